@@ -1,0 +1,36 @@
+// Bottom-up DP from x to y: each value takes the best of v-n, v/2 and v/3.
+// The table is a map, sized in advance just as dp-array's slice is.
+//
+// Cost: O(y) time and memory, with a hash and often a cache miss for each access.
+
+package convert
+
+import "puzzlebench/variants"
+
+var dpMap = variant{Name: "dp-map", Label: "DP in a map", MaxSize: 10_000_000, Essential: true, Solve: solveDPMap, Count: countCells}
+
+func solveDPMap(in input) int {
+	x, y, n := in.narrow()
+	if x > y {
+		return variants.NoWay
+	}
+	steps := make(map[int32]int32, y-x+1) // steps[v-x] leads to v
+	steps[0] = 0
+	for v := x + 1; v <= y; v++ {
+		best := int32(unreached)
+		if v-n >= x {
+			best = min(best, steps[v-n-x]+1)
+		}
+		if v%2 == 0 && v/2 >= x {
+			best = min(best, steps[v/2-x]+1)
+		}
+		if v%3 == 0 && v/3 >= x {
+			best = min(best, steps[v/3-x]+1)
+		}
+		steps[v-x] = best
+	}
+	if steps[y-x] == unreached {
+		return variants.NoWay
+	}
+	return int(steps[y-x])
+}

@@ -1,0 +1,89 @@
+package variants
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Description is what a listing or a report needs to know of a puzzle.
+type Description struct {
+	Facts
+	Variants  []VariantDescription
+	Workloads []WorkloadDescription
+}
+
+// VariantDescription presents one variant.
+type VariantDescription struct {
+	Name, Label string
+	Role        Role
+	Limit       string
+	Unavailable string
+	Idea        string // the comment that opens its file
+	Source      string // the rest of the file
+	Support     string
+	// Timed lists the names under which it is benchmarked.
+	Timed []Timed
+}
+
+// Timed is one benchmarked form of a variant.
+type Timed struct {
+	Name, Label string
+	Role        Role
+}
+
+// WorkloadDescription presents one workload.
+type WorkloadDescription struct{ Name, Summary string }
+
+// Describe implements [Puzzle].
+func (d *Definition[I]) Describe() Description {
+	description := Description{Facts: d.Facts}
+	for _, v := range d.Variants {
+		// A missing file leaves the texts empty, which the tests reject.
+		file, _ := fs.ReadFile(d.Sources, strings.ReplaceAll(v.Name, "-", "_")+".go")
+		idea, source := splitOpeningComment(string(file))
+		description.Variants = append(description.Variants, VariantDescription{
+			Name: v.Name, Label: v.Label, Role: v.role(), Limit: d.limit(v), Unavailable: v.Unavailable,
+			Idea: idea, Source: source, Support: v.Support, Timed: v.timed(),
+		})
+	}
+	for _, w := range d.Workloads {
+		description.Workloads = append(description.Workloads, WorkloadDescription{w.Name, w.Summary})
+	}
+	return description
+}
+
+func (v Variant[I]) role() Role { return cmp.Or(v.Role, Ranked) }
+
+func (v Variant[I]) timed() []Timed {
+	switch v.Role {
+	case CounterExample:
+		return nil
+	case Prepared:
+		return []Timed{{v.Name + "-build", v.Label + ": build", Build}, {v.Name + "-query", v.Label + ": one query", Query}}
+	default:
+		return []Timed{{v.Name, v.Label, v.role()}}
+	}
+}
+
+func (d *Definition[I]) limit(v Variant[I]) string {
+	limit := fmt.Sprintf("%s ≤ %s", d.SizeKey, humanize.Comma(v.MaxSize))
+	if v.Limit != "" {
+		limit += " and " + v.Limit
+	}
+	return limit
+}
+
+// splitOpeningComment returns a file's first comment as paragraphs, and the code after the package clause.
+func splitOpeningComment(file string) (idea, source string) {
+	comment, rest, _ := strings.Cut(file, "\npackage ")
+	_, source, _ = strings.Cut(rest, "\n")
+	var paragraphs []string
+	for paragraph := range strings.SplitSeq(comment, "\n//\n") {
+		paragraphs = append(paragraphs, strings.Join(strings.Fields(strings.ReplaceAll(paragraph, "//", "")), " "))
+	}
+	return strings.Join(paragraphs, "\n\n"), strings.TrimSpace(source)
+}

@@ -1,0 +1,18 @@
+//go:build !purego
+
+package elevator
+
+import "golang.org/x/sys/cpu"
+
+func whyNoAVX2() string {
+	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT {
+		return ""
+	}
+	return "this processor has no AVX2"
+}
+
+// sumBlocks returns the moves for the 64·blocks digits that follow before[0].
+// It reads one digit more, and blocks must be positive.
+//
+//go:noescape
+func sumBlocks(before *byte, blocks int, state *runState) int

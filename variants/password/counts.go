@@ -1,0 +1,67 @@
+package password
+
+import (
+	"puzzlebench/variants"
+	"puzzlebench/variants/internal/queue"
+)
+
+func countSearch(in input) variants.Counts { return traceSearch(in).queue.Counts() }
+func countShift(in input) variants.Counts  { return traceSearch(in).queue.ShiftCounts() }
+
+func countTrials(in input) variants.Counts {
+	trace := traceSearch(in)
+	counts := trace.queue.Counts()
+	counts["candidates"], counts["prime-tests"] = float64(trace.candidates), float64(trace.unseen)
+	return counts
+}
+
+// countBidirectional reads the counts off the marks that the search leaves behind.
+func countBidirectional(in input) variants.Counts {
+	var search meeting
+	search.run(in)
+	var tested, reached float64
+	for _, decade := range search.marks {
+		for ; decade != 0; decade >>= 2 {
+			if decade&3 != untested {
+				tested++
+			}
+			if decade&3 == forward || decade&3 == backward {
+				reached++
+			}
+		}
+	}
+	return variants.Counts{"prime-tests": tested, "reached": reached}
+}
+
+// trace is the one-way BFS with everything written down.
+type trace struct {
+	queue              queue.Tally
+	parent             []int32 // 0 for a number not reached
+	candidates, unseen int
+}
+
+func traceSearch(in input) *trace {
+	limit := powerOfTen(in.digits)
+	composite := sieve(limit)
+	t := &trace{parent: make([]int32, limit)}
+	t.parent[in.from] = in.from
+	var neighbours neighbourList
+	for t.queue.Push(in.from); t.queue.Len() > 0; {
+		v := t.queue.Pop()
+		if v == in.to {
+			break
+		}
+		for _, next := range neighbours.fill(v, limit) {
+			t.candidates++
+			if t.parent[next] != 0 {
+				continue
+			}
+			t.unseen++
+			if !composite[next] {
+				t.parent[next] = v
+				t.queue.Push(next)
+			}
+		}
+	}
+	return t
+}
