@@ -1,0 +1,104 @@
+package bench
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
+	"puzzlebench/variants"
+)
+
+// Main acts as a test binary holding the puzzles' benchmarks: it reads the
+// -test flags from the command line, runs, and exits.
+func Main(puzzles []variants.Puzzle) {
+	if script := os.Getenv(runner.ScriptVariable); script != "" {
+		if err := runScript(puzzles, script); err != nil {
+			fmt.Printf("    script.go:0: %v\n--- FAIL\n", err) // in the form of package testing
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
+	var benchmarks []testing.InternalBenchmark
+	for _, puzzle := range puzzles {
+		benchmarks = append(benchmarks, testing.InternalBenchmark{
+			Name: "Benchmark" + puzzle.Function(),
+			F:    func(b *testing.B) { runPuzzle(b, puzzle) },
+		})
+	}
+	compiled := map[string]*regexp.Regexp{}
+	testing.Main(func(pattern, name string) (bool, error) {
+		if compiled[pattern] == nil {
+			expression, err := regexp.Compile(pattern)
+			if err != nil {
+				return false, err
+			}
+			compiled[pattern] = expression
+		}
+		return compiled[pattern].MatchString(name), nil
+	}, nil, benchmarks, nil)
+}
+
+// runScript takes the samples that the runner lists, in its order, in this one process.
+func runScript(puzzles []variants.Puzzle, script string) error {
+	testing.Init()
+	cases := scriptedCases(puzzles, script)
+	warmHeap()
+	var job variants.Job
+	var task variants.Task
+	loaded := ""
+	for line := range strings.Lines(script) {
+		iterations, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		c, known := cases[name]
+		if !known {
+			return fmt.Errorf("there is no case %s", name)
+		}
+		if name != loaded {
+			var err error
+			if job, err = c.Load(); err != nil {
+				return err
+			}
+			task, loaded = job.Start(), name
+		}
+		if err := flag.Set("test.benchtime", iterations+"x"); err != nil {
+			return err
+		}
+		result := testing.Benchmark(func(b *testing.B) { timeTask(b, task, c.Inputs) })
+		if err := checkAnswers(job, task.Answers()); err != nil {
+			return err
+		}
+		fmt.Printf("%s\t%s\t%s\n", results.PrintedName(name, runtime.GOMAXPROCS(0)), result, result.MemString())
+	}
+	return nil
+}
+
+func scriptedCases(puzzles []variants.Puzzle, script string) map[string]variants.Case {
+	cases := map[string]variants.Case{}
+	for _, puzzle := range puzzles {
+		if !strings.Contains(script, " "+puzzle.Function()+"/") {
+			continue
+		}
+		for _, c := range puzzle.Cases() {
+			if name := c.Name(); strings.Contains(script, " "+name+"\n") {
+				cases[name] = c
+			}
+		}
+	}
+	return cases
+}
+
+// warmHeap touches the pages that a long benchmark would be reusing, so that the
+// first case does not pay for page faults that the later ones are spared.
+func warmHeap() {
+	const smallestHeap, page = 5 << 20, 4 << 10
+	pages := make([]byte, smallestHeap)
+	for i := 0; i < len(pages); i += page {
+		pages[i] = 1
+	}
+	runtime.KeepAlive(pages)
+}

@@ -1,0 +1,59 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"runtime/pprof"
+	"time"
+
+	"puzzlebench/variants"
+)
+
+// Profiles are the profiles of one case, in pprof's format.
+type Profiles struct{ CPU, Allocations []byte }
+
+// Profile runs a case in this process for at least duration under the CPU
+// profiler, then briefly again to record allocations, which would distort the first.
+func Profile(ctx context.Context, c variants.Case, duration time.Duration) (Profiles, error) {
+	runtime.MemProfileRate = 0
+	job, err := c.Load()
+	if err != nil {
+		return Profiles{}, err
+	}
+	task := job.Start()
+	runtime.GC()
+
+	var cpu, allocations bytes.Buffer
+	if err := pprof.StartCPUProfile(&cpu); err != nil {
+		return Profiles{}, err
+	}
+	repeat(ctx, task.Pass, duration)
+	pprof.StopCPUProfile()
+
+	runtime.MemProfileRate = 4 << 10
+	repeat(ctx, task.Pass, duration/10)
+	runtime.GC() // the profile holds only what a collection has seen
+	if err := pprof.Lookup("allocs").WriteTo(&allocations, 0); err != nil {
+		return Profiles{}, err
+	}
+	if err := ctx.Err(); err != nil {
+		return Profiles{}, err
+	}
+	return Profiles{cpu.Bytes(), allocations.Bytes()}, nil
+}
+
+// repeat runs pass in growing batches, so that reading the clock stays out of the profile.
+func repeat(ctx context.Context, pass func(), duration time.Duration) {
+	began := time.Now()
+	for batch := 1; ctx.Err() == nil; {
+		for range batch {
+			pass()
+		}
+		if elapsed := time.Since(began); elapsed >= duration {
+			return
+		} else if elapsed < duration/20 {
+			batch *= 2
+		}
+	}
+}

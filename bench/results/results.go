@@ -1,0 +1,112 @@
+// Package results reads and writes measurements: benchmark text, and the run
+// folder that holds it.
+//
+// [Read] takes benchmark output as people save it (any common encoding, inside
+// Markdown or JSON, with logs in between), leaves the parsing of each result to
+// benchfmt, and gathers the samples into one [Cell] per case. [Arrange] then
+// works out from the names which part is the size and which the variant.
+//
+// A run folder is results.txt and run.json. The text is ordinary benchmark
+// output; whatever that format has no place for is on lines that start with
+// "#", which other tools pass over. [Folder] appends to it.
+package results
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Units and facts with a fixed meaning.
+const (
+	TimeUnit = "sec/op"
+	// PeakUnit is the heap and stack that one call needs.
+	PeakUnit = "peak-B"
+	// ResidentUnit is the resident memory of a whole test process.
+	ResidentUnit = "peak-RSS-B"
+	// RealSizeFact is the size of a case's input, where that is not the size in its name.
+	RealSizeFact = "real-size"
+)
+
+// File is one input: a text file, or a run folder.
+type File struct {
+	Name  string
+	Cells []*Cell
+	Units benchfmt.UnitMetadataMap
+	// Warnings are faults in the text, and warnings that the run recorded.
+	Warnings []string
+	// Unselected holds some of the names that the filter left out.
+	Unselected []string
+	// Run is nil unless the input was a run folder.
+	Run *Run
+}
+
+// Cell is all that is known of one case under one configuration.
+type Cell struct {
+	Name    string // without the Benchmark prefix or the -N suffix
+	Procs   int
+	Config  Config
+	Samples []*Samples
+	// Control holds times from a second measurement of the same case.
+	Control Samples
+	Outcome Outcome
+	// Facts are measured once, apart from the timing: peak memory and work counts.
+	Facts map[string]float64
+}
+
+// Samples are the values of one unit, in the order they were read.
+type Samples struct {
+	Unit   string
+	Values []float64
+	// Rounds gives each value's round, and is empty if they were not taken in rounds.
+	Rounds []int
+}
+
+// Unit returns the samples in unit, or nil.
+func (c *Cell) Unit(unit string) *Samples {
+	if i := slices.IndexFunc(c.Samples, func(s *Samples) bool { return s.Unit == unit }); i >= 0 {
+		return c.Samples[i]
+	}
+	return nil
+}
+
+// Config is the configuration lines in force at a result. Samples under different ones are never pooled.
+type Config struct {
+	Pkg, OS, Arch, CPU, Go string
+	// Other holds the remaining lines, sorted, each as "key: value\n".
+	Other string
+}
+
+// Machine names the processor and platform.
+func (c Config) Machine() string {
+	return joinNonEmpty(", ", c.CPU, joinNonEmpty("/", c.OS, c.Arch))
+}
+
+func joinNonEmpty(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// OutcomeKind says why a case has no samples, or no more.
+type OutcomeKind string
+
+// The outcomes. Only a failure makes earlier samples of the case untrustworthy.
+const (
+	Skipped     OutcomeKind = "skipped"
+	TimedOut    OutcomeKind = "timed-out"
+	OutOfMemory OutcomeKind = "out-of-memory"
+	Failed      OutcomeKind = "failed"
+)
+
+// Outcome is the end of a case that was not measured as planned. It is zero for one that was.
+type Outcome struct {
+	Kind OutcomeKind
+	// Reason is a cause of a few words, then a colon and the detail.
+	Reason string
+}
+
+// Cause returns the few words that fit beside a curve.
+func (o Outcome) Cause() string {
+	cause, _, _ := strings.Cut(o.Reason, ":")
+	return cause
+}

@@ -1,0 +1,201 @@
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"puzzlebench/bench/results"
+)
+
+const (
+	// An iteration over slowIteration needs no warm-up and gets the fewest rounds that give a 95% interval.
+	slowIteration = 100 * time.Millisecond
+	slowRounds    = 6
+	fewestRounds  = 10
+	mostRounds    = 20
+	// comfortableRounds is what fast cases are left before slow optional ones take more than their share.
+	comfortableRounds = 16
+
+	previewFewestRounds, previewMostRounds = 3, 6
+
+	// A sample must span a few collections for allocating code to pay its share of them.
+	shortestSample  = 3 * time.Millisecond
+	preferredSample = 5 * time.Millisecond
+	longestSample   = 10 * time.Millisecond
+)
+
+// estimate is what the pilot learned of a case.
+type estimate struct {
+	Case
+	iteration time.Duration
+	// perIteration keeps the fractions of a nanosecond that iteration loses.
+	perIteration float64
+	// overhead is a sample's wall time beyond its timed iterations: its share of a process, and set-up.
+	overhead  time.Duration
+	allocates bool
+	control   bool // measured twice in each round
+}
+
+func (e *estimate) slow() bool { return e.iteration > slowIteration }
+
+func (e *estimate) setIteration(nanoseconds float64) {
+	e.perIteration, e.iteration = max(nanoseconds, 0.01), time.Duration(nanoseconds)
+}
+
+// planner turns estimates into a plan. It has no clock and starts no process.
+type planner struct {
+	results.Settings
+	scripted bool
+}
+
+// rounds returns the range of rounds for fast cases, and the count for slow ones.
+func (p planner) rounds() (fewest, most, slow int) {
+	switch {
+	case p.Rounds > 0:
+		return p.Rounds, p.Rounds, p.Rounds
+	case p.Quick:
+		return previewFewestRounds, previewMostRounds, previewFewestRounds
+	default:
+		return fewestRounds, mostRounds, slowRounds
+	}
+}
+
+func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Step {
+	const mostIterations = 1e9 // as in package testing
+	step := results.Step{Name: e.Name, Rounds: rounds}
+	step.Iterations = int(min(max(math.Round(float64(sample)/e.perIteration), 1), mostIterations))
+	switch {
+	case e.slow():
+		_, _, step.Rounds = p.rounds()
+	case e.allocates && !p.scripted && e.iteration < 2*sample:
+		step.Warmups = 2 // a fresh process must first touch the heap that it will reuse
+	default:
+		step.Warmups = 1
+	}
+	timed := float64(step.Iterations+step.Warmups*p.warmupIterations(step)) * e.perIteration
+	step.Seconds = math.Round((timed+float64(e.overhead))/1e3) / 1e6
+	return step
+}
+
+// warmupIterations is shorter in a scripted binary, which warms its heap once for the whole group.
+func (p planner) warmupIterations(step results.Step) int {
+	if p.scripted {
+		return (step.Iterations + 2) / 3
+	}
+	return step.Iterations
+}
+
+// cost is the wall time of all rounds of the given cases.
+func (p planner) cost(sample time.Duration, rounds int, estimates ...*estimate) time.Duration {
+	total := 0.0
+	for _, e := range estimates {
+		step := p.step(e, sample, rounds)
+		total += step.Seconds * float64(step.Rounds)
+		if e.control {
+			total += step.Seconds * float64(step.Rounds)
+		}
+	}
+	return seconds(total)
+}
+
+func (p planner) leastCost(estimates ...*estimate) time.Duration {
+	fewest, _, _ := p.rounds()
+	return p.cost(shortestSample, fewest, estimates...)
+}
+
+// fit drops the dearest optional cases until the rest fit the time available,
+// then spends what is left on rounds first and on longer samples second.
+func (p planner) fit(estimates []*estimate, available time.Duration) (plan *results.Plan, dropped []*estimate) {
+	kept := slices.Clone(estimates)
+	dearest := slices.Clone(estimates)
+	slices.SortStableFunc(dearest, func(a, b *estimate) int { return cmp.Compare(p.leastCost(b), p.leastCost(a)) })
+	assignControls(kept)
+	for _, e := range dearest {
+		if p.leastCost(kept...) <= available || len(kept) == 1 {
+			break
+		}
+		if !e.Essential {
+			kept, dropped = slices.DeleteFunc(kept, func(k *estimate) bool { return k == e }), append(dropped, e)
+			assignControls(kept)
+		}
+	}
+	fewest, rounds, _ := p.rounds()
+	for rounds > fewest && p.cost(preferredSample, rounds, kept...) > available {
+		rounds--
+	}
+	sample := longestSample
+	for sample > shortestSample && p.cost(sample, rounds, kept...) > available {
+		sample -= 100 * time.Microsecond
+	}
+	return p.plan(kept, sample, rounds), dropped
+}
+
+func (p planner) plan(estimates []*estimate, sample time.Duration, rounds int) *results.Plan {
+	plan := &results.Plan{}
+	for _, group := range byGroup(estimates) {
+		var steps []results.Step
+		for _, e := range group {
+			step := p.step(e, sample, rounds)
+			if steps = append(steps, step); e.control {
+				step.Control = true
+				steps = append(steps, step)
+			}
+		}
+		plan.Groups = append(plan.Groups, results.PlannedGroup{Steps: steps})
+	}
+	return plan
+}
+
+// assignControls has each group measure its baseline twice, or its cheapest case if the baseline is not there.
+func assignControls(estimates []*estimate) {
+	for _, group := range byGroup(estimates) {
+		chosen := slices.MinFunc(group, func(a, b *estimate) int { return cmp.Compare(a.iteration, b.iteration) })
+		if i := slices.IndexFunc(group, func(e *estimate) bool { return e.Baseline }); i >= 0 {
+			chosen = group[i]
+		}
+		for _, e := range group {
+			e.control = e == chosen
+		}
+	}
+}
+
+func byGroup(estimates []*estimate) [][]*estimate {
+	var groups [][]*estimate
+	index := map[string]int{}
+	for _, e := range estimates {
+		if _, known := index[e.Group]; !known {
+			index[e.Group], groups = len(groups), append(groups, nil)
+		}
+		groups[index[e.Group]] = append(groups[index[e.Group]], e)
+	}
+	return groups
+}
+
+// predict extrapolates the time of one of c's iterations from the smaller sizes of its series, as a power law.
+func predict(c Case, smaller []*estimate) time.Duration {
+	if c.Seen > 0 || len(smaller) == 0 {
+		return c.Seen
+	}
+	perCall := func(e *estimate) float64 { return e.perIteration / float64(max(e.Calls, 1)) }
+	last, exponent := smaller[len(smaller)-1], 1.0
+	if last.Size <= 0 || c.Size <= last.Size {
+		return last.iteration
+	}
+	if len(smaller) > 1 {
+		if before := smaller[len(smaller)-2]; before.Size > 0 && before.Size < last.Size {
+			exponent = max(math.Log(perCall(last)/perCall(before))/math.Log(last.Size/before.Size), 0)
+		}
+	}
+	const longest = float64(1000 * time.Hour)
+	return time.Duration(min(perCall(last)*math.Pow(c.Size/last.Size, exponent)*float64(max(c.Calls, 1)), longest))
+}
+
+func overBudget(how string, iteration time.Duration) results.Outcome {
+	if iteration <= slowIteration {
+		return results.Outcome{Kind: results.Skipped, Reason: "time budget: no time was left for it; raise --budget or narrow --filter"}
+	}
+	return results.Outcome{Kind: results.Skipped, Reason: fmt.Sprintf("time budget: %s %.1f s a sample; raise --budget or narrow --filter", how, iteration.Seconds())}
+}

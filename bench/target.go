@@ -1,0 +1,80 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
+	"puzzlebench/variants"
+)
+
+// Target presents the puzzles to the runner. This program must call [Main] with
+// the same puzzles when it is started with -test flags.
+func Target(puzzles []variants.Puzzle) (runner.Target, error) {
+	binary, err := os.Executable()
+	target := runner.Target{Binary: binary, Package: "puzzlebench/bench", Scripted: true}
+	for _, puzzle := range puzzles {
+		target.Puzzles = append(target.Puzzles, describe(puzzle))
+		for _, c := range puzzle.Cases() {
+			workload := c.Function + "/" + c.Workload + "/"
+			target.Cases = append(target.Cases, runner.Case{
+				Name: c.Name(), Group: workload + fmt.Sprint(c.Size), Series: workload + c.Variant, Size: float64(c.Size),
+				Baseline: c.Baseline, Quick: c.Quick, Essential: c.Essential, Calls: c.Inputs,
+				Prepare: func() runner.Preparation { return prepare(c) },
+			})
+		}
+	}
+	return target, err
+}
+
+func prepare(c variants.Case) runner.Preparation {
+	job, err := c.Load()
+	if errors.Is(err, variants.ErrUnavailable) {
+		return runner.Preparation{Skip: "unavailable: " + err.Error()}
+	} else if err != nil {
+		return runner.Preparation{Skip: "size limit: " + err.Error()}
+	}
+	preparation := runner.Preparation{Facts: func() map[string]float64 {
+		facts := map[string]float64{}
+		maps.Copy(facts, job.Counts())
+		if job.RealSize != c.Size {
+			facts[results.RealSizeFact] = float64(job.RealSize)
+		}
+		return facts
+	}}
+	if job.Expected != nil {
+		preparation.Env = []string{digestVariable + "=" + digest(job.Expected())}
+	}
+	return preparation
+}
+
+func describe(puzzle variants.Puzzle) results.Puzzle {
+	d := puzzle.Describe()
+	described := results.Puzzle{
+		Function: puzzle.Function(), Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
+		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
+	}
+	if d.Elements != nil {
+		described.Elements = map[int64]int64{}
+		for _, size := range d.Sizes {
+			described.Elements[size] = d.Elements(size)
+		}
+	}
+	for _, w := range d.Workloads {
+		described.Workloads = append(described.Workloads, results.Workload(w))
+	}
+	for _, c := range d.Comparisons {
+		described.Comparisons = append(described.Comparisons, results.Comparison(c))
+	}
+	for _, v := range d.Variants {
+		for _, timed := range v.Timed {
+			described.Variants = append(described.Variants, results.Variant{
+				Name: timed.Name, Label: timed.Label, Role: string(timed.Role), Idea: v.Idea, Source: v.Source, Support: v.Support,
+			})
+		}
+	}
+	return described
+}
