@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"context"
 	"runtime"
 	"runtime/pprof"
 	"time"
@@ -15,7 +14,7 @@ type Profiles struct{ CPU, Allocations []byte }
 
 // Profile runs a case in this process for at least duration under the CPU
 // profiler, then briefly again to record allocations, which would distort the first.
-func Profile(ctx context.Context, c variants.Case, duration time.Duration) (Profiles, error) {
+func Profile(c variants.Case, duration time.Duration) (Profiles, error) {
 	runtime.MemProfileRate = 0
 	job, err := c.Load()
 	if err != nil {
@@ -28,25 +27,22 @@ func Profile(ctx context.Context, c variants.Case, duration time.Duration) (Prof
 	if err := pprof.StartCPUProfile(&cpu); err != nil {
 		return Profiles{}, err
 	}
-	repeat(ctx, task.Pass, duration)
+	repeat(task.Pass, duration)
 	pprof.StopCPUProfile()
 
 	runtime.MemProfileRate = 4 << 10
-	repeat(ctx, task.Pass, duration/10)
+	repeat(task.Pass, duration/10)
 	runtime.GC() // the profile holds only what a collection has seen
 	if err := pprof.Lookup("allocs").WriteTo(&allocations, 0); err != nil {
-		return Profiles{}, err
-	}
-	if err := ctx.Err(); err != nil {
 		return Profiles{}, err
 	}
 	return Profiles{cpu.Bytes(), allocations.Bytes()}, nil
 }
 
 // repeat runs pass in growing batches, so that reading the clock stays out of the profile.
-func repeat(ctx context.Context, pass func(), duration time.Duration) {
+func repeat(pass func(), duration time.Duration) {
 	began := time.Now()
-	for batch := 1; ctx.Err() == nil; {
+	for batch := 1; ; {
 		for range batch {
 			pass()
 		}

@@ -144,3 +144,13 @@ func (f *Folder) AddFacts(name string, facts map[string]float64) error {
 func (f *Folder) AddWarning(warning string) error {
 	return f.append("# warning " + printable(warning) + "\n")
 }
+
+const budgetWarning = "the machine was slower than in the pilot, so the run kept to its budget by ending after round "
+
+// AddBudgetWarning records that the run ended on purpose before its last round.
+func (f *Folder) AddBudgetWarning(round, planned int) error {
+	return f.AddWarning(fmt.Sprintf("%s%d of %d", budgetWarning, round, planned))
+}
+
+// IsBudgetWarning reports whether a warning is the one that [Folder.AddBudgetWarning] records.
+func IsBudgetWarning(warning string) bool { return strings.HasPrefix(warning, budgetWarning) }

@@ -20,11 +20,7 @@ func describeRun(target Target, options Options) (*results.Run, error) {
 	run := &results.Run{
 		Format: results.Format, Started: options.Started.UTC().Truncate(time.Second),
 		Package: target.Package, Commit: target.Commit, Binary: fmt.Sprintf("%x", sha256.Sum256(binary)),
-		Machine: results.Machine{
-			OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: strings.Join(strings.Fields(cpuName()), " "),
-			Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0),
-		},
-		Settings: options.Settings, Puzzles: target.Puzzles,
+		Machine: ThisMachine(), Settings: options.Settings, Puzzles: target.Puzzles,
 	}
 	if info, err := buildinfo.ReadFile(target.Binary); err == nil {
 		run.GoVersion = info.GoVersion
@@ -53,7 +49,15 @@ func checkSameRun(was, now *results.Run) error {
 	note("another plan: --seed", fmt.Sprint(was.Seed), fmt.Sprint(now.Seed))
 	note("another plan: --tags", was.Tags, now.Tags)
 	if len(changes) > 0 {
-		return fmt.Errorf("cannot resume with %s", strings.Join(changes, "; "))
+		return &RefusalError{"cannot resume with " + strings.Join(changes, "; ")}
 	}
 	return nil
+}
+
+// ThisMachine describes the machine that this process runs on.
+func ThisMachine() results.Machine {
+	return results.Machine{
+		OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: strings.Join(strings.Fields(cpuName()), " "),
+		Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0),
+	}
 }

@@ -103,7 +103,7 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 		round := i + 1
 		// Only the clock ends a run early, never the samples, so stopping cannot favour a result.
 		if cost := plannedSeconds(groups...); round > fewest && cost > 0 && expected(cost)/2 > s.timeLeft() {
-			return s.folder.AddWarning(fmt.Sprintf("the machine was slower than in the pilot, so the run kept to its budget by ending after round %d of %d", i, len(rounds)))
+			return s.folder.AddBudgetWarning(i, len(rounds))
 		}
 		for _, steps := range groups {
 			planned := plannedSeconds(steps)

@@ -121,7 +121,12 @@ func Select(cases []Case, settings results.Settings) ([]Case, error) {
 	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
 		selected = slices.DeleteFunc(selected, func(c Case) bool { return !c.Quick })
 	}
-	return selected, nil
+	return selected, checkLayout(selected, settings.Layout)
+}
+
+// checkLayout rejects now what the report would reject after all the measuring.
+func checkLayout(cases []Case, layout results.Layout) error {
+	return arrange(slices.Clone(cases), layout)
 }
 
 // Run measures the target's cases into folder, or finishes the run that is in it.

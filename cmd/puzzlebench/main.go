@@ -1,0 +1,143 @@
+// Puzzlebench measures Go benchmarks in paired rounds and turns them into charts and write-ups.
+//
+// It has three puzzles built in, and does the same for any package's benchmarks
+// or saved results. This package holds only flags and wiring, one file for each
+// command; "puzzlebench --help" lists them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"puzzlebench/bench"
+	"puzzlebench/variants"
+)
+
+// The Makefile sets these.
+var version, commit = "dev", ""
+
+// Exit statuses.
+const (
+	statusCheckFailed = 1
+	statusBadInput    = 2
+	statusInterrupted = 130
+)
+
+// checkFailed is the error of a command that did its work and found something wrong.
+type checkFailed struct{ error }
+
+// app is what the commands share.
+type app struct {
+	puzzles        []variants.Puzzle
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+func main() { start(bench.Puzzles()) }
+
+func start(puzzles []variants.Puzzle) {
+	// The runner starts this same program as the test binary of the built-in puzzles.
+	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "-test.") {
+		bench.Main(puzzles)
+	}
+	os.Exit((&app{puzzles, os.Stdin, os.Stdout, os.Stderr}).execute(os.Args[1:]))
+}
+
+func (a *app) execute(args []string) int {
+	root := &cobra.Command{
+		Use:   "puzzlebench",
+		Short: "Measure Go benchmarks in paired rounds, and chart them for a write-up",
+		Example: `  puzzlebench run --quick            a preview of the built-in puzzles
+  puzzlebench run ./mypackage        your own benchmarks
+  go test -bench . -count 10 | puzzlebench report -`,
+		Version:       strings.Join(strings.Fields(fmt.Sprint(version, " ", buildCommit(), " ", runtime.Version(), " ", runtime.GOOS, "/", runtime.GOARCH)), " "),
+		SilenceErrors: true, SilenceUsage: true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	root.AddCommand(a.listCommand(), a.solveCommand(), a.verifyCommand(), a.runCommand(), a.reportCommand(), a.compareCommand(), a.profileCommand(), a.writeCommand())
+	root.Args, root.RunE = cobra.ArbitraryArgs, helpOrChoices
+	root.SetArgs(args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	err := root.Execute()
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		a.tell("interrupted")
+		return statusInterrupted
+	}
+	a.tell(err.Error())
+	if errors.As(err, &checkFailed{}) {
+		return statusCheckFailed
+	}
+	return statusBadInput
+}
+
+func helpOrChoices(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return root.Help()
+	}
+	var names []string
+	for _, command := range root.Commands() {
+		if !command.Hidden {
+			names = append(names, command.Name())
+		}
+	}
+	return fmt.Errorf("there is no command %q; choose from %s", variants.Excerpt(args[0]), strings.Join(names, ", "))
+}
+
+// takes checks the number of arguments; most is -1 for any number.
+func takes(fewest, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < fewest || most >= 0 && len(args) > most {
+			return fmt.Errorf("wrong number of arguments; the usage is %s", command.UseLine())
+		}
+		return nil
+	}
+}
+
+// interruptible returns a context that Ctrl-C ends. A second Ctrl-C ends the program at once.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+func buildCommit() string {
+	if info, ok := debug.ReadBuildInfo(); ok && commit == "" {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("%.12s", setting.Value)
+			}
+		}
+	}
+	return commit
+}
+
+// print writes results. If that fails, the reader has gone, and there is nobody to tell.
+func (a *app) print(text string) { _, _ = io.WriteString(a.stdout, text) }
+
+func (a *app) tell(message string) { _, _ = io.WriteString(a.stderr, "puzzlebench: "+message+"\n") }
+
+// warn prints the first few warnings; a report holds them all.
+func (a *app) warn(warnings []string) {
+	const most = 50
+	for _, warning := range warnings[:min(len(warnings), most)] {
+		a.tell("warning: " + warning)
+	}
+	if len(warnings) > most {
+		a.tell(fmt.Sprintf("warning: and %d more, which the report lists", len(warnings)-most))
+	}
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"puzzlebench/bench/runner"
+)
+
+// progress shows a bar on a terminal, and a line for each stage anywhere else.
+type progress struct {
+	out   io.Writer
+	bar   *progressbar.ProgressBar
+	stage string
+}
+
+const barSteps = 1000
+
+func newProgress(out io.Writer) *progress {
+	p := &progress{out: out}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		// One step is never taken, or the bar would count itself finished at the end of the pilot.
+		p.bar = progressbar.NewOptions(barSteps+1, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(25),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(250*time.Millisecond))
+	}
+	return p
+}
+
+// show ignores write errors: a run is worth more than its progress.
+func (p *progress) show(now runner.Progress) {
+	text := now.Stage
+	if now.Left >= time.Second {
+		text += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))
+	}
+	if p.bar != nil {
+		p.bar.Describe(fmt.Sprintf("%-34s", text))
+		_ = p.bar.Set(int(min(now.Fraction, 1) * barSteps))
+	} else if now.Stage != p.stage {
+		_, _ = fmt.Fprintln(p.out, text)
+	}
+	p.stage = now.Stage
+}
+
+func (p *progress) end() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

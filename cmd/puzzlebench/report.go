@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/render"
+)
+
+// outFolder is where everything goes that has no --out.
+var outFolder = filepath.Join("reports", "out")
+
+func addFormatFlag(flags *pflag.FlagSet, options *render.Options, defaults ...string) {
+	flags.StringSliceVar(&options.Formats, "format", defaults, "chart formats: any of svg, png and pdf")
+}
+
+func addLayoutFlags(flags *pflag.FlagSet, layout *results.Layout) {
+	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
+	flags.StringVar(&layout.Series, "series", "", "the `KEY` that is the variant, or func, file or procs (default: worked out)")
+	flags.StringVar(&layout.Baseline, "baseline", "", "the variant that ratios are taken against")
+}
+
+func addFilterFlag(flags *pflag.FlagSet, filter *string) {
+	flags.StringVar(filter, "filter", "", "keep only cases whose name matches this `REGEXP`")
+}
+
+func (a *app) reportCommand() *cobra.Command {
+	var out, filter string
+	var options render.Options
+	command := &cobra.Command{
+		Use:   "report INPUT...",
+		Short: "Chart run folders, saved benchmark output, or standard input (-)",
+		Example: `  puzzlebench report reports/out/latest --format svg,png,pdf
+  puzzlebench report bench.txt --x n --series impl --baseline map
+  puzzlebench report laptop/ server/ --out both`,
+		Args: takes(1, -1),
+		RunE: func(_ *cobra.Command, inputs []string) error {
+			if err := options.Validate(); err != nil {
+				return err
+			}
+			files, err := a.load(inputs, filter)
+			if err != nil {
+				return err
+			}
+			if len(files) == 1 && files[0].Run != nil {
+				out, options.Layout = cmp.Or(out, inputs[0]), layoutOf(files[0].Run, options.Layout)
+			}
+			return a.report(files, cmp.Or(out, filepath.Join(outFolder, "report")), options)
+		},
+	}
+	command.Flags().StringVar(&out, "out", "", "the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
+	addFilterFlag(command.Flags(), &filter)
+	addLayoutFlags(command.Flags(), &options.Layout)
+	addFormatFlag(command.Flags(), &options, "svg", "png")
+	return command
+}
+
+// layoutOf lets a run's own layout stand wherever the flags are silent.
+func layoutOf(run *results.Run, flags results.Layout) results.Layout {
+	if run == nil || flags.X != "" || flags.Series != "" {
+		return flags
+	}
+	layout := run.Layout
+	layout.Baseline = cmp.Or(flags.Baseline, layout.Baseline)
+	return layout
+}
+
+func (a *app) load(inputs []string, filter string) ([]*results.File, error) {
+	var selection *regexp.Regexp
+	if filter != "" {
+		var err error
+		if selection, err = regexp.Compile(filter); err != nil {
+			return nil, fmt.Errorf("--filter: %w", err)
+		}
+	}
+	var files []*results.File
+	for i, input := range inputs {
+		var file *results.File
+		var err error
+		switch {
+		case input != "-":
+			file, err = results.Load(input, selection)
+		case slices.Contains(inputs[:i], "-"):
+			err = errors.New("standard input (-) can be read only once")
+		default:
+			file, err = results.Read(a.stdin, "stdin", selection)
+		}
+		if errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf("cannot read %s: %w", input, errors.Unwrap(err))
+		} else if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func (a *app) report(files []*results.File, dir string, options render.Options) error {
+	outcome, err := render.Report(files, dir, options)
+	if err != nil {
+		return err
+	}
+	a.warn(outcome.Warnings)
+	a.print(outcome.Leaders + "\n")
+	for _, note := range outcome.Notes {
+		a.print(note + "\n")
+	}
+	a.print("Report: " + filepath.Join(dir, "index.html") + "\n")
+	return nil
+}

@@ -1,0 +1,85 @@
+package analysis
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+)
+
+// Share is the part of a profile that falls to one function or one kind of work.
+type Share struct {
+	Name     string
+	Fraction float64
+}
+
+// Kinds of work, each with what marks it anywhere in a stack. The first match wins,
+// so a map that grows is charged to the allocator for the allocation alone.
+var markedWork = []struct {
+	name     string
+	prefixes []string
+}{
+	{"stack growth", []string{"runtime.newstack", "runtime.copystack", "runtime.morestack"}},
+	{"GC", []string{"runtime.gcBgMarkWorker", "runtime.gcAssist", "runtime.gcDrain", "runtime.gcStart", "runtime.gcMark", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC"}},
+	{"allocator", []string{"runtime.mallocgc", "runtime.memclrNoHeapPointersChunked", "runtime.(*mheap)."}},
+	{"map", []string{"runtime.map", "internal/runtime/maps.", "runtime.makemap"}},
+	{"memmove", []string{"runtime.memmove"}},
+}
+
+// The kinds of work that no frame marks.
+const (
+	ownCode      = "own code"
+	otherRuntime = "other runtime"
+)
+
+// KindsOfWork names every kind that [ByKind] can return.
+var KindsOfWork = []string{"memmove", "map", ownCode, "allocator", "GC", "stack growth", otherRuntime}
+
+// ByKind splits a profile into own code, memmove, map, allocator, GC and the rest, largest first.
+func ByKind(p *profile.Profile, sampleType string) []Share {
+	return shares(p, sampleType, func(stack []string) string {
+		for _, kind := range markedWork {
+			for _, prefix := range kind.prefixes {
+				if slices.ContainsFunc(stack, func(function string) bool { return strings.HasPrefix(function, prefix) }) {
+					return kind.name
+				}
+			}
+		}
+		if slices.ContainsFunc(stack, func(function string) bool { return !strings.Contains(function, "runtime") }) {
+			return ownCode
+		}
+		return otherRuntime
+	})
+}
+
+// ByFunction splits a profile by the function that was running, largest first.
+func ByFunction(p *profile.Profile, sampleType string) []Share {
+	return shares(p, sampleType, func(stack []string) string { return stack[0] })
+}
+
+// shares leaves out the profiler's own work. name is given each stack, innermost function first.
+func shares(p *profile.Profile, sampleType string, name func(stack []string) string) []Share {
+	column := slices.IndexFunc(p.SampleType, func(t *profile.ValueType) bool { return t.Type == sampleType })
+	amounts, total := map[string]int64{}, int64(0)
+	for _, sample := range p.Sample {
+		var stack []string
+		for _, location := range sample.Location {
+			for _, line := range location.Line {
+				stack = append(stack, line.Function.Name)
+			}
+		}
+		profiler := slices.ContainsFunc(stack, func(function string) bool { return strings.HasPrefix(function, "runtime/pprof.") })
+		if column >= 0 && len(stack) > 0 && sample.Value[column] > 0 && !profiler {
+			amounts[name(stack)] += sample.Value[column]
+			total += sample.Value[column]
+		}
+	}
+	var all []Share
+	for _, key := range slices.Sorted(maps.Keys(amounts)) {
+		all = append(all, Share{key, float64(amounts[key]) / float64(total)})
+	}
+	slices.SortStableFunc(all, func(a, b Share) int { return cmp.Compare(b.Fraction, a.Fraction) })
+	return all
+}

@@ -1,0 +1,151 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// bars is the body of a bar chart. In a narrow one, a bar's label stands above it.
+type bars struct {
+	*drawing
+	scale                 scale
+	origin                float64
+	caption               block
+	rows                  []barRow
+	labelWidth, noteWidth vg.Length
+}
+
+type barRow struct {
+	Bar
+	label, note block
+	height      vg.Length
+}
+
+const barThickness, markerRoom = 18, 16
+
+func newBars(d *drawing, width vg.Length) *bars {
+	b := &bars{drawing: d}
+	for _, bar := range d.Bars {
+		row, labelRoom, noteRoom := barRow{Bar: bar}, 0.36*width, 0.24*width
+		if d.narrow() {
+			labelRoom, noteRoom = width-markerRoom, 0.4*width
+		}
+		if bar.Absent {
+			noteRoom *= 2
+		}
+		row.label = d.set(bar.Label, pen{13, false, d.theme.ink}, labelRoom, 3)
+		row.note = d.set(bar.Note, pen{12, false, d.theme.muted}, noteRoom, 2)
+		row.height = max(barThickness, row.note.height()) + 1.4*gap
+		if d.narrow() {
+			row.height += row.label.height() - gap/2
+		} else {
+			row.height = max(row.height, row.label.height()+gap)
+			b.labelWidth = max(b.labelWidth, row.label.width()+markerRoom+gap)
+		}
+		if !bar.Absent {
+			b.noteWidth = max(b.noteWidth, row.note.width()+gap)
+		}
+		b.rows = append(b.rows, row)
+	}
+	b.setScale()
+	b.caption = d.set(b.scale.caption(d.Y), pen{tickSize, false, d.theme.muted}, width-b.labelWidth, 3)
+	return b
+}
+
+// setScale is linear from zero, so that length means amount, unless the shortest bar would then vanish.
+func (b *bars) setScale() {
+	const widestLinear = 100
+	var values []float64
+	least, ticks := math.Inf(1), 7
+	for _, bar := range b.Bars {
+		if !bar.Absent {
+			values = append(values, bar.Value, bar.Low, bar.High)
+			if bar.Value > 0 {
+				least = min(least, bar.Value)
+			}
+		}
+	}
+	if b.narrow() {
+		ticks = 4
+	}
+	axis := b.Y
+	switch axis.Linear = axis.Linear || !slices.ContainsFunc(values, func(v float64) bool { return v > widestLinear*least }); {
+	case axis.Unit == Ratio:
+		axis.Linear, b.origin = false, 1
+		b.scale = newScale(axis, append(values, 1/1.1, 1.1), ticks)
+	case axis.Linear:
+		b.scale = newScale(axis, append(values, 0), ticks)
+	default:
+		b.scale = newScale(axis, append(values, least/2), ticks)
+		if !b.scale.zeroSlot && b.scale.log {
+			b.origin = b.scale.low
+		}
+	}
+	if !b.scale.log && !slices.ContainsFunc(values, func(v float64) bool { return v < 0 }) {
+		b.scale.low = 0
+	}
+}
+
+func (b *bars) height() vg.Length {
+	height := b.caption.height() + leading*tickSize + gap
+	for _, row := range b.rows {
+		height += row.height
+	}
+	return height
+}
+
+func (b *bars) draw(c draw.Canvas) {
+	const tickOverhang = 14 // half a tick's label, where no label column makes room for it
+	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang), b.caption.height()+leading*tickSize+gap, 0)
+	x := func(value float64) vg.Length { return data.X(b.scale.position(value)) }
+	var grid []vg.Point
+	written := vg.Length(math.Inf(-1))
+	for _, tick := range b.scale.Ticks(0, 0) {
+		grid = append(grid, vg.Point{X: x(tick.Value), Y: data.Min.Y}, vg.Point{X: x(tick.Value), Y: data.Max.Y})
+		if text := (block{{pen{tickSize, false, b.theme.muted}, tick.Label}}); x(tick.Value)-text.width()/2 > written {
+			text.draw(c, vg.Point{X: x(tick.Value), Y: data.Min.Y - gap/2}, centre)
+			written = x(tick.Value) + text.width()/2 + gap/2
+		}
+	}
+	stroke(c, draw.LineStyle{Color: b.theme.grid, Width: 1}, grid...)
+	if b.Y.Unit == Ratio {
+		stroke(c, draw.LineStyle{Color: b.theme.muted, Width: 1}, vg.Point{X: x(1), Y: data.Min.Y}, vg.Point{X: x(1), Y: data.Max.Y})
+	}
+	b.caption.draw(c, vg.Point{X: data.Min.X, Y: c.Min.Y + b.caption.height()}, left)
+	top := data.Max.Y
+	for _, row := range b.rows {
+		b.drawRow(c, row, top, x)
+		top -= row.height
+	}
+}
+
+func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64) vg.Length) {
+	middle := top - row.height/2
+	key := vg.Point{X: c.Min.X + b.labelWidth - markerRoom + 2, Y: middle}
+	if b.narrow() {
+		middle, key = middle-row.label.height()/2+2, vg.Point{X: c.Min.X + gap/2 + 1, Y: top - gap}
+		row.label.draw(c, vg.Point{X: c.Min.X + markerRoom - 2, Y: top}, left)
+	} else {
+		row.label.draw(c, vg.Point{X: key.X - gap - 2, Y: middle + row.label.height()/2}, right)
+	}
+	var shapes vg.Path
+	addMarker(&shapes, row.Style, key)
+	end := x(b.origin)
+	if !row.Absent {
+		shapes = append(shapes, rectangle(x(b.origin), middle-barThickness/2, x(row.Value), middle+barThickness/2).Path()...)
+		end = max(end, x(row.Value))
+		b.hotspots = append(b.hotspots, hotspot{vg.Point{X: x(row.Value), Y: middle}, row.Tip})
+	}
+	fill(c, b.theme.colour(row.Style), shapes)
+	if !row.Absent && row.bounded() && row.Low < row.High {
+		const serif = 4
+		low, high := vg.Point{X: x(row.Low), Y: middle}, vg.Point{X: x(row.High), Y: middle}
+		up := vg.Point{Y: serif}
+		stroke(c, draw.LineStyle{Color: b.theme.ink, Width: 1.2}, low, high, low.Sub(up), low.Add(up), high.Sub(up), high.Add(up))
+		end = max(end, high.X)
+	}
+	row.note.draw(c, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, left)
+}

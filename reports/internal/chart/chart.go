@@ -1,0 +1,134 @@
+// Package chart draws line and bar charts that need no retouching. It is the
+// only importer of gonum/plot, and knows nothing of benchmarks.
+//
+// A [Chart] is plain data. Drawing lays it out from the top (title, subtitle,
+// axes, footer) and grows the picture to fit, so no text is clipped. Lines are
+// labelled where they end instead of in a legend. The same Chart always gives
+// the same bytes.
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Chart is a line chart if it has Curves, and a bar chart otherwise.
+type Chart struct {
+	Title, Subtitle, Footer string
+	// Description gives the numbers to a reader who cannot see the picture.
+	Description string
+	// Bars run along Y, which is drawn horizontally.
+	X, Y   Axis
+	Curves []Curve
+	Bars   []Bar
+	// Noise is the fraction shaded on either side of 1 on a ratio axis.
+	Noise float64
+	Marks []Mark
+}
+
+// Axis is logarithmic unless Linear is set or its values forbid it.
+type Axis struct {
+	Label string
+	// Unit is a benchmark unit, [Ratio], [Share], or empty for plain numbers.
+	Unit   string
+	Linear bool
+}
+
+// Units that are not a benchmark's.
+const (
+	Ratio = "×" // gets a line at 1, from which bars start
+	Share = "%" // values are percentages
+)
+
+// Point is a value and its interval, which is NaN if there is none.
+type Point struct {
+	X, Value, Low, High float64
+	// Tip is shown when the point is hovered or focused on a web page.
+	Tip string
+}
+
+func (p Point) bounded() bool { return !math.IsNaN(p.Low) }
+
+// Curve is one labelled line. Its points ascend by X.
+type Curve struct {
+	Label, Note string
+	Style       Style
+	Points      []Point
+	// Cut marks a curve that ends early; Note then says why.
+	Cut bool
+}
+
+// Bar is one labelled row.
+type Bar struct {
+	Label, Note string
+	Style       Style
+	Point
+	// Absent rows have only their Note.
+	Absent bool
+}
+
+// Mark flags the stretch of the X axis in which the lead changes.
+type Mark struct{ From, To float64 }
+
+// hotspot is where a point was drawn.
+type hotspot struct {
+	at  vg.Point
+	tip string
+}
+
+// drawing is one rendering of a chart.
+type drawing struct {
+	*Chart
+	typesetter
+	theme    *Theme
+	width    vg.Length
+	hotspots []hotspot
+}
+
+const (
+	wideWidth, narrowWidth = 760, 360
+	gap                    = 8
+)
+
+func (d *drawing) narrow() bool { return d.width < wideWidth }
+
+// body is the part between the subtitle and the footer.
+type body interface {
+	height() vg.Length
+	draw(draw.Canvas)
+}
+
+// render lays the chart out, asks for a canvas of the height that it needs, and draws.
+func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (height vg.Length) {
+	margin, titleSize := vg.Length(20), vg.Length(18)
+	if d.narrow() {
+		margin, titleSize = gap, 15
+	}
+	inner := d.width - 2*margin
+	title := d.set(d.Title, pen{titleSize, true, d.theme.ink}, inner, 5)
+	subtitle := d.set(d.Subtitle, pen{13, false, d.theme.muted}, inner, 5)
+	footer := d.set(d.Footer, pen{11, false, d.theme.muted}, inner, 8)
+	var content body
+	if len(d.Curves) > 0 {
+		content = newLines(d, inner)
+	} else {
+		content = newBars(d, inner)
+	}
+	height = vg.Length(math.Ceil(float64(2*margin + title.height() + subtitle.height() + content.height() + footer.height() + 3.5*gap)))
+
+	c := draw.NewCanvas(newCanvas(d.width, height), d.width, height)
+	top := height - margin
+	title.draw(c, vg.Point{X: margin, Y: top}, left)
+	top -= title.height() + gap/2
+	subtitle.draw(c, vg.Point{X: margin, Y: top}, left)
+	top -= subtitle.height() + 1.5*gap
+	content.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(margin, top-content.height(), d.width-margin, top)})
+	footer.draw(c, vg.Point{X: margin, Y: margin + footer.height()}, left)
+	return height
+}
+
+func rectangle(x0, y0, x1, y1 vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: vg.Point{X: min(x0, x1), Y: min(y0, y1)}, Max: vg.Point{X: max(x0, x1), Y: max(y0, y1)}}
+}

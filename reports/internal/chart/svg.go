@@ -1,0 +1,97 @@
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"image/color"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Arial and Helvetica share Liberation Sans's widths, so the layout holds with any of them.
+const fontFamilies = "'Liberation Sans', Arimo, Arial, Helvetica, sans-serif"
+
+// SVG returns the chart as a file of its own.
+func (c *Chart) SVG(theme *Theme) []byte {
+	d := &drawing{Chart: c, theme: theme, width: wideWidth}
+	return []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + d.svg(strings.NewReplacer(), false))
+}
+
+// InlineSVG returns the chart for a web page, with a hotspot on every point and the colours of [StyleVariables].
+func (c *Chart) InlineSVG(narrow bool) string {
+	d := &drawing{Chart: c, theme: Light, width: wideWidth}
+	if narrow {
+		d.width = narrowWidth
+	}
+	var pairs []string
+	for i, colour := range Light.all() {
+		pairs = append(pairs, hex(colour), fmt.Sprintf("var(--c%d)", i))
+	}
+	return d.svg(strings.NewReplacer(pairs...), true)
+}
+
+// StyleVariables returns the CSS declarations that give an inline chart this theme.
+func (t *Theme) StyleVariables() string {
+	var css strings.Builder
+	for i, colour := range t.all() {
+		fmt.Fprintf(&css, "--c%d:%s;", i, hex(colour))
+	}
+	return css.String()
+}
+
+func hex(c color.NRGBA) string { return fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c.B) }
+
+// svg wraps vgsvg's drawing in a root element that is accessible and scales.
+func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
+	var canvas *vgsvg.Canvas
+	height := d.render(func(width, height vg.Length) vg.Canvas {
+		canvas = vgsvg.New(width, height)
+		return &svgCanvas{canvas}
+	})
+	var drawn bytes.Buffer
+	_, _ = canvas.WriteTo(&drawn) // a buffer takes everything
+	shapes := strings.TrimSuffix(drawn.String()[strings.Index(drawn.String(), "<g "):], "</svg>\n")
+
+	var out strings.Builder
+	role, name := `role="img"`, "<title>"+html.EscapeString(d.Title)+"</title>"
+	if interactive { // a title would pop up over the points' own values
+		role, name = `role="group" aria-label="`+html.EscapeString(d.Title)+`"`, ""
+	}
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %[1]g %[2]g" %s font-family="%s" stroke-linejoin="round">`+"\n",
+		d.width, height, role, fontFamilies)
+	fmt.Fprintf(&out, "%s<desc>%s</desc>\n"+`<rect width="100%%" height="100%%" style="fill:%s"/>`+"\n", name, html.EscapeString(d.Description), colours.Replace(hex(d.theme.paper)))
+	// Quotes in text are escaped, so this finds only real attributes and never edits a user's words.
+	for i, piece := range strings.Split(shapes, `style="`) {
+		if style, rest, _ := strings.Cut(piece, `"`); i > 0 {
+			piece = `style="` + colours.Replace(inheritFont.Replace(style)) + `"` + rest
+		}
+		out.WriteString(piece)
+	}
+	for i := 0; interactive && i < len(d.hotspots); i++ {
+		spot := d.hotspots[i]
+		fmt.Fprintf(&out, `<circle class="spot" cx="%.1f" cy="%.1f" r="8" role="img" aria-label="%s"/>`+"\n", spot.at.X, height-spot.at.Y, html.EscapeString(spot.tip))
+	}
+	return out.String() + "</svg>\n"
+}
+
+var inheritFont = strings.NewReplacer("font-family:Liberation Sans;", "", "font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
+
+// svgCanvas keeps colours exact: vgsvg divides by alpha and rounds down, which can lose one in a channel.
+type svgCanvas struct{ *vgsvg.Canvas }
+
+// SetColor implements vg.Canvas.
+func (s *svgCanvas) SetColor(c color.Color) {
+	n := color.NRGBAModel.Convert(c).(color.NRGBA)
+	alpha := uint32(n.A) * 0x101
+	channel := func(v uint8) uint32 { return (2*uint32(v) + 1) * alpha / (2 * 0xFF) }
+	s.Canvas.SetColor(rawColour{channel(n.R), channel(n.G), channel(n.B), alpha})
+}
+
+// rawColour hands a back end exactly these channels.
+type rawColour [4]uint32
+
+// RGBA implements color.Color.
+func (c rawColour) RGBA() (r, g, b, a uint32) { return c[0], c[1], c[2], c[3] }
