@@ -113,13 +113,15 @@ type Facts struct {
 	// SizeIsExponent is set when each step in size multiplies the work, so sizes are drawn evenly spaced.
 	SizeIsExponent bool
 	// Element names what "time per element" divides by, and Elements counts them; nil means the size.
-	Element     string
-	Elements    func(size int64) int64
-	Sizes       []int64
-	QuickSizes  []int64
-	Baseline    string
-	Default     string // the variant that solves when none is named
-	Comparisons []Comparison
+	Element    string
+	Elements   func(size int64) int64
+	Sizes      []int64
+	QuickSizes []int64
+	// HeadlineSize is where write-ups compare the variants, so a tight budget serves it first.
+	HeadlineSize int64
+	Baseline     string
+	Default      string // the variant that solves when none is named
+	Comparisons  []Comparison
 }
 
 // Example is an input with a published answer.

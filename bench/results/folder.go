@@ -84,7 +84,7 @@ func (f *Folder) Continue() (*File, error) {
 	if f.text, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return nil, err
 	}
-	return Read(bytes.NewReader(text), textName, nil)
+	return readAll(bytes.NewReader(text), textName, nil)
 }
 
 // SaveRun replaces run.json in one step, after all that the text holds is on disk.

@@ -26,9 +26,7 @@ func (r *reader) finishNames() {
 	slices.Sort(unselected)
 	unselected = slices.Compact(unselected)
 	r.file.Unselected = unselected[:min(len(unselected), examples)]
-	r.file.Cells = slices.DeleteFunc(r.file.Cells, func(cell *Cell) bool {
-		return r.filter != nil && !r.filter.MatchString(cell.Name) || len(cell.Samples) == 0 && cell.Outcome.Kind == ""
-	})
+	r.file.Cells = slices.DeleteFunc(r.file.Cells, func(cell *Cell) bool { return r.filter != nil && !r.filter.MatchString(cell.Name) })
 }
 
 // cutSuffixNumber splits "len-64" into "len" and 64. The number is 0 if there is none.

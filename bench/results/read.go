@@ -51,6 +51,15 @@ func Load(path string, filter *regexp.Regexp) (*File, error) {
 
 // Read reads benchmark text; name is what warnings call it. A nil filter selects every case.
 func Read(r io.Reader, name string, filter *regexp.Regexp) (*File, error) {
+	file, err := readAll(r, name, filter)
+	if err == nil {
+		file.Cells = slices.DeleteFunc(file.Cells, func(cell *Cell) bool { return len(cell.Samples) == 0 && cell.Outcome.Kind == "" })
+	}
+	return file, err
+}
+
+// readAll also keeps cells that have only facts or controls so far, which resuming must know of.
+func readAll(r io.Reader, name string, filter *regexp.Regexp) (*File, error) {
 	reader := &reader{
 		file:   &File{Name: name, Units: benchfmt.UnitMetadataMap{}},
 		filter: filter, streams: map[string]*stream{}, cells: map[Config]map[string]*Cell{},
@@ -213,11 +222,11 @@ func (r *reader) parse(text []byte) (*benchfmt.Result, error) {
 
 func (r *reader) addText(s *stream, l line, name, values string) error {
 	result, err := r.parse([]byte(name + " " + values))
-	if err != nil {
-		r.warn(l.number, excerpt(name)+" was left out: "+err.Error())
-		return nil
+	if err == nil {
+		return r.addResult(s, l, result)
 	}
-	return r.addResult(s, l, result)
+	r.warn(l.number, excerpt(name)+" was left out: "+err.Error())
+	return nil
 }
 
 func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {

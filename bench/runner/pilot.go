@@ -39,6 +39,9 @@ func (s *session) pilot(ctx context.Context) error {
 	if err := p.tryEssential(ctx); err != nil {
 		return err
 	}
+	if err := p.tryHeadline(ctx); err != nil {
+		return err
+	}
 	if err := p.tryOptional(ctx); err != nil {
 		return err
 	}
@@ -71,6 +74,18 @@ func (p *pilot) tryEssential(ctx context.Context) error {
 	return nil
 }
 
+// tryHeadline has no smaller sizes to predict from, so it relies on the probe's deadline.
+func (p *pilot) tryHeadline(ctx context.Context) error {
+	for _, c := range p.target.Cases {
+		if c.Headline && !c.Essential {
+			if err := p.advance(ctx, &series{waiting: []Case{c}}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (p *pilot) refuse(what string, cost time.Duration) error {
 	const margin = 1.3 // for the report's share, and for the next pilot to come out a little slower
 	needed := seconds(margin * (p.machine.now().Sub(p.options.Started) + cost).Seconds())
@@ -99,7 +114,7 @@ func (p *pilot) series() []*series {
 	var all []*series
 	byName := map[string]*series{}
 	for _, c := range p.target.Cases {
-		if c.Essential {
+		if c.Essential || c.Headline {
 			continue
 		}
 		if byName[c.Series] == nil {
@@ -128,7 +143,7 @@ func (p *pilot) advance(ctx context.Context, s *series) error {
 		p.outcomes[guess.Name] = s.stopped
 		return nil
 	case !first && !p.fits(guess, guess.iteration):
-		p.outcomes[guess.Name] = overBudget("predicted to take", guess.iteration)
+		p.outcomes[guess.Name], s.stopped = overBudget("predicted to take", guess.iteration), smallerDidNotFit
 		return nil
 	}
 	e, err := p.probe(ctx, guess.Case)
@@ -137,6 +152,8 @@ func (p *pilot) advance(ctx context.Context, s *series) error {
 		return err
 	case outcome.Kind == results.TimedOut, outcome.Kind == results.OutOfMemory:
 		s.stopped = results.Outcome{Kind: results.Skipped, Reason: outcome.Cause() + ": a smaller size was ended"}
+	case outcome.Cause() == smallerDidNotFit.Cause():
+		s.stopped = smallerDidNotFit
 	case e == nil:
 	case p.fits(e, 0), first && p.Quick:
 		s.measured = append(s.measured, e)
@@ -151,7 +168,7 @@ func (p *pilot) advance(ctx context.Context, s *series) error {
 }
 
 func (p *pilot) skippedForTime() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.outcomes)), func(o results.Outcome) bool { return o.Cause() == "time budget" })
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.outcomes)), func(o results.Outcome) bool { return o.Cause() == smallerDidNotFit.Cause() })
 }
 
 // ruledOut records a case that cannot be measured whatever the budget.
@@ -172,6 +189,13 @@ func (p *pilot) fits(e *estimate, pilotCost time.Duration) bool {
 	return p.least <= left && (!e.slow() || p.slowOptional+cost <= p.options.budget()/5 || p.comfortable <= left)
 }
 
+// longestAffordable is the longest call that fits could still admit, with time for the process and its inputs.
+func (p *pilot) longestAffordable() time.Duration {
+	_, _, rounds := p.planner.rounds()
+	spare := min(max(p.options.budget()/5-p.slowOptional, p.timeLeft()-p.comfortable), p.timeLeft()-p.least)
+	return max(spare, 0)/time.Duration(rounds+1) + time.Second
+}
+
 func (p *pilot) admit(e *estimate) {
 	fewest, most, _ := p.planner.rounds()
 	rehearsal := time.Duration(0)
@@ -181,7 +205,7 @@ func (p *pilot) admit(e *estimate) {
 		p.slowOptional += p.leastCost(e)
 	}
 	p.least += p.leastCost(e) + rehearsal
-	p.comfortable += p.cost(preferredSample, min(max(comfortableRounds, fewest), most), e) + rehearsal
+	p.comfortable += p.cost(p.wantedSample(), min(max(comfortableRounds, fewest), most), e) + rehearsal
 	p.admitted = append(p.admitted, e)
 	if facts := p.prepare(e.Name).Facts; facts != nil {
 		maps.Copy(p.facts[e.Name], facts())
@@ -196,9 +220,16 @@ func (p *pilot) probe(ctx context.Context, c Case) (*estimate, error) {
 	if p.ruledOut(c) {
 		return nil, nil
 	}
-	got, err := p.machine.execute(ctx, request{
-		steps: []results.Step{{Name: c.Name}}, env: p.prepare(c.Name).Env, deadline: p.options.deadline(c.Essential),
-	})
+	req := request{steps: []results.Step{{Name: c.Name}}, env: p.prepare(c.Name).Env, deadline: p.options.deadline(c.Essential)}
+	// A prediction can be far out. A call that is already too long to be admitted is not waited for.
+	hopeful := !c.Essential && c.Seen == 0 && p.options.Deadline == 0 && len(p.admitted) > 0
+	if hopeful {
+		req.deadline = min(req.deadline, p.longestAffordable())
+	}
+	got, err := p.machine.execute(ctx, req)
+	if hopeful && got.outcome.Kind == results.TimedOut {
+		got.outcome = overBudget("it takes over", req.deadline)
+	}
 	if err != nil || len(got.samples) == 0 {
 		p.outcomes[c.Name] = got.outcome
 		return nil, err
@@ -227,7 +258,7 @@ func (p *pilot) rehearse(ctx context.Context) error {
 		order[c.Name] = i
 	}
 	slices.SortFunc(p.admitted, func(a, b *estimate) int { return cmp.Compare(order[a.Name], order[b.Name]) })
-	sample := preferredSample
+	sample := p.wantedSample()
 	if p.comfortable > p.timeLeft() {
 		sample = shortestSample
 	}

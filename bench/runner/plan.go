@@ -63,6 +63,14 @@ func (p planner) rounds() (fewest, most, slow int) {
 	}
 }
 
+// wantedSample is the length that samples keep before rounds are added. A preview wants the rounds for an interval more.
+func (p planner) wantedSample() time.Duration {
+	if p.Quick {
+		return shortestSample
+	}
+	return preferredSample
+}
+
 func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Step {
 	const mostIterations = 1e9 // as in package testing
 	step := results.Step{Name: e.Name, Rounds: rounds}
@@ -112,6 +120,8 @@ func (p planner) fit(estimates []*estimate, available time.Duration) (plan *resu
 	kept := slices.Clone(estimates)
 	dearest := slices.Clone(estimates)
 	slices.SortStableFunc(dearest, func(a, b *estimate) int { return cmp.Compare(p.leastCost(b), p.leastCost(a)) })
+	isHeadline := func(e *estimate) bool { return e.Headline }
+	dearest = append(slices.DeleteFunc(slices.Clone(dearest), isHeadline), slices.DeleteFunc(dearest, func(e *estimate) bool { return !isHeadline(e) })...)
 	assignControls(kept)
 	for _, e := range dearest {
 		if p.leastCost(kept...) <= available || len(kept) == 1 {
@@ -123,7 +133,7 @@ func (p planner) fit(estimates []*estimate, available time.Duration) (plan *resu
 		}
 	}
 	fewest, rounds, _ := p.rounds()
-	for rounds > fewest && p.cost(preferredSample, rounds, kept...) > available {
+	for rounds > fewest && p.cost(p.wantedSample(), rounds, kept...) > available {
 		rounds--
 	}
 	sample := longestSample
@@ -180,18 +190,23 @@ func predict(c Case, smaller []*estimate) time.Duration {
 		return c.Seen
 	}
 	perCall := func(e *estimate) float64 { return e.perIteration / float64(max(e.Calls, 1)) }
-	last, exponent := smaller[len(smaller)-1], 1.0
+	last := smaller[len(smaller)-1]
 	if last.Size <= 0 || c.Size <= last.Size {
 		return last.iteration
 	}
+	growth := c.Size / last.Size
 	if len(smaller) > 1 {
 		if before := smaller[len(smaller)-2]; before.Size > 0 && before.Size < last.Size {
-			exponent = max(math.Log(perCall(last)/perCall(before))/math.Log(last.Size/before.Size), 0)
+			seen := max(perCall(last)/perCall(before), 1)
+			// Noise between two close sizes makes a wild exponent, so growth past quadratic is believed only as far as it was seen.
+			growth = min(math.Pow(growth, math.Log(seen)/math.Log(last.Size/before.Size)), max(growth*growth, seen*seen))
 		}
 	}
 	const longest = float64(1000 * time.Hour)
-	return time.Duration(min(perCall(last)*math.Pow(c.Size/last.Size, exponent)*float64(max(c.Calls, 1)), longest))
+	return time.Duration(min(perCall(last)*growth*float64(max(c.Calls, 1)), longest))
 }
+
+var smallerDidNotFit = results.Outcome{Kind: results.Skipped, Reason: "time budget: a smaller size did not fit; raise --budget or narrow --filter"}
 
 func overBudget(how string, iteration time.Duration) results.Outcome {
 	if iteration <= slowIteration {

@@ -102,7 +102,10 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 	for i, groups := range rounds {
 		round := i + 1
 		// Only the clock ends a run early, never the samples, so stopping cannot favour a result.
-		if cost := plannedSeconds(groups...); round > fewest && cost > 0 && expected(cost)/2 > s.timeLeft() {
+		// It gives up planned rounds first, and the fewest for fast cases only to stay within a twentieth of its budget.
+		cost := expected(plannedSeconds(groups...))
+		overdue := round > slowRounds && s.options.Rounds == 0 && cost-s.timeLeft() > s.options.budget()/20
+		if cost > 0 && (overdue || round > fewest && cost/2 > s.timeLeft()) {
 			return s.folder.AddBudgetWarning(i, len(rounds))
 		}
 		for _, steps := range groups {

@@ -44,6 +44,7 @@ type Case struct {
 	Baseline      bool
 	Quick         bool // part of a preview
 	Essential     bool // kept whatever it costs
+	Headline      bool // tried before the other optional cases, and dropped after them
 	// Calls is the number of operations in one iteration; 0 means one.
 	Calls int
 	// Seen is how long one iteration took when the case was found, if it was run then.

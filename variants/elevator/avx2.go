@@ -22,7 +22,10 @@ var avx2 = variant{Name: "avx2", Label: "AVX2", MaxSize: maxDigits, Unavailable:
 const blockDigits = 64
 
 // runState is what one block tells the next about a run of lone digits that reaches its end.
-type runState struct{ lone, carry uint64 }
+type runState struct {
+	lone  uint64
+	carry uint64 //nolint:unused // only the assembly touches it
+}
 
 func solveAVX2(s storey) int {
 	if len(s) < blockDigits+2 {

@@ -10,7 +10,7 @@ import (
 )
 
 var bfsReslice = variant{
-	Name: "bfs-reslice", Label: "sieve, q = q[1:]", MaxSize: maxDigits,
+	Name: "bfs-reslice", Label: "sieve + q = q[1:]", MaxSize: maxDigits,
 	Solve: solveReslice, Count: countSearch, Support: queue.Source("reslice.go"),
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 var bfsRing = variant{
-	Name: "bfs-ring", Label: "sieve, ring buffer", MaxSize: maxDigits,
+	Name: "bfs-ring", Label: "sieve + ring buffer", MaxSize: maxDigits,
 	Solve: solveRing, Count: countSearch, Support: queue.Source("ring.go"),
 }
 

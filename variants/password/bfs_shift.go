@@ -11,7 +11,7 @@ import (
 )
 
 var bfsShift = variant{
-	Name: "bfs-shift", Label: "sieve, copy-down shift", MaxSize: maxDigits,
+	Name: "bfs-shift", Label: "sieve + copy-down shift", MaxSize: maxDigits,
 	Solve: solveShift, Count: countShift, Support: queue.Source("shift.go"),
 }
 

@@ -80,7 +80,8 @@ func fitGrowth(s *Series) Growth {
 func regress(x, y []float64) (slope, squares float64) {
 	intercept, slope := stat.LinearRegression(x, y, nil, false)
 	for i := range x {
-		squares += math.Pow(y[i]-intercept-slope*x[i], 2)
+		miss := y[i] - intercept - slope*x[i]
+		squares += miss * miss
 	}
 	return slope, squares
 }

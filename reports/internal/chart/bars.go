@@ -24,7 +24,10 @@ type barRow struct {
 	height      vg.Length
 }
 
-const barThickness, markerRoom = 18, 16
+const (
+	barThickness, markerRoom = 18, 16
+	tickOverhang             = 14 // half a tick's label, where no column of labels makes room for it
+)
 
 func newBars(d *drawing, width vg.Length) *bars {
 	b := &bars{drawing: d}
@@ -51,7 +54,7 @@ func newBars(d *drawing, width vg.Length) *bars {
 		b.rows = append(b.rows, row)
 	}
 	b.setScale()
-	b.caption = d.set(b.scale.caption(d.Y), pen{tickSize, false, d.theme.muted}, width-b.labelWidth, 3)
+	b.caption = d.set(b.scale.caption(d.Y), pen{tickSize, false, d.theme.muted}, width-max(b.labelWidth, tickOverhang), 3)
 	return b
 }
 
@@ -98,14 +101,13 @@ func (b *bars) height() vg.Length {
 }
 
 func (b *bars) draw(c draw.Canvas) {
-	const tickOverhang = 14 // half a tick's label, where no label column makes room for it
 	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang), b.caption.height()+leading*tickSize+gap, 0)
 	x := func(value float64) vg.Length { return data.X(b.scale.position(value)) }
 	var grid []vg.Point
-	written := vg.Length(math.Inf(-1))
+	written := vg.Length(0) // how far the labels have come
 	for _, tick := range b.scale.Ticks(0, 0) {
 		grid = append(grid, vg.Point{X: x(tick.Value), Y: data.Min.Y}, vg.Point{X: x(tick.Value), Y: data.Max.Y})
-		if text := (block{{pen{tickSize, false, b.theme.muted}, tick.Label}}); x(tick.Value)-text.width()/2 > written {
+		if text := (block{{pen{tickSize, false, b.theme.muted}, tick.Label}}); x(tick.Value)-text.width()/2 > written && x(tick.Value)+text.width()/2 < b.width {
 			text.draw(c, vg.Point{X: x(tick.Value), Y: data.Min.Y - gap/2}, centre)
 			written = x(tick.Value) + text.width()/2 + gap/2
 		}

@@ -9,6 +9,7 @@ package chart
 
 import (
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -109,7 +110,10 @@ func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (hei
 	inner := d.width - 2*margin
 	title := d.set(d.Title, pen{titleSize, true, d.theme.ink}, inner, 5)
 	subtitle := d.set(d.Subtitle, pen{13, false, d.theme.muted}, inner, 5)
-	footer := d.set(d.Footer, pen{11, false, d.theme.muted}, inner, 8)
+	var footer block
+	for paragraph := range strings.Lines(d.Footer) {
+		footer = append(footer, d.set(paragraph, pen{11, false, d.theme.muted}, inner, 6)...)
+	}
 	var content body
 	if len(d.Curves) > 0 {
 		content = newLines(d, inner)

@@ -72,7 +72,7 @@ func (l *lines) draw(c draw.Canvas) {
 
 func (l *lines) setAxis(axis *plot.Axis, s scale) {
 	axis.Min, axis.Max, axis.Scale, axis.Tick.Marker = s.low, s.high, s, s
-	axis.Padding, axis.LineStyle.Width, axis.Tick.LineStyle.Width, axis.Tick.Length = 4, 0, 0, 0
+	axis.Padding, axis.Width, axis.Tick.Width, axis.Tick.Length = 4, 0, 0, 0
 	style := pen{tickSize, false, l.theme.muted}.style()
 	style.XAlign, style.YAlign = axis.Tick.Label.XAlign, axis.Tick.Label.YAlign
 	axis.Tick.Label = style

@@ -110,7 +110,7 @@ func (s scale) tickValues() []float64 {
 	}
 	for i := 0; s.log; i++ {
 		if i == len(ladders) {
-			ladders = append(ladders, ladder{math.Pow(ladders[i-1].base, 2), []float64{1}})
+			ladders = append(ladders, ladder{ladders[i-1].base * ladders[i-1].base, []float64{1}})
 		}
 		var values []float64
 		l := ladders[i]

@@ -52,8 +52,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 		return &svgCanvas{canvas}
 	})
 	var drawn bytes.Buffer
-	_, _ = canvas.WriteTo(&drawn) // a buffer takes everything
-	shapes := strings.TrimSuffix(drawn.String()[strings.Index(drawn.String(), "<g "):], "</svg>\n")
+	_, _ = canvas.WriteTo(&drawn)                                                               // a buffer takes everything
+	_, shapes, _ := strings.Cut(strings.TrimSuffix(drawn.String(), "</svg>\n"), `xlink">`+"\n") // the end of vgsvg's own root tag
 
 	var out strings.Builder
 	role, name := `role="img"`, "<title>"+html.EscapeString(d.Title)+"</title>"

@@ -120,7 +120,7 @@ func fitting(s []rune, p pen, width vg.Length) int {
 	space, separator := 0, 0
 	for i, r := range s {
 		// A number stays with its unit and with what it equals.
-		if r == ' ' && s[i-1] != '=' && s[i+1] != '=' && !(unicode.IsDigit(s[i-1]) && isUnit(s[i+1:])) {
+		if r == ' ' && s[i-1] != '=' && s[i+1] != '=' && (!unicode.IsDigit(s[i-1]) || !isUnit(s[i+1:])) {
 			space = i
 		}
 		if width -= p.width(string(r)); width < 0 && i > 0 {

@@ -55,7 +55,7 @@ func footer(points []*analysis.Point, unit, marks string) string {
 			preview = "Preview run. "
 		}
 	}
-	return preview + sampling(estimates, marks) + " " + analysis.Machines(points) + "."
+	return preview + sampling(estimates, marks) + "\n" + analysis.Machines(points) + "."
 }
 
 func sampling(estimates []analysis.Estimate, marks string) string {

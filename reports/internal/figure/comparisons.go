@@ -94,7 +94,7 @@ func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 		bar.Note += " · " + VerdictText(r.Verdict)
 		c.Bars, estimates = append(c.Bars, bar), append(estimates, change.Old, change.New)
 	}
-	c.Footer = sampling(estimates, "whiskers") + " Verdicts: Mann-Whitney test with Holm's correction. " + machines + "."
+	c.Footer = sampling(estimates, "whiskers") + " Verdicts: Mann-Whitney test with Holm's correction.\n" + machines + "."
 	describeBars(c)
 	return c
 }

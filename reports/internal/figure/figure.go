@@ -44,7 +44,7 @@ func NewSet(report *analysis.Report) *Set {
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Puzzle.Function+g.Source] = true
-			s.Overviews = append(s.Overviews, s.add(g.Puzzle.Function+" "+g.Source, "Overview", func() *chart.Chart { return s.overview(q) }))
+			s.Overviews = append(s.Overviews, s.add(g.Puzzle.Function+" "+g.Source, "Overview", func() *chart.Chart { return s.bars(q, analysis.Time, q.Headline()) }))
 		}
 	}
 	for _, side := range report.SidesBySide() {

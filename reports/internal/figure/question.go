@@ -189,6 +189,9 @@ func (s *Set) bars(q *analysis.Question, unit analysis.Unit, title string) *char
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = footer(shown, unit.Name, "whiskers")
+	if len(q.Ranking) > 1 && unit.Name == results.TimeUnit && analysis.RatioOf(q.Ranking[1], q.Ranking[0], unit).Paired {
+		c.Footer = "Ratios to the fastest are taken round by round, not from the bars. " + c.Footer
+	}
 	describeBars(c)
 	return c
 }
@@ -227,10 +230,4 @@ func standing(q *analysis.Question, p *analysis.Point, unit analysis.Unit) strin
 	default:
 		return " · " + r.String()
 	}
-}
-
-func (s *Set) overview(q *analysis.Question) *chart.Chart {
-	c := s.bars(q, analysis.Time, q.Headline())
-	c.Subtitle = strings.Replace(c.Subtitle, q.Group.Puzzle.Title+".", q.Group.Puzzle.Title+": every variant, and its time over the fastest one's.", 1)
-	return c
 }

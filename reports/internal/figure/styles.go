@@ -42,7 +42,7 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 		// Costs rise steeply: a style seen elsewhere, a neighbour's marker, its colour, or both.
 		costs := uses
 		for style := range costs {
-			costs[style] = min(costs[style], 5)*4 + style/chart.Colours*5
+			costs[style] = min(costs[style], 3)*20 + style/chart.Colours
 		}
 		for _, neighbour := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(charts[name]...)))) {
 			other, styled := styles[neighbour]

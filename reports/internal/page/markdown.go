@@ -13,7 +13,7 @@ import (
 
 var (
 	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "|", `\|`, "~", `\~`, "$", `\$`, "#", `\#`,
-		"](", `\]\(`, "][", `\]\[`, "://", `\://`, "www.", `www\.`, "@", `\@`, "\n", " ", "\r", " ")
+		"](", `\]\(`, "][", `\]\[`, "://", `\://`, "www.", `www\.`, "@ ", "@ ", "@", `\@`, "\n", " ", "\r", " ")
 	// blockStart is what would open a list, a rule, a task box or a link definition at the start of a line.
 	blockStart = regexp.MustCompile(`^(\d*)([-+=\[]|[.)](?:\s|$))`)
 )

@@ -1,0 +1,166 @@
+package chart
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/recorder"
+)
+
+// randomChart is hard on the layout: any number of series, long names, zeros, and curves that end anywhere.
+func randomChart(rng *rand.Rand) *Chart {
+	name := func() string {
+		return []string{"a", "ring buffer", "q = q[1:]", "큐와 슬라이스", strings.Repeat("VeryLongName", 12), "a name of several short words"}[rng.IntN(6)]
+	}
+	c := &Chart{Title: name() + " " + name(), Subtitle: name(), Footer: name() + "\n" + name(), X: Axis{Label: name()}, Noise: 0.04}
+	c.Y = Axis{Label: name(), Unit: []string{"sec/op", "B/op", Ratio, "x"}[rng.IntN(4)]}
+	sizes, spread, zeros := 1+rng.IntN(9), []float64{0, 0.01, 1, 8}[rng.IntN(4)], []float64{0, 0, 0.3, 1}[rng.IntN(4)]
+	step, first, asBars := []float64{1.1, 2, 10}[rng.IntN(3)], float64(rng.IntN(2)), rng.IntN(3) == 0
+	for i := range []int{1, 2, 5, 20, 31}[rng.IntN(5)] {
+		curve := Curve{Label: name(), Note: "stops: time budget", Style: Style(i), Cut: rng.IntN(3) == 0}
+		for j := range 1 + rng.IntN(sizes) {
+			p := Point{X: math.Pow(step, float64(j)) - first, Value: math.Exp(spread * rng.NormFloat64()), Low: math.NaN(), High: math.NaN()}
+			if rng.Float64() < zeros {
+				p.Value = 0
+			}
+			if rng.IntN(4) > 0 {
+				p.Low, p.High = p.Value/1.1, p.Value*1.1
+			}
+			curve.Points = append(curve.Points, p)
+		}
+		if asBars {
+			c.Bars = append(c.Bars, Bar{Label: curve.Label, Note: "12.3 ms · 4.5×", Style: curve.Style, Point: curve.Points[0], Absent: rng.IntN(8) == 0})
+		} else {
+			c.Curves = append(c.Curves, curve)
+		}
+	}
+	if !asBars && sizes > 2 {
+		points := c.Curves[0].Points
+		c.Marks = []Mark{{points[0].X, points[len(points)-1].X}, {points[len(points)/2].X, points[len(points)-1].X}}
+	}
+	return c
+}
+
+type textRecorder struct {
+	recorder.Canvas
+	boxes []vg.Rectangle
+	texts []string
+}
+
+func (r *textRecorder) FillString(face font.Face, at vg.Point, text string) {
+	width := pen{size: face.Font.Size, bold: face.Font.Weight != 0}.width(text)
+	r.boxes, r.texts = append(r.boxes, rectangle(at.X, at.Y-0.15*face.Font.Size, at.X+width, at.Y+0.72*face.Font.Size)), append(r.texts, text)
+}
+
+func TestTextNeverCollidesOrClips(t *testing.T) {
+	for seed := range uint64(600) {
+		d := &drawing{Chart: randomChart(rand.New(rand.NewPCG(seed, 0))), theme: Light, width: []vg.Length{wideWidth, narrowWidth}[seed%2]}
+		var r textRecorder
+		height := d.render(func(_, _ vg.Length) vg.Canvas { return &r })
+		for i, box := range r.boxes {
+			if !(box.Min.X >= 0 && box.Min.Y >= 0 && box.Max.X <= d.width && box.Max.Y <= height) {
+				t.Fatalf("seed %d: %q is clipped at %v", seed, r.texts[i], box)
+			}
+			for j, other := range r.boxes[:i] {
+				if overlap(box, other) {
+					t.Fatalf("seed %d: %q collides with %q", seed, r.texts[i], r.texts[j])
+				}
+			}
+		}
+		for _, spot := range d.hotspots {
+			if !(spot.at.X > 0 && spot.at.X < d.width && spot.at.Y > 0 && spot.at.Y < height) {
+				t.Fatalf("seed %d: a point is drawn at %v", seed, spot.at)
+			}
+		}
+	}
+}
+
+func TestEveryFormatGivesTheSameBytesTwice(t *testing.T) {
+	for seed := range uint64(4) {
+		c := randomChart(rand.New(rand.NewPCG(seed, 1)))
+		draw := func() []byte {
+			picture, pngErr := c.PNG(Dark)
+			document, pdfErr := c.PDF(Dark)
+			decoded, decodeErr := png.Decode(bytes.NewReader(picture))
+			if err := errors.Join(pngErr, pdfErr, decodeErr); err != nil {
+				t.Fatal(err)
+			}
+			if r, g, b, _ := decoded.At(0, 0).RGBA(); decoded.Bounds().Dx() != 2*wideWidth || rgb(r>>8<<16|g>>8<<8|b>>8) != Dark.paper {
+				t.Errorf("the PNG is %v, on %v", decoded.Bounds(), decoded.At(0, 0))
+			}
+			return bytes.Join([][]byte{c.SVG(Dark), picture, document}, nil)
+		}
+		if first := draw(); !bytes.Equal(first, draw()) {
+			t.Errorf("seed %d drew differently the second time", seed)
+		}
+	}
+}
+
+func TestNamesStayTextInSVG(t *testing.T) {
+	const name = `<b>&" style="fill:#0062A3`
+	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, name}, {2, 2, 1.9, 2.1, name}}}}}
+	for _, svg := range []string{string(c.SVG(Light)), c.InlineSVG(false)} {
+		found := 0
+		for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			if text, ok := token.(xml.CharData); ok && string(text) == name {
+				found++
+			}
+		}
+		if found < 2 || strings.Contains(svg, "<b>") {
+			t.Errorf("the name is intact %d times in\n%s", found, svg)
+		}
+	}
+	if fixed := strings.Count(c.InlineSVG(false), ":#"); fixed != 5 { // the name's own: label, description, title and two points
+		t.Errorf("%d colours of an inline chart do not follow the theme", fixed-5)
+	}
+}
+
+func TestTicks(t *testing.T) {
+	for want, s := range map[string]scale{
+		"[1 µs 10 µs 100 µs 1 ms 10 ms]": newScale(Axis{Unit: "sec/op"}, []float64{1e-6, 1e-2}, 8),
+		"[10 100 1k 10k 100k 1M]":        newScale(Axis{}, []float64{10, 1e6}, 8),
+		"[20 30 40 50 60 70 80]":         newScale(Axis{}, []float64{20, 80}, 8),
+		"[0 1 KiB 2 KiB 4 KiB]":          newScale(Axis{Unit: "B/op"}, []float64{0, 1024, 4096}, 8),
+		"[0.5× 1× 2× 5×]":                newScale(Axis{Unit: Ratio}, []float64{0.5, 5}, 8),
+	} {
+		var labels []string
+		for _, tick := range s.Ticks(0, 0) {
+			labels = append(labels, tick.Label)
+		}
+		if fmt.Sprint(labels) != want {
+			t.Errorf("got %v, want %v", labels, want)
+		}
+	}
+}
+
+func TestWhatAFontLacksIsSpelledOut(t *testing.T) {
+	if got := (typesetter{hasGlyph}).legible("5 µs 큐"); got != "5 µs <U+D050>" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryStyleLooksDifferent(t *testing.T) {
+	looks := map[[2]int]bool{}
+	for s := range Style(Colours * Colours) {
+		looks[[2]int{s.Colour(), s.Marker()}] = true
+	}
+	if len(looks) != Colours*Colours {
+		t.Errorf("only %d looks", len(looks))
+	}
+}

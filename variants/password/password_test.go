@@ -1,0 +1,106 @@
+package password
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"puzzlebench/variants"
+)
+
+func TestPrimeCountsAndEveryTestOfPrimality(t *testing.T) {
+	for digits, want := range map[int64]int{2: 21, 3: 143, 4: 1061, 5: 8363, 6: 68906, 7: 586081} { // OEIS A006879
+		limit := powerOfTen(digits)
+		composite, count := sieve(limit), 0
+		for v := limit/10 + 1; v < limit; v += 2 {
+			if !composite[v] {
+				count++
+			}
+			if isPrime(uint32(v)) == composite[v] || digits < 6 && isPrimeByTrial(v) == composite[v] {
+				t.Fatalf("the tests disagree on %d", v)
+			}
+		}
+		if count != want || len(oraclePrimes(int(limit))) != want {
+			t.Errorf("%d digits: %d primes, want %d", digits, count, want)
+		}
+	}
+}
+
+func TestComponents(t *testing.T) {
+	for digits, want := range map[int64]int{2: 1, 3: 1, 4: 1, 5: 1, 6: 7, 7: 38} { // OEIS A158576
+		g := buildGraph(digits)
+		seen, components := make([]bool, len(g.primes)), 0
+		for start := range g.primes {
+			if seen[start] {
+				continue
+			}
+			components++
+			for waiting := []int32{int32(start)}; len(waiting) > 0; waiting = waiting[1:] {
+				for _, next := range g.edges[g.first[waiting[0]]:g.first[waiting[0]+1]] {
+					if !seen[next] {
+						seen[next], waiting = true, append(waiting, next)
+					}
+				}
+			}
+		}
+		if components != want {
+			t.Errorf("%d digits: %d components, want %d", digits, components, want)
+		}
+	}
+}
+
+func TestFarthestPairs(t *testing.T) {
+	for _, pair := range farthest {
+		if oracle(pair.Input) != pair.Answer || solveBidirectional(pair.Input) != pair.Answer {
+			t.Errorf("%v is not %d steps", pair.Input, pair.Answer)
+		}
+	}
+}
+
+func TestLargeInputsAndTheirPaths(t *testing.T) {
+	graphs := map[int64]*graph{3: buildGraph(3), 4: buildGraph(4), 5: buildGraph(5)}
+	rapid.Check(t, func(t *rapid.T) {
+		digits := rapid.Int64Range(3, 5).Draw(t, "digits")
+		anyPassword := rapid.Int32Range(powerOfTen(digits-1), powerOfTen(digits)-1)
+		prime := rapid.SampledFrom(graphs[digits].primes)
+		in := input{rapid.OneOf(prime, anyPassword).Draw(t, "from"), rapid.OneOf(prime, prime, anyPassword).Draw(t, "to"), digits}
+		want := oracle(in)
+		for _, v := range definition().Variants {
+			solve := v.Solve
+			if v.Role == variants.Prepared {
+				solve = graphs[digits].query
+			}
+			if got := solve(in); got != want {
+				t.Fatalf("%s gives %d, not %d", v.Name, got, want)
+			}
+		}
+		replay(t, in, want)
+	})
+}
+
+func replay(t *rapid.T, in input, steps int) {
+	text, _ := path(in)
+	if (text == "") != (steps == variants.NoWay) {
+		t.Fatalf("%q for %d steps", text, steps)
+	}
+	if text == "" {
+		return
+	}
+	passwords := strings.Split(text, " → ")
+	if len(passwords) != steps+1 || passwords[0]+" "+passwords[steps] != in.String() {
+		t.Fatalf("%q is not %d steps for %v", text, steps, in)
+	}
+	for i, password := range passwords[1:] {
+		changed := 0
+		for place := range password {
+			if password[place] != passwords[i][place] {
+				changed++
+			}
+		}
+		if v, _ := strconv.Atoi(password); changed != 1 || len(password) != int(in.digits) || !isPrimeByTrial(int32(v)) {
+			t.Fatalf("%q goes wrong at %s", text, password)
+		}
+	}
+}

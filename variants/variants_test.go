@@ -1,0 +1,93 @@
+package variants_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"puzzlebench/variants"
+	"puzzlebench/variants/convert"
+	"puzzlebench/variants/elevator"
+	"puzzlebench/variants/password"
+)
+
+var puzzles = []variants.Puzzle{convert.Puzzle(), password.Puzzle(), elevator.Puzzle()}
+
+func TestEveryVariantAgreesWithItsOracle(t *testing.T) {
+	for _, puzzle := range puzzles {
+		t.Run(puzzle.Function(), func(t *testing.T) {
+			t.Parallel()
+			verdicts, err := puzzle.Verify()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, v := range verdicts {
+				if !v.AsExpected() || v.Unavailable == "" && v.Checked < 8000 {
+					t.Errorf("%+v", v)
+				}
+				if v.Role == variants.CounterExample && (v.Wrong != 7115 || v.Checked != 71981 || v.FirstWrong != "1 4 2 gives -1, not 2") {
+					t.Errorf("the counter-example is not the published one: %+v", v)
+				}
+			}
+		})
+	}
+}
+
+func TestDescriptionsAreWhole(t *testing.T) {
+	for _, puzzle := range puzzles {
+		d := puzzle.Describe()
+		var timed []string
+		for _, v := range d.Variants {
+			if !strings.Contains(v.Idea, "Cost:") || !strings.Contains(v.Source, strconv.Quote(v.Name)) || v.Label == "" {
+				t.Errorf("%s %s needs a label, and a file of its own that opens with its idea and its cost", d.Name, v.Name)
+			}
+			for _, form := range v.Timed {
+				timed = append(timed, form.Name)
+			}
+		}
+		for _, c := range d.Comparisons {
+			if !slices.Contains(c.Variants, c.Baseline) || slices.ContainsFunc(c.Variants, func(name string) bool { return !slices.Contains(timed, name) }) {
+				t.Errorf("%s: comparison %s lacks its baseline or names an unknown variant", d.Name, c.Name)
+			}
+		}
+	}
+}
+
+func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
+	essential := 0
+	for _, c := range convert.Puzzle().Cases() {
+		if c.Essential {
+			if _, err := c.Load(); err != nil || c.Size != 1_000_000 {
+				t.Errorf("%s: %v", c.Name(), err)
+			}
+			essential++
+		}
+	}
+	if essential != 6*3 {
+		t.Errorf("%d essential cases, want six variants in three workloads", essential)
+	}
+}
+
+type number int
+
+func (n number) Size() int64    { return int64(n) }
+func (n number) String() string { return strconv.Itoa(int(n)) }
+
+func TestVerifyCatchesAWrongVariantAndAWrongOracle(t *testing.T) {
+	doubling := &variants.Definition[number]{
+		Variants: []variants.Variant[number]{{Name: "sloppy", MaxSize: 100, Solve: func(n number) int { return 2 * int(n) % 14 }}},
+		Oracle:   func(n number) int { return 2 * int(n) },
+		Small:    slices.Values([]number{5, 6, 7, 8}),
+		Large:    func(*rand.Rand) number { return 1 },
+	}
+	verdicts, err := doubling.Verify()
+	if err != nil || verdicts[0].AsExpected() || verdicts[0].FirstWrong != "7 gives 0, not 14" {
+		t.Errorf("got %+v, %v", verdicts, err)
+	}
+	doubling.Examples = []variants.Example[number]{{Input: 2, Answer: 5}}
+	if _, err := doubling.Verify(); err == nil {
+		t.Error("an oracle that contradicts a published answer passed")
+	}
+}
