@@ -189,6 +189,9 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 		}
 	}
 	name := joinNonEmpty("/", inName...)
+	if name != "" && c.series == functionKey && !alone {
+		name = "Benchmarks/" + name
+	}
 	if name == "" {
 		name = "Benchmarks"
 		if p.SizeKey != "" {

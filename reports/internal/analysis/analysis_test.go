@@ -202,3 +202,16 @@ func TestFailedCasesAreNeverRanked(t *testing.T) {
 		t.Errorf("got %v and %q", points, report.Warnings)
 	}
 }
+
+func TestPairedRoundsOverruleMediansThatDriftHasMisled(t *testing.T) {
+	// In every round but the middle one b takes 30% longer; there a alone meets the slowdown, and has the higher median.
+	file := synthetic(seeded(), 21, decades[:1], power(1, 1), power(1, 1))
+	a, b := file.Cells[0].Samples[0], file.Cells[1].Samples[0]
+	for i := range 21 {
+		a.Values[i], b.Values[i] = float64(1+min(i/10, 1)), 1.3*float64(1+i/11)
+		a.Rounds, b.Rounds = append(a.Rounds, i+1), append(b.Rounds, i+1)
+	}
+	if got := analyse(t, file).Questions[0].Answer(); !strings.Contains(got, "a is 1.30×") {
+		t.Errorf("got %q", got)
+	}
+}

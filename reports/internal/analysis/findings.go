@@ -40,7 +40,7 @@ func (q *Question) payoffs() []string {
 	var sentences []string
 	for _, rival := range q.Ranking {
 		if queries, pays := Payoff(rival); pays {
-			sentences = append(sentences, fmt.Sprintf("%s building once pays after %s against %s.", at(rival), PayoffText(queries), rival.Series.Label))
+			sentences = append(sentences, at(rival, "building once pays after %s against %s.", PayoffText(queries), rival.Series.Label))
 		}
 	}
 	return sentences
@@ -81,8 +81,8 @@ func (q *Question) bytesMoved() []string {
 	for _, p := range q.Ranking {
 		if p.Has(moved) && RatioOf(p, q.Ranking[0], Time).Low > dominant {
 			rate := words.Quantity(p.Values[moved].Value/p.Time().Value, "B/s", 2)
-			sentences = append(sentences, fmt.Sprintf("%s %s moves %s to dequeue %s values: %s over its whole time.",
-				at(p), p.Series.Label, p.Text(moved), words.Exact(math.Round(p.Values["dequeued"].Value)), rate))
+			sentences = append(sentences, at(p, "%s moves %s to dequeue %s values: %s over its whole time.",
+				p.Series.Label, p.Text(moved), words.Exact(math.Round(p.Values["dequeued"].Value)), rate))
 		}
 	}
 	return sentences

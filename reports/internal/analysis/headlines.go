@@ -3,17 +3,22 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/internal/words"
 )
 
-// at opens a sentence about p's size. Labels never open one, since they cannot take a capital.
-func at(p *Point) string {
-	if p.Series.Group.SizeKey == "" {
-		return "Here,"
+// at writes a sentence about p's size. With no size to open it, a label may, and keeps its case.
+func at(p *Point, format string, phrases ...string) string {
+	args := make([]any, len(phrases))
+	for i, phrase := range phrases {
+		args[i] = phrase
 	}
-	return "At " + p.Where() + ","
+	if p.Series.Group.SizeKey == "" {
+		return fmt.Sprintf(strings.ToUpper(format[:1])+format[1:], args...)
+	}
+	return "At " + p.Where() + ", " + fmt.Sprintf(format, args...)
 }
 
 func labels(points []*Point) string {
@@ -42,18 +47,18 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 	behind := slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return slices.Contains(leaders, p) })
 	switch {
 	case len(q.Ranking) == 1:
-		return fmt.Sprintf("%s %s takes %s", at(best), best.Series.Label, best.Text(results.TimeUnit))
+		return at(best, "%s takes %s", best.Series.Label, best.Text(results.TimeUnit))
 	case slices.ContainsFunc(leaders, func(p *Point) bool { return !p.Time().Bounded() }):
-		return fmt.Sprintf("%s %s came out fastest, on too few samples to be sure", at(best), best.Series.Label)
+		return at(best, "%s came out fastest, on too few samples to be sure", best.Series.Label)
 	case len(behind) == 0:
-		return fmt.Sprintf("%s %s cannot be told apart", at(best), labels(leaders))
+		return at(best, "%s cannot be told apart", labels(leaders))
 	}
 	other := behind[min(place-1, len(behind)-1)]
 	ratio := write(RatioOf(other, best, Time))
 	if len(leaders) > 1 {
-		return fmt.Sprintf("%s %s tie; %s takes %s as long", at(best), labels(leaders), other.Series.Label, ratio)
+		return at(best, "%s tie; %s takes %s as long", labels(leaders), other.Series.Label, ratio)
 	}
-	return fmt.Sprintf("%s %s is %s as fast as %s", at(best), best.Series.Label, ratio, other.Series.Label)
+	return at(best, "%s is %s as fast as %s", best.Series.Label, ratio, other.Series.Label)
 }
 
 // RatioHeadline states the largest resolved gain over the baseline, or else the largest loss.
@@ -65,13 +70,13 @@ func (q *Question) RatioHeadline() string {
 		}
 		switch best, worst := points[0], points[len(points)-1]; {
 		case slower(base, best):
-			return fmt.Sprintf("%s %s is %s as fast as %s", at(base), best.Series.Label, RatioOf(base, best, Time), base.Series.Label)
+			return at(base, "%s is %s as fast as %s", best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
 		case slower(worst, base):
-			return fmt.Sprintf("%s %s takes %s as long as %s", at(base), worst.Series.Label, RatioOf(worst, base, Time), base.Series.Label)
+			return at(base, "%s takes %s as long as %s", worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
 		case !base.Time().Bounded():
-			return fmt.Sprintf("%s there are too few samples to resolve a difference from %s", at(base), base.Series.Label)
+			return at(base, "there are too few samples to resolve a difference from %s", base.Series.Label)
 		default:
-			return fmt.Sprintf("%s neither the fastest nor the slowest can be told from %s", at(base), base.Series.Label)
+			return at(base, "neither the fastest nor the slowest can be told from %s", base.Series.Label)
 		}
 	}
 	return "Time relative to " + q.Baseline.Label
@@ -100,7 +105,7 @@ func (q *Question) PerElementHeadline() string {
 	}
 	if len(q.Ranking) > 0 {
 		if cost, valid := q.Ranking[0].PerElement(); valid {
-			return fmt.Sprintf("%s %s takes %s per %s", at(q.Ranking[0]), q.Ranking[0].Series.Label, cost.Text(results.TimeUnit), q.Group.Element())
+			return at(q.Ranking[0], "%s takes %s per %s", q.Ranking[0].Series.Label, cost.Text(results.TimeUnit), q.Group.Element())
 		}
 	}
 	return "Time per " + q.Group.Element()
@@ -115,11 +120,11 @@ func (q *Question) UnitHeadline(unit Unit) string {
 	best, worst := points[0], points[len(points)-1]
 	switch {
 	case len(points) == 1:
-		return fmt.Sprintf("%s %s %s", at(best), best.Series.Label, spending(best, unit.Name))
+		return at(best, "%s %s", best.Series.Label, spending(best, unit.Name))
 	case best.Text(unit.Name) == worst.Text(unit.Name):
-		return fmt.Sprintf("%s each of %s %s", at(best), labels(points), spending(best, unit.Name))
+		return at(best, "each of %s %s", labels(points), spending(best, unit.Name))
 	default:
-		return fmt.Sprintf("%s %s %s; %s %s", at(best), best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
+		return at(best, "%s %s; %s %s", best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
 	}
 }
 

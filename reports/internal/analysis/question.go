@@ -139,6 +139,12 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 	slices.SortStableFunc(points, func(a, b *Point) int {
 		return direction * cmp.Compare(a.Values[unit.Name].Value, b.Values[unit.Name].Value)
 	})
+	// Heavy drift can put medians in an order that the paired rounds refute.
+	for i := 1; i < len(points); i++ {
+		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == Better; j-- {
+			points[j], points[j-1] = points[j-1], points[j]
+		}
+	}
 	return points
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/reports/internal/words"
 )
 
 // SideBySide is the same cases from several machines, Go versions or files, at the largest size that all reach.
@@ -72,6 +71,5 @@ func (s SideBySide) Headline() string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s against %s: %d faster, %d slower and %d unresolved of %s", at(s.Rows[0][0]), s.Groups[0].Source,
-		verdicts[Better], verdicts[Worse], verdicts[Unresolved], words.Count(verdicts[Better]+verdicts[Worse]+verdicts[Unresolved], "result"))
+	return at(s.Rows[0][0], "against %s: %s", s.Groups[0].Source, fmt.Sprintf("%d faster, %d slower, %d unresolved", verdicts[Better], verdicts[Worse], verdicts[Unresolved]))
 }

@@ -18,6 +18,8 @@ type scale struct {
 	zeroSlot bool
 	binary   bool
 	most     int // ticks
+	// whole keeps ticks off fractions, where every value is a whole number.
+	whole bool
 }
 
 const zeroAt, logFrom = 0.03, 0.12
@@ -26,6 +28,7 @@ const zeroAt, logFrom = 0.03, 0.12
 func newScale(axis Axis, values []float64, mostTicks int) scale {
 	s := scale{unit: axis.Unit, most: mostTicks, binary: words.IsBytes(axis.Unit)}
 	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	s.whole = !words.IsTime(s.unit) && s.unit != Ratio && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
 	positive := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= 0 })
 	if len(positive) > 0 && !axis.Linear && slices.Min(values) >= 0 {
 		s.log, s.zeroSlot = true, len(positive) < len(values)
@@ -71,7 +74,9 @@ func (s scale) Ticks(_, _ float64) []plot.Tick {
 		ticks = append(ticks, plot.Tick{Label: "0"})
 	}
 	for _, value := range s.tickValues() {
-		ticks = append(ticks, plot.Tick{Value: value, Label: s.label(value)})
+		if !s.whole || value == math.Trunc(value) {
+			ticks = append(ticks, plot.Tick{Value: value, Label: s.label(value)})
+		}
 	}
 	return ticks
 }

@@ -134,7 +134,7 @@ func Leaders(report *analysis.Report) Table {
 	t := Table{Rows: [][]string{{"Group", "At", "Fastest", "Time", "Baseline takes"}}}
 	for _, g := range report.Groups {
 		q := g.Overview()
-		if q == nil || len(q.Ranking) == 0 {
+		if q == nil || len(q.Ranking) == 0 || q.Unit != analysis.Time {
 			continue
 		}
 		best, where, gain := q.Ranking[0], "", ""
@@ -142,8 +142,11 @@ func Leaders(report *analysis.Report) Table {
 			where = best.Where()
 		}
 		name := best.Series.Name
-		if tied := len(q.Leaders()) - 1; tied > 0 {
-			name += fmt.Sprintf(" (unresolved against %d more)", tied)
+		switch tied := len(q.Leaders()) - 1; {
+		case tied > 0 && !best.Time().Bounded():
+			name += " (too few samples)"
+		case tied > 0:
+			name += fmt.Sprintf(" (tied with %d more)", tied)
 		}
 		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
 			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"
