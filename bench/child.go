@@ -53,7 +53,11 @@ func runScript(puzzles []variants.Puzzle, script string) error {
 	var task variants.Task
 	loaded := ""
 	for line := range strings.Lines(script) {
-		iterations, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		var warmup, iterations int
+		var name string
+		if _, err := fmt.Sscan(line, &warmup, &iterations, &name); err != nil {
+			return err
+		}
 		c, known := cases[name]
 		if !known {
 			return fmt.Errorf("there is no case %s", name)
@@ -65,10 +69,15 @@ func runScript(puzzles []variants.Puzzle, script string) error {
 			}
 			task, loaded = job.Start(), name
 		}
-		if err := flag.Set("test.benchtime", iterations+"x"); err != nil {
+		if err := flag.Set("test.benchtime", fmt.Sprint(iterations, "x")); err != nil {
 			return err
 		}
-		result := testing.Benchmark(func(b *testing.B) { timeTask(b, task, c.Inputs) })
+		result := testing.Benchmark(func(b *testing.B) {
+			for range warmup {
+				task.Pass()
+			}
+			timeTask(b, task, c.Inputs)
+		})
 		if err := checkAnswers(job, task.Answers()); err != nil {
 			return err
 		}

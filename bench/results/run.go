@@ -71,6 +71,8 @@ type Step struct {
 	// Warmups is the number of samples discarded before each one that is kept.
 	Warmups int `json:"warmups"`
 	Rounds  int `json:"rounds"`
+	// KeepHeap has the child hold on to freed pages.
+	KeepHeap bool `json:"keep_heap,omitempty"`
 	// Seconds is the wall time that one round of it is expected to take.
 	Seconds float64 `json:"seconds"`
 }

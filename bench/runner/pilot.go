@@ -235,7 +235,7 @@ func (p *pilot) probe(ctx context.Context, c Case) (*estimate, error) {
 		return nil, err
 	}
 	sample := got.samples[0]
-	e := &estimate{Case: c, allocates: sample.values["B/op"] > 0, control: c.Baseline}
+	e := &estimate{Case: c, allocated: sample.values["B/op"], control: c.Baseline}
 	e.setIteration(sample.iterationTime(c.Calls))
 	e.overhead = max(got.wall-time.Duration(float64(sample.iterations)*e.perIteration), 0)
 	if p.scripted && !e.slow() {

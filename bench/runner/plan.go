@@ -35,8 +35,8 @@ type estimate struct {
 	perIteration float64
 	// overhead is a sample's wall time beyond its timed iterations: its share of a process, and set-up.
 	overhead  time.Duration
-	allocates bool
-	control   bool // measured twice in each round
+	allocated float64 // bytes a call
+	control   bool    // measured twice in each round
 }
 
 func (e *estimate) slow() bool { return e.iteration > slowIteration }
@@ -73,28 +73,43 @@ func (p planner) wantedSample() time.Duration {
 
 func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Step {
 	const mostIterations = 1e9 // as in package testing
-	step := results.Step{Name: e.Name, Rounds: rounds}
+	step := results.Step{Name: e.Name, Rounds: rounds, KeepHeap: e.keepsHeap()}
 	step.Iterations = int(min(max(math.Round(float64(sample)/e.perIteration), 1), mostIterations))
 	switch {
 	case e.slow():
 		_, _, step.Rounds = p.rounds()
-	case e.allocates && !p.scripted && e.iteration < 2*sample:
+	case e.allocated > 0 && !p.scripted && e.iteration < 2*sample:
 		step.Warmups = 2 // a fresh process must first touch the heap that it will reuse
 	default:
 		step.Warmups = 1
 	}
-	timed := float64(step.Iterations+step.Warmups*p.warmupIterations(step)) * e.perIteration
+	timed := float64(step.Iterations+untimedIterations(step, p.scripted)) * e.perIteration
 	step.Seconds = math.Round((timed+float64(e.overhead))/1e3) / 1e6
 	return step
 }
 
-// warmupIterations is shorter in a scripted binary, which warms its heap once for the whole group.
-func (p planner) warmupIterations(step results.Step) int {
-	if p.scripted {
-		return (step.Iterations + 2) / 3
+// untimedIterations is a step's warm-up. A scripted binary needs less, since it warms its heap once for
+// the whole group, and goes straight on into the sample with its stack and heap as the warm-up left them.
+func untimedIterations(step results.Step, scripted bool) int {
+	if scripted {
+		return step.Warmups * ((step.Iterations + 2) / 3)
 	}
-	return step.Iterations
+	return step.Warmups * step.Iterations
 }
+
+// samplesOf is the number of results that a child prints for a step, of which the last is kept.
+func samplesOf(step results.Step, scripted bool) int {
+	if scripted {
+		return 1
+	}
+	return step.Warmups + 1
+}
+
+// keepsHeap decides whether a child should hold on to freed pages. Package testing collects before every
+// sample, and the runtime then hands a small heap back to Linux: a long run faults it in again once, but a
+// short sample would spend much of its time on that. Code that allocates megabytes a call
+// meets those faults in a long run too, so it is left to them.
+func (e *estimate) keepsHeap() bool { return !e.slow() && e.allocated < 2<<20 }
 
 // cost is the wall time of all rounds of the given cases.
 func (p planner) cost(sample time.Duration, rounds int, estimates ...*estimate) time.Duration {
@@ -147,8 +162,10 @@ func (p planner) plan(estimates []*estimate, sample time.Duration, rounds int) *
 	plan := &results.Plan{}
 	for _, group := range byGroup(estimates) {
 		var steps []results.Step
+		control := group[slices.IndexFunc(group, func(e *estimate) bool { return e.control })]
 		for _, e := range group {
 			step := p.step(e, sample, rounds)
+			step.KeepHeap = !e.slow() && control.keepsHeap() // alike for all that are compared
 			if steps = append(steps, step); e.control {
 				step.Control = true
 				steps = append(steps, step)

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,8 +16,8 @@ import (
 const (
 	// PilotVariable is set for the pilot, whose samples are not kept, so that the binary may also report [results.PeakUnit].
 	PilotVariable = "PUZZLEBENCH_PILOT"
-	// ScriptVariable lists samples to take in order, one "ITERATIONS NAME" a line.
-	// The -test flags cannot say that: they have one count for all cases, and no order.
+	// ScriptVariable lists samples to take in order, one "WARMUP ITERATIONS NAME" a line.
+	// The -test flags cannot say that: they have one count for all cases, no order, and no untimed iterations.
 	ScriptVariable = "PUZZLEBENCH_SCRIPT"
 )
 
@@ -105,12 +106,8 @@ func (p *processes) execute(ctx context.Context, req request) (response, error) 
 	var awaited []string
 	script := ""
 	for _, step := range req.steps {
-		for i := range step.Warmups + 1 {
-			iterations := step.Iterations
-			if i < step.Warmups {
-				iterations = planner{scripted: p.target.Scripted}.warmupIterations(step)
-			}
-			script += fmt.Sprintf("%d %s\n", iterations, step.Name)
+		script += fmt.Sprintf("%d %d %s\n", untimedIterations(step, true), step.Iterations, step.Name)
+		for range samplesOf(step, p.target.Scripted) {
 			awaited = append(awaited, results.PrintedName(step.Name, p.procs))
 		}
 	}
@@ -122,6 +119,9 @@ func (p *processes) execute(ctx context.Context, req request) (response, error) 
 		c.env = append(c.env, ScriptVariable+"="+script)
 	default:
 		c.args = append(c.args, "-test.count="+strconv.Itoa(first.Warmups+1))
+	}
+	if first.KeepHeap {
+		c.env = append(c.env, strings.TrimSuffix("GODEBUG=madvdontneed=0,"+os.Getenv("GODEBUG"), ","))
 	}
 	c.env = append(c.env, req.env...)
 

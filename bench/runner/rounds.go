@@ -169,13 +169,13 @@ func (s *session) measureTogether(ctx context.Context, steps []results.Step, kee
 	untimed, rest := got.wall, got.samples
 	var kept []sample
 	for _, step := range steps {
-		if len(rest) <= step.Warmups {
+		count := samplesOf(step, s.target.Scripted)
+		if len(rest) < count {
 			break
 		}
-		for _, taken := range rest[:step.Warmups+1] {
-			untimed -= time.Duration(float64(taken.iterations) * taken.iterationTime(s.cases[step.Name].Calls))
-		}
-		kept, rest = append(kept, rest[step.Warmups]), rest[step.Warmups+1:]
+		taken := rest[count-1]
+		untimed -= time.Duration(float64(taken.iterations+untimedIterations(step, s.target.Scripted)) * taken.iterationTime(s.cases[step.Name].Calls))
+		kept, rest = append(kept, taken), rest[count:]
 	}
 	for i, taken := range kept {
 		if err := keep(steps[i], measurement{sample: taken, overhead: max(untimed, 0) / time.Duration(len(steps))}); err != nil {

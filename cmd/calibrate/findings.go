@@ -12,8 +12,9 @@ import (
 )
 
 type findings struct {
-	idle, loaded, puzzles contest
-	budget, wholeRun      time.Duration
+	idle, loaded            contest
+	packageBias, puzzleBias map[string]float64
+	budget, wholeRun        time.Duration
 }
 
 // median is NaN for no values, which meets no target.
@@ -56,25 +57,6 @@ func seconds(trials []trial) float64 {
 	return median(walls)
 }
 
-// biases returns, for each kind of work, how far the paired medians lie from those of the long runs.
-func (c contest) biases() map[string]float64 {
-	overTrials := func(trials []trial, name string) float64 {
-		var medians []float64
-		for _, t := range trials {
-			medians = append(medians, t.cases[name].median)
-		}
-		return median(medians)
-	}
-	byKind, biases := map[string][]float64{}, map[string]float64{}
-	for name := range c.plain[0].cases {
-		byKind[kindOf(name)] = append(byKind[kindOf(name)], overTrials(c.paired, name)/overTrials(c.plain, name)-1)
-	}
-	for kind, all := range byKind {
-		biases[kind] = median(all)
-	}
-	return biases
-}
-
 func (f findings) table() string {
 	text := "| | puzzlebench | `go test -count=10` | target | met |\n|---|--:|--:|---|---|\n"
 	row := func(what, paired, plain, target string, met bool) {
@@ -94,8 +76,7 @@ func (f findings) table() string {
 	paired, plain = seconds(f.idle.paired), seconds(f.idle.plain)
 	row(fmt.Sprintf("time for %d cases", len(f.idle.plain[0].cases)), fmt.Sprintf("%.0f s", paired), fmt.Sprintf("%.0f s", plain), "at most a tenth", paired <= plain/10)
 	detail := ""
-	for i, c := range []contest{f.idle, f.puzzles} {
-		biases := c.biases()
+	for i, biases := range []map[string]float64{f.packageBias, f.puzzleBias} {
 		low, high := slices.Min(slices.Collect(maps.Values(biases))), slices.Max(slices.Collect(maps.Values(biases)))
 		row("medians against long runs, "+[]string{"a package", "the puzzles"}[i], fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high), "", "within 10%", max(-low, high) <= 0.1)
 		for _, kind := range slices.Sorted(maps.Keys(biases)) {

@@ -15,12 +15,13 @@ func TestTableJudgesEachTarget(t *testing.T) {
 		}}}
 	}
 	steady, erratic := trialOf(10*time.Second, 1, 1.01, false), trialOf(200*time.Second, 1.05, 1.08, true)
+	small, large := map[string]float64{"a": 0.05, "b": -0.05}, map[string]float64{"a": 0, "b": -0.2}
 	good := contest{steady, erratic}
-	if table := (findings{good, good, good, time.Minute, 58 * time.Second}).table(); strings.Contains(table, "**no**") {
+	if table := (findings{good, good, small, small, time.Minute, 58 * time.Second}).table(); strings.Contains(table, "**no**") {
 		t.Errorf("a good runner misses a target:\n%s", table)
 	}
 	bad := contest{trialOf(200*time.Second, 1.3, 1.08, true), steady}
-	if table := (findings{bad, bad, bad, time.Minute, 70 * time.Second}).table(); strings.Contains(table, "| yes |") {
+	if table := (findings{bad, bad, large, large, time.Minute, 70 * time.Second}).table(); strings.Contains(table, "| yes |") {
 		t.Errorf("a bad runner meets a target:\n%s", table)
 	}
 }

@@ -10,8 +10,11 @@ import (
 	"bufio"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,7 +32,7 @@ func main() {
 	}
 	var s settings
 	flag.StringVar(&s.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
-	flag.IntVar(&s.trials, "trials", 12, "runs of puzzlebench, idle and again loaded")
+	flag.IntVar(&s.trials, "trials", 12, "runs of puzzlebench, idle and again loaded, and turns against long runs")
 	flag.IntVar(&s.plainTrials, "plain-trials", 2, "runs of go test -count=10 when idle; half as many are made under load")
 	flag.DurationVar(&s.budget, "budget", 5*time.Minute, "the budget of a whole run of the puzzles to time; 0 leaves that out")
 	flag.Parse()
@@ -52,7 +55,11 @@ func (s settings) calibrate() (err error) {
 	if f.idle, err = s.takeTurns("idle", s.plainTrials); err != nil {
 		return err
 	}
-	if f.puzzles, err = s.puzzleTurns(); err != nil {
+	bases := slices.DeleteFunc(slices.Sorted(maps.Keys(f.idle.plain[0].cases)), func(name string) bool { return !strings.HasSuffix(name, "=base") })
+	if f.packageBias, err = s.biases(knownRatios, bases); err != nil {
+		return err
+	}
+	if f.puzzleBias, err = s.biases(puzzles, puzzleCases); err != nil {
 		return err
 	}
 	if f.loaded, err = s.underLoad(); err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,7 +18,17 @@ import (
 	"puzzlebench/bench/results"
 )
 
-const knownRatios = "./bench/calibration"
+const knownRatios, puzzles = "./bench/calibration", "./bench"
+
+// puzzleCases allocate from nothing to megabytes a call. They are checked too since they share a process, as a package's cases do not.
+var puzzleCases = []string{
+	"Convert/workload=hardest/variant=bfs-index/y=10000",
+	"Convert/workload=hardest/variant=dp-map/y=10000",
+	"Convert/workload=hardest/variant=memo-table/y=1000000",
+	"Convert/workload=hardest/variant=dp-array/y=1000000",
+	"Convert/workload=hardest/variant=bfs-index/y=1000000",
+	"Password/workload=farthest/variant=string-digits/digits=3",
+}
 
 // trial is one run of one method.
 type trial struct {
@@ -56,24 +67,28 @@ func (s settings) takeTurns(condition string, plainTrials int) (contest, error) 
 	return c, nil
 }
 
-// puzzleTurns measures some of the puzzles' cases both ways, since those share a process in a way that a package's do not.
-func (s settings) puzzleTurns() (contest, error) {
-	const turns = 7
-	const pattern = "Convert/workload=hardest/variant=(bfs-index|bfs-ring|dp-map|dp-array|memo-map|memo-table)$/y=10000$"
-	var c contest
-	for turn := range turns {
-		fmt.Fprintf(os.Stderr, "puzzles both ways, %d of %d\n", turn+1, turns)
-		long, err := plain("./bench", pattern, 1)
-		if err != nil {
-			return c, err
+// biases returns how far each case's median lies from that of a long go test run. Absolute times
+// drift by more than the bias sought, so the two take turns case by case and are compared within a turn.
+func (s settings) biases(pkg string, cases []string) (map[string]float64, error) {
+	biases := map[string]float64{}
+	for _, name := range cases {
+		fmt.Fprintln(os.Stderr, "short against long:", name)
+		args := []string{"--filter", name + "$", "--rounds", "10", "--format", "svg"}
+		if pkg == knownRatios {
+			args = append(args, pkg)
 		}
-		short, err := s.paired("--filter", strings.ReplaceAll(pattern, "$/", "/"), "--format", "svg")
-		if err != nil {
-			return c, err
+		var turns []float64
+		for range s.trials {
+			short, shortErr := s.paired(args...)
+			long, longErr := plain(pkg, strings.ReplaceAll(name, "/", "$/")+"$", 1)
+			if err := errors.Join(shortErr, longErr); err != nil {
+				return nil, err
+			}
+			turns = append(turns, short.cases[name].median/long.cases[name].median-1)
 		}
-		c.plain, c.paired = append(c.plain, long), append(c.paired, short)
+		biases[name] = median(turns)
 	}
-	return c, nil
+	return biases, nil
 }
 
 func timed(program string, args ...string) (output []byte, wall time.Duration, err error) {
@@ -128,19 +143,12 @@ func plain(pkg, pattern string, count int) (trial, error) {
 	t := trial{wall, map[string]reading{}}
 	for name, sample := range samples {
 		r := reading{median: median(sample)}
-		if base := samples[kindOf(name)+"/variant=base"]; base != nil {
+		function, _, _ := strings.Cut(name, "/")
+		if base := samples[function+"/variant=base"]; base != nil {
 			test := benchmath.AssumeNothing.Compare(base, sample)
 			r.ratio, r.different = r.median/median(base), test.P < test.Alpha
 		}
 		t.cases[name] = r
 	}
 	return t, nil
-}
-
-// kindOf names the work that a case does, which the three variants of a calibration benchmark share.
-func kindOf(name string) string {
-	if function, rest, _ := strings.Cut(name, "/"); strings.HasPrefix(rest, "variant=") {
-		return function
-	}
-	return name
 }

@@ -19,6 +19,11 @@ func solveMemoTable(in input) int {
 	if in.n%2 != 0 && in.n%3 != 0 {
 		return memoAnswer(sweepGrid(in.x, in.y, in.n), 0)
 	}
+	return searchTable(in)
+}
+
+// searchTable is a function of its own so that its large frame does not grow the stack for a sweep.
+func searchTable(in input) int {
 	var first [512]slot
 	search := tableSearch{x: in.x, n: in.n, first: &first}
 	steps := search.steps(in.y)

@@ -26,7 +26,7 @@ const (
 	unreached = 1 << 30
 )
 
-//go:embed bfs_*.go dp_*.go memo_*.go
+//go:embed *.go
 var sources embed.FS
 
 type variant = variants.Variant[input]

@@ -25,7 +25,7 @@ const (
 	poolDigits = 100_000
 )
 
-//go:embed recursive.go recursive_memo.go iterative_*.go swar.go avx2.go read_floor.go
+//go:embed *.go
 var sources embed.FS
 
 type variant = variants.Variant[storey]

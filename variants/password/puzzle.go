@@ -19,7 +19,7 @@ import (
 
 const minDigits, maxDigits = 2, 7
 
-//go:embed bfs_*.go string_digits.go trial_division.go prepared.go
+//go:embed *.go
 var sources embed.FS
 
 type variant = variants.Variant[input]
