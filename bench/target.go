@@ -22,7 +22,7 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 			workload := c.Function + "/" + c.Workload + "/"
 			target.Cases = append(target.Cases, runner.Case{
 				Name: c.Name(), Group: workload + fmt.Sprint(c.Size), Series: workload + c.Variant, Size: float64(c.Size),
-				Baseline: c.Baseline, Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Calls: c.Inputs,
+				Baseline: c.Baseline, Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Coarse: c.Coarse, Calls: c.Inputs,
 				Prepare: func() runner.Preparation { return prepare(c) },
 			})
 		}

@@ -117,11 +117,11 @@ type Facts struct {
 	Elements   func(size int64) int64
 	Sizes      []int64
 	QuickSizes []int64
-	// HeadlineSize is where write-ups compare the variants, so a tight budget serves it first.
-	HeadlineSize int64
-	Baseline     string
-	Default      string // the variant that solves when none is named
-	Comparisons  []Comparison
+	// HeadlineSizes are where write-ups compare the variants, so a tight budget serves them first.
+	HeadlineSizes []int64
+	Baseline      string
+	Default       string // the variant that solves when none is named
+	Comparisons   []Comparison
 }
 
 // Example is an input with a published answer.

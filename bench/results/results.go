@@ -98,6 +98,9 @@ const (
 	Failed      OutcomeKind = "failed"
 )
 
+// OverBudget is the cause of a case that was skipped for lack of time.
+const OverBudget = "time budget"
+
 // Outcome is the end of a case that was not measured as planned. It is zero for one that was.
 type Outcome struct {
 	Kind OutcomeKind

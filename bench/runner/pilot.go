@@ -23,14 +23,6 @@ type pilot struct {
 	tried                            int
 }
 
-// series is one variant's cases that are still to try, smallest first, and those already measured.
-type series struct {
-	waiting  []Case
-	measured []*estimate
-	// stopped is the outcome of a size too slow or too large, which larger ones share.
-	stopped results.Outcome
-}
-
 func (s *session) pilot(ctx context.Context) error {
 	p := &pilot{
 		session: s, planner: planner{s.options.Settings, s.target.Scripted},
@@ -78,7 +70,7 @@ func (p *pilot) tryEssential(ctx context.Context) error {
 func (p *pilot) tryHeadline(ctx context.Context) error {
 	for _, c := range p.target.Cases {
 		if c.Headline && !c.Essential {
-			if err := p.advance(ctx, &series{waiting: []Case{c}}); err != nil {
+			if err := p.advance(ctx, &series{[]Case{c}, &curve{}}); err != nil {
 				return err
 			}
 		}
@@ -94,39 +86,15 @@ func (p *pilot) refuse(what string, cost time.Duration) error {
 }
 
 func (p *pilot) tryOptional(ctx context.Context) error {
-	all := p.series()
+	all := seriesOf(p.target.Cases)
 	for len(all) > 0 {
-		// Fast cases go first, size by size, so a tight budget shortens all curves instead of dropping some.
-		next := slices.MinFunc(all, func(a, b *series) int {
-			return cmp.Or(cmp.Compare(max(a.predicted(), slowIteration), max(b.predicted(), slowIteration)), cmp.Compare(len(a.measured), len(b.measured)))
-		})
+		next := slices.MinFunc(all, byUrgency)
 		if err := p.advance(ctx, next); err != nil {
 			return err
 		}
 		all = slices.DeleteFunc(all, func(s *series) bool { return len(s.waiting) == 0 })
 	}
 	return nil
-}
-
-func (s *series) predicted() time.Duration { return predict(s.waiting[0], s.measured) }
-
-func (p *pilot) series() []*series {
-	var all []*series
-	byName := map[string]*series{}
-	for _, c := range p.target.Cases {
-		if c.Essential || c.Headline {
-			continue
-		}
-		if byName[c.Series] == nil {
-			byName[c.Series] = &series{}
-			all = append(all, byName[c.Series])
-		}
-		byName[c.Series].waiting = append(byName[c.Series].waiting, c)
-	}
-	for _, s := range all {
-		slices.SortStableFunc(s.waiting, func(a, b Case) int { return cmp.Compare(a.Size, b.Size) })
-	}
-	return all
 }
 
 // advance tries the next case of a series.
@@ -139,11 +107,12 @@ func (p *pilot) advance(ctx context.Context, s *series) error {
 	switch {
 	case p.ruledOut(guess.Case):
 		return nil
-	case s.stopped.Kind != "":
+	case s.stopped.Kind != "" && guess.Size >= s.stoppedAt:
 		p.outcomes[guess.Name] = s.stopped
 		return nil
 	case !first && !p.fits(guess, guess.iteration):
-		p.outcomes[guess.Name], s.stopped = overBudget("predicted to take", guess.iteration), smallerDidNotFit
+		p.outcomes[guess.Name] = overBudget("predicted to take", guess.iteration)
+		s.stop(guess.Size, smallerDidNotFit)
 		return nil
 	}
 	e, err := p.probe(ctx, guess.Case)
@@ -151,24 +120,24 @@ func (p *pilot) advance(ctx context.Context, s *series) error {
 	case err != nil:
 		return err
 	case outcome.Kind == results.TimedOut, outcome.Kind == results.OutOfMemory:
-		s.stopped = results.Outcome{Kind: results.Skipped, Reason: outcome.Cause() + ": a smaller size was ended"}
-	case outcome.Cause() == smallerDidNotFit.Cause():
-		s.stopped = smallerDidNotFit
+		s.stop(guess.Size, results.Outcome{Kind: results.Skipped, Reason: outcome.Cause() + ": a smaller size was ended"})
+	case outcome.Cause() == results.OverBudget:
+		s.stop(guess.Size, smallerDidNotFit)
 	case e == nil:
 	case p.fits(e, 0), first && p.Quick:
-		s.measured = append(s.measured, e)
+		s.add(e)
 		p.admit(e)
 	case first:
 		return p.refuse("even the first case, "+e.Name, p.leastCost(e)+p.cost(preferredSample, 1, e))
 	default:
-		s.measured = append(s.measured, e)
+		s.add(e)
 		p.outcomes[e.Name] = overBudget("it takes", e.iteration)
 	}
 	return nil
 }
 
 func (p *pilot) skippedForTime() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.outcomes)), func(o results.Outcome) bool { return o.Cause() == smallerDidNotFit.Cause() })
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.outcomes)), func(o results.Outcome) bool { return o.Cause() == results.OverBudget })
 }
 
 // ruledOut records a case that cannot be measured whatever the budget.

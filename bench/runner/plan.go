@@ -41,6 +41,18 @@ type estimate struct {
 
 func (e *estimate) slow() bool { return e.iteration > slowIteration }
 
+// worth orders the optional cases by how late they are dropped.
+func (e *estimate) worth() int {
+	switch {
+	case e.Headline:
+		return 2
+	case e.Coarse && !e.slow():
+		return 1
+	default:
+		return 0
+	}
+}
+
 func (e *estimate) setIteration(nanoseconds float64) {
 	e.perIteration, e.iteration = max(nanoseconds, 0.01), time.Duration(nanoseconds)
 }
@@ -135,8 +147,7 @@ func (p planner) fit(estimates []*estimate, available time.Duration) (plan *resu
 	kept := slices.Clone(estimates)
 	dearest := slices.Clone(estimates)
 	slices.SortStableFunc(dearest, func(a, b *estimate) int { return cmp.Compare(p.leastCost(b), p.leastCost(a)) })
-	isHeadline := func(e *estimate) bool { return e.Headline }
-	dearest = append(slices.DeleteFunc(slices.Clone(dearest), isHeadline), slices.DeleteFunc(dearest, func(e *estimate) bool { return !isHeadline(e) })...)
+	slices.SortStableFunc(dearest, func(a, b *estimate) int { return a.worth() - b.worth() })
 	assignControls(kept)
 	for _, e := range dearest {
 		if p.leastCost(kept...) <= available || len(kept) == 1 {
@@ -223,11 +234,11 @@ func predict(c Case, smaller []*estimate) time.Duration {
 	return time.Duration(min(perCall(last)*growth*float64(max(c.Calls, 1)), longest))
 }
 
-var smallerDidNotFit = results.Outcome{Kind: results.Skipped, Reason: "time budget: a smaller size did not fit; raise --budget or narrow --filter"}
+var smallerDidNotFit = results.Outcome{Kind: results.Skipped, Reason: results.OverBudget + ": a smaller size did not fit; raise --budget or narrow --filter"}
 
 func overBudget(how string, iteration time.Duration) results.Outcome {
 	if iteration <= slowIteration {
-		return results.Outcome{Kind: results.Skipped, Reason: "time budget: no time was left for it; raise --budget or narrow --filter"}
+		return results.Outcome{Kind: results.Skipped, Reason: results.OverBudget + ": no time was left for it; raise --budget or narrow --filter"}
 	}
-	return results.Outcome{Kind: results.Skipped, Reason: fmt.Sprintf("time budget: %s %.1f s a sample; raise --budget or narrow --filter", how, iteration.Seconds())}
+	return results.Outcome{Kind: results.Skipped, Reason: results.OverBudget + fmt.Sprintf(": %s %.1f s a sample; raise --budget or narrow --filter", how, iteration.Seconds())}
 }

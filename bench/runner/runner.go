@@ -45,6 +45,7 @@ type Case struct {
 	Quick         bool // part of a preview
 	Essential     bool // kept whatever it costs
 	Headline      bool // tried before the other optional cases, and dropped after them
+	Coarse        bool // tried before the sizes in between, so that a tight budget thins a curve before it shortens it
 	// Calls is the number of operations in one iteration; 0 means one.
 	Calls int
 	// Seen is how long one iteration took when the case was found, if it was run then.

@@ -219,3 +219,15 @@ func TestATightBudgetServesHeadlineCasesFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestATightBudgetThinsCurvesBeforeItShortensThem(t *testing.T) {
+	w := newWorld(t, 60)
+	w.target.Cases = slices.DeleteFunc(w.target.Cases, func(c Case) bool { return !c.Baseline })
+	for i, c := range w.target.Cases {
+		w.target.Cases[i].Coarse = c.Size == 10 || c.Size == 1e5
+	}
+	_, cells, err := w.run(results.Settings{BudgetSeconds: 60}, false)
+	if err != nil || len(cells["W29/power=1/n=100000"].Samples) == 0 || len(cells["W29/power=1/n=10000"].Samples) > 0 {
+		t.Errorf("got %+v, %+v, %v", cells["W29/power=1/n=100000"], cells["W29/power=1/n=10000"], err)
+	}
+}

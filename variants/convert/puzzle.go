@@ -40,9 +40,9 @@ func definition() *variants.Definition[input] {
 			Name: "convert", Title: "Number conversion", Arguments: "X Y N",
 			Summary: "The fewest operations, each +n, ×2 or ×3, that turn x into y.",
 			SizeKey: "y", SizeLabel: "Target y", Element: "unit of y",
-			Sizes:        []int64{10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000},
-			QuickSizes:   []int64{10, 100, 1_000, 10_000, 100_000},
-			HeadlineSize: 1_000_000, Baseline: "bfs-index", Default: "memo-table",
+			Sizes:         []int64{10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000},
+			QuickSizes:    []int64{10, 100, 1_000, 10_000, 100_000},
+			HeadlineSizes: []int64{300, 1_000_000}, Baseline: "bfs-index", Default: "memo-table",
 			Comparisons: []variants.Comparison{
 				{Name: "queue", Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
 				{Name: "mistakes", Question: "Shift, or the missing visited check?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-shift", "bfs-revisit", "bfs-shift-revisit"}},

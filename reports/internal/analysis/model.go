@@ -113,6 +113,11 @@ func (s *Series) Stop() *Point {
 	return nil
 }
 
+// SkipsBetween reports whether a case between two sizes was not measured.
+func (s *Series) SkipsBetween(from, to float64) bool {
+	return slices.ContainsFunc(s.Missing, func(p *Point) bool { return from < p.Size && p.Size < to })
+}
+
 // WhyAbsent gives in a few words the reason that s has no point at a size.
 func (s *Series) WhyAbsent(size float64) string {
 	if i := slices.IndexFunc(s.Missing, func(p *Point) bool { return p.Size == size }); i >= 0 {

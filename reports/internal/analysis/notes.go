@@ -22,6 +22,10 @@ func (r *Report) notes() []string {
 		if file.Run != nil && file.Run.Quick {
 			notes = append(notes, prefix+"This is a preview, with fewer sizes and rounds than a full run.")
 		}
+		skipped := slices.DeleteFunc(slices.Clone(file.Cells), func(c *results.Cell) bool { return c.Outcome.Cause() != results.OverBudget })
+		if len(skipped) > 0 {
+			notes = append(notes, fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.", prefix, len(skipped), len(file.Cells)))
+		}
 		if noise := noiseOf(file).String(); noise != "" {
 			notes = append(notes, prefix+noise)
 		}

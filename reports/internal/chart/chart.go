@@ -46,6 +46,8 @@ const (
 // Point is a value and its interval, which is NaN if there is none.
 type Point struct {
 	X, Value, Low, High float64
+	// AfterGap says that sizes before it were left out, so the line that leads to it is dotted.
+	AfterGap bool
 	// Tip is shown when the point is hovered or focused on a web page.
 	Tip string
 }

@@ -108,7 +108,7 @@ func TestEveryFormatGivesTheSameBytesTwice(t *testing.T) {
 
 func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<b>&" style="fill:#0062A3`
-	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, name}, {2, 2, 1.9, 2.1, name}}}}}
+	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, false, name}, {2, 2, 1.9, 2.1, true, name}}}}}
 	for _, svg := range []string{string(c.SVG(Light)), c.InlineSVG(false)} {
 		found := 0
 		for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {

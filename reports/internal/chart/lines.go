@@ -164,7 +164,15 @@ func (l *lines) drawCurve(c draw.Canvas, curve Curve) []vg.Point {
 	if curve.Style == Quiet {
 		style.Dashes = []vg.Length{5, 4}
 	}
-	c.StrokeLines(style, trace)
+	start := 0
+	for i, p := range curve.Points {
+		if p.AfterGap && i > 0 {
+			c.StrokeLines(style, trace[start:i])
+			c.StrokeLines(draw.LineStyle{Color: style.Color, Width: style.Width, Dashes: []vg.Length{2, 3}}, trace[i-1:i+1])
+			start = i
+		}
+	}
+	c.StrokeLines(style, trace[start:])
 	fill(c, l.theme.colour(curve.Style), dots)
 	if curve.Cut {
 		const arm = 3

@@ -124,12 +124,15 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 	}
 	var shown []*analysis.Point
 	var ends, absent []string
+	gaps := false
 	for _, series := range q.Series {
 		curve, end := chart.Curve{Label: series.Label, Style: s.style(series)}, ""
 		for _, p := range series.Points {
 			if value, text, interval, ok := read(p); ok {
 				shown, curve.Note, end = append(shown, p), text, series.Label+": "+text+" at "+p.Where()
-				curve.Points = append(curve.Points, point(p.X, value, tip(series.Label+" at "+p.Where(), text, interval, value.N)))
+				drawn := point(p.X, value, tip(series.Label+" at "+p.Where(), text, interval, value.N))
+				drawn.AfterGap = len(curve.Points) > 0 && series.SkipsBetween(shown[len(shown)-2].Size, p.Size)
+				curve.Points, gaps = append(curve.Points, drawn), gaps || drawn.AfterGap
 			}
 		}
 		if len(curve.Points) == 0 {
@@ -145,6 +148,9 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 	}
 	c.Description = title + ". " + strings.Join(ends, "; ") + "."
 	c.Footer = footer(shown, unit.Name, "bands")
+	if gaps {
+		c.Footer = "Dotted lines cross sizes that were not measured. " + c.Footer
+	}
 	if len(absent) > 0 {
 		c.Footer = "Not measured: " + words.List(absent) + ". " + c.Footer
 	}
