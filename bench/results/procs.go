@@ -26,7 +26,13 @@ func (r *reader) finishNames() {
 	slices.Sort(unselected)
 	unselected = slices.Compact(unselected)
 	r.file.Unselected = unselected[:min(len(unselected), examples)]
-	r.file.Cells = slices.DeleteFunc(r.file.Cells, func(cell *Cell) bool { return r.filter != nil && !r.filter.MatchString(cell.Name) })
+	r.file.Cells = slices.DeleteFunc(r.file.Cells, func(cell *Cell) bool {
+		left := r.filter != nil && !r.filter.MatchString(cell.Name)
+		if left && len(cell.Control.Values) > 0 {
+			r.file.UnselectedControls = append(r.file.UnselectedControls, cell)
+		}
+		return left
+	})
 }
 
 // cutSuffixNumber splits "len-64" into "len" and 64. The number is 0 if there is none.

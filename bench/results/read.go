@@ -292,7 +292,8 @@ func (r *reader) cell(s *stream, printed []byte) (*Cell, error) {
 	}
 	name := string(printed)
 	// Whether a trailing number is the processor count is settled at the end, so try both readings.
-	if stem, _ := cutSuffixNumber(name); r.filter != nil && !r.filter.MatchString(name) && !r.filter.MatchString(stem) {
+	// A run is read whole, for its controls.
+	if stem, _ := cutSuffixNumber(name); r.filter != nil && !r.log.active && !r.filter.MatchString(name) && !r.filter.MatchString(stem) {
 		if len(s.cells) < 4*MaxCases {
 			s.cells[name] = nil
 		}

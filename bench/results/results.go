@@ -38,6 +38,8 @@ type File struct {
 	Warnings []string
 	// Unselected holds some of the names that the filter left out.
 	Unselected []string
+	// UnselectedControls are the cells with a control that the filter left out. They still tell the run's noise.
+	UnselectedControls []*Cell
 	// Run is nil unless the input was a run folder.
 	Run *Run
 }

@@ -191,3 +191,11 @@ func TestTooManyChartsAreRefusedBeforeAnyIsDrawn(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFilterChangesNoVerdictAndNoFloor(t *testing.T) {
+	wide, narrow := report(t, load(t, "hardest.*(index|dp-)"), out(t), "svg"), report(t, load(t, "hardest.*dp-"), out(t), "svg")
+	const chart = "out/charts/convert-table-hardest-ratio.svg"
+	if !strings.Contains(narrow[chart], "the noise floor") || narrow[chart] != wide[chart] {
+		t.Errorf("the chart depends on what else was selected:\n%s", narrow[chart])
+	}
+}

@@ -32,6 +32,14 @@ func labels(points []*Point) string {
 // Headline states the ranking in one line: the leader, and how far the last is behind.
 func (q *Question) Headline() string { return q.standing(len(q.Ranking)-1, Ratio.String) }
 
+// TimeHeadline is the headline, or when building once pays if that is the question.
+func (q *Question) TimeHeadline() string {
+	if payoffs := q.payoffs(); len(payoffs) > 0 {
+		return strings.TrimSuffix(payoffs[0], ".")
+	}
+	return q.Headline()
+}
+
 // LeadHeadline states the leader's margin over the next.
 func (q *Question) LeadHeadline() string { return q.standing(1, Ratio.String) }
 
@@ -113,7 +121,10 @@ func (q *Question) PerElementHeadline() string {
 
 // UnitHeadline states the best and the worst value in a unit other than time.
 func (q *Question) UnitHeadline(unit Unit) string {
-	points := q.rankLargest(unit, 2)
+	points := q.rankMost(unit)
+	if unit == q.Unit { // as in the ranking
+		points = q.rankLargest(unit, 2)
+	}
 	if len(points) == 0 {
 		return UnitTitle(unit.Name)
 	}

@@ -91,13 +91,18 @@ func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 func (g *Group) Overview() *Question {
 	q := g.Ask(g.Series, g.Baseline)
 	if q != nil {
-		most := 0
-		for _, size := range q.Sizes() {
-			most = max(most, len(q.rank(size, q.Unit)))
-		}
-		q.Ranking = q.rankLargest(q.Unit, (3*most+3)/4)
+		q.Ranking = q.rankMost(q.Unit)
 	}
 	return q
+}
+
+// rankMost ranks at the largest size that three quarters of the series reach.
+func (q *Question) rankMost(unit Unit) []*Point {
+	most := 0
+	for _, size := range q.Sizes() {
+		most = max(most, len(q.rank(size, unit)))
+	}
+	return q.rankLargest(unit, (3*most+3)/4)
 }
 
 // Has reports whether any series has values in unit.

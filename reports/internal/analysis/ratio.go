@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
@@ -132,15 +133,15 @@ func (r Ratio) WithInterval() string {
 	if !r.Bounded() {
 		return r.String()
 	}
-	digits := r.digits()
-	if r.Value > 0.9 && r.Value < 1.2 {
-		digits = 3
+	write := func(value float64, round func(float64) float64) string {
+		digits := r.digits()
+		if r.Value > 0.85 && r.Value < 1.2 && value >= 1 && value < 10 { // hundredths, as just below 1
+			digits = 3
+		}
+		step := math.Pow(10, math.Floor(math.Log10(value))-float64(digits-1))
+		return words.Number(round(words.Round(value/step, 9))*step, digits)
 	}
-	outward := func(bound float64, round func(float64) float64) string {
-		step := math.Pow(10, math.Floor(math.Log10(bound))-float64(digits-1))
-		return words.Number(round(words.Round(bound/step, 9))*step, digits)
-	}
-	return fmt.Sprintf("%s (%s–%s×)", words.Times(r.Value, digits), outward(r.Low, math.Floor), outward(r.High, math.Ceil))
+	return fmt.Sprintf("%s× (%s–%s×)", write(r.Value, math.Round), write(r.Low, math.Floor), write(r.High, math.Ceil))
 }
 
 // Noise is how far apart identical code came out.
@@ -157,7 +158,7 @@ const leastFloor = 0.01
 func noiseOf(file *results.File) Noise {
 	const fewControls = 10
 	var differences, margins stats.Float64Data
-	for _, cell := range file.Cells {
+	for _, cell := range slices.Concat(file.Cells, file.UnselectedControls) {
 		if r := pairedRatio(&cell.Control, cell.Unit(results.TimeUnit)); r.N > 0 && cell.Outcome.Kind != results.Failed {
 			differences = append(differences, math.Abs(math.Log(r.Value)))
 			if r.Bounded() {

@@ -98,6 +98,9 @@ func TestEveryFormatGivesTheSameBytesTwice(t *testing.T) {
 			if r, g, b, _ := decoded.At(0, 0).RGBA(); decoded.Bounds().Dx() != 2*wideWidth || rgb(r>>8<<16|g>>8<<8|b>>8) != Dark.paper {
 				t.Errorf("the PNG is %v, on %v", decoded.Bounds(), decoded.At(0, 0))
 			}
+			if fonts := bytes.Count(document, []byte("/BaseFont")); fonts != 1 {
+				t.Errorf("the PDF names %d fonts, but vgpdf can embed only one", fonts)
+			}
 			return bytes.Join([][]byte{c.SVG(Dark), picture, document}, nil)
 		}
 		if first := draw(); !bytes.Equal(first, draw()) {

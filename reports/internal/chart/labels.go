@@ -12,6 +12,7 @@ import (
 type endLabel struct {
 	text  block
 	style Style
+	cut   bool
 	end   vg.Point
 	top   vg.Length
 }
@@ -31,7 +32,7 @@ func (l *lines) setLabels(width vg.Length) {
 		if len(l.Curves) <= fewCurves || curve.Cut {
 			text = append(text, l.set(curve.Note, pen{11, false, l.theme.muted}, width, 2)...)
 		}
-		l.labels = append(l.labels, &endLabel{text: text, style: curve.Style})
+		l.labels = append(l.labels, &endLabel{text: text, style: curve.Style, cut: curve.Cut})
 		l.gutter, needed = max(l.gutter, text.width()+leaderRoom), needed+text.height()+labelSpacing
 	}
 	l.dataHeight = max(l.dataHeight, needed+3*tickSize)
@@ -42,12 +43,15 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 	var gutter []*endLabel
 	for i, label := range l.labels {
 		label.end = traces[i][len(traces[i])-1]
+	}
+	// The shortest curves choose first, since theirs would be the longest leaders.
+	for _, label := range slices.SortedStableFunc(slices.Values(l.labels), func(a, b *endLabel) int { return cmp.Compare(a.end.X, b.end.X) }) {
 		if box, found := findRoom(label, c.Rectangle, traces, taken); found && label.end.X < c.X(0.85) {
 			label.text.draw(c, vg.Point{X: box.Min.X, Y: box.Max.Y}, left)
 			taken = append(taken, box)
 			continue
 		}
-		if l.Curves[i].Cut {
+		if label.cut {
 			label.end.X += cutOffset
 		}
 		gutter = append(gutter, label)
@@ -99,7 +103,7 @@ func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []v
 	const beside, clear = cutOffset + gap, 6
 	for _, corner := range []vg.Point{
 		{X: beside, Y: label.firstMiddle()}, {X: beside, Y: height - label.firstMiddle()}, {X: beside, Y: height + 2}, {X: beside, Y: -2},
-		{X: -width - gap, Y: height + 2}, {X: -width / 2, Y: height + gap}, {X: -width - gap, Y: height / 2}, {X: -width / 2, Y: -gap},
+		{X: -width - gap, Y: height + 2}, {X: -width / 2, Y: height + gap}, {X: -gap, Y: height + gap}, {X: gap - width, Y: height + gap}, {X: -width - gap, Y: height / 2}, {X: -width / 2, Y: -gap},
 	} {
 		at := label.end.Add(corner)
 		box := rectangle(at.X, at.Y-height, at.X+width, at.Y)

@@ -55,6 +55,12 @@ const (
 // Colour numbers the style's colour.
 func (s Style) Colour() int { return int(s) % Colours }
 
+// Resembles reports whether two colours differ, but mostly in lightness: the two blues, blue and violet, or orange and ochre.
+func (s Style) Resembles(other Style) bool {
+	pair := [2]int{min(s.Colour(), other.Colour()), max(s.Colour(), other.Colour())}
+	return pair == [2]int{2, 5} || pair == [2]int{2, 7} || pair == [2]int{0, 4}
+}
+
 // Marker numbers the style's marker.
 func (s Style) Marker() int { return (int(s) + 3*(int(s)/Colours)) % Colours }
 

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -18,10 +19,12 @@ func ShareText(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
+var inSentence = map[string]string{"map": "map operations", "own code": "the variant's own code", "allocator": "the allocator", "other runtime": "other work of the runtime"}
+
 // Profile charts where a case's CPU time goes. There must be at least one share.
 func Profile(shares []analysis.Share, name string, samples int, machine string) *chart.Chart {
 	c := &chart.Chart{
-		Title:    fmt.Sprintf("%s of the CPU time goes to %s", ShareText(shares[0].Fraction), shares[0].Name),
+		Title:    fmt.Sprintf("%s of the CPU time goes to %s", ShareText(shares[0].Fraction), cmp.Or(inSentence[shares[0].Name], shares[0].Name)),
 		Subtitle: name + ".",
 		Footer:   fmt.Sprintf("%s of all threads, so background GC counts too. %s.", words.Count(samples, "profile sample"), machine),
 		Y:        chart.Axis{Label: "Share of CPU time", Unit: chart.Share, Linear: true},

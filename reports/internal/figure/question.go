@@ -63,7 +63,7 @@ func plain(unit string) reading {
 }
 
 func (s *Set) time(q *analysis.Question) *chart.Chart {
-	c := s.lines(q, analysis.Time, q.Headline(), plain(results.TimeUnit))
+	c := s.lines(q, analysis.Time, q.TimeHeadline(), plain(results.TimeUnit))
 	markCrossovers(c, q)
 	return c
 }

@@ -39,7 +39,7 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 	styles := map[string]chart.Style{}
 	var uses [chart.Colours * chart.Colours]int
 	for _, name := range names {
-		// Costs rise steeply: a style seen elsewhere, a neighbour's marker, its colour, or both.
+		// Costs rise steeply: a style seen elsewhere, a neighbour's marker or a like colour, its very colour, or both.
 		costs := uses
 		for style := range costs {
 			costs[style] = min(costs[style], 3)*20 + style/chart.Colours
@@ -52,7 +52,7 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 					costs[style] += 1e8
 				case style.Colour() == other.Colour():
 					costs[style] += 1e4
-				case style.Marker() == other.Marker():
+				case style.Marker() == other.Marker(), style.Resembles(other):
 					costs[style] += 1e2
 				}
 			}

@@ -2,6 +2,7 @@ package post
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"text/template"
@@ -39,6 +40,9 @@ func (f *filler) value(name, unit string) (string, error) {
 	points, err := f.points(unit, name)
 	if points == nil {
 		return "", err
+	}
+	if e := points[0].Values[unit]; e.N == 1 && e.Value == math.Trunc(e.Value) && !words.IsTime(unit) && !words.IsBytes(unit) {
+		return words.Exact(e.Value), nil // a count, which prose gives in full
 	}
 	return points[0].Text(unit), nil
 }
