@@ -10,6 +10,27 @@ import (
 	"puzzlebench/reports/internal/analysis"
 )
 
+// nameCases numbers a name that occurs under several CPU counts or machines, so that it cannot mean the wrong one.
+func (f *filler) nameCases() {
+	sharing := map[string][]*analysis.Point{}
+	for _, g := range f.report.Groups {
+		for _, s := range g.Series {
+			for _, p := range slices.Concat(s.Points, s.Missing) {
+				sharing[p.Cell.Name] = append(sharing[p.Cell.Name], p)
+			}
+		}
+	}
+	f.cases, f.names = map[string]*analysis.Point{}, map[*analysis.Point]string{}
+	for name, points := range sharing {
+		for i, p := range points {
+			if f.names[p] = name; len(points) > 1 {
+				f.names[p] = fmt.Sprintf("%s #%d (procs=%d)", name, i+1, p.Cell.Procs)
+			}
+			f.cases[f.names[p]] = p
+		}
+	}
+}
+
 func (f *filler) group(name string) (*analysis.Group, error) {
 	var names []string
 	for _, g := range f.report.Groups {
@@ -51,7 +72,7 @@ func (f *filler) caseName(group, variant string, size ...reflect.Value) (string,
 	var sizes []string
 	for _, p := range slices.Concat(series[0].Points, series[0].Missing) {
 		if sizes = append(sizes, fmt.Sprintf("%.0f", p.Size)); p.Size == wanted {
-			return p.Cell.Name, nil
+			return f.names[p], nil
 		}
 	}
 	return "", unknown("case of "+variant+" at size", fmt.Sprintf("%.0f", wanted), sizes)

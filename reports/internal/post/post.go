@@ -50,19 +50,14 @@ type filler struct {
 	report  *analysis.Report
 	figures *figure.Set
 	cases   map[string]*analysis.Point
+	names   map[*analysis.Point]string
 	line    int
 }
 
 // Fill runs a template against a report.
 func Fill(t Template, report *analysis.Report) (Post, error) {
-	f := &filler{Template: t, report: report, figures: figure.NewSet(report), cases: map[string]*analysis.Point{}}
-	for _, g := range report.Groups {
-		for _, s := range g.Series {
-			for _, p := range slices.Concat(s.Points, s.Missing) {
-				f.cases[p.Cell.Name] = p
-			}
-		}
-	}
+	f := &filler{Template: t, report: report, figures: figure.NewSet(report)}
+	f.nameCases()
 	functions := f.values()
 	maps.Copy(functions, f.claims())
 	names := slices.Collect(maps.Keys(functions))
