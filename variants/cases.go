@@ -19,7 +19,7 @@ type Case struct {
 	Quick    bool // part of a preview run
 	// Essential cases stay in a run whatever they cost.
 	Essential bool
-	// Headline cases are those of the first workload at a headline size. Coarse ones, at
+	// Headline cases are those of a headline workload at a headline size. Coarse ones, at
 	// the preview and headline sizes, are enough to give a curve its shape.
 	Headline, Coarse bool
 	// Inputs is the size of the pool, which one pass covers once.
@@ -81,7 +81,7 @@ func (d *Definition[I]) Cases() []Case {
 						Function: function, Workload: w.Name, Variant: timed.Name, SizeKey: d.SizeKey, Size: size,
 						Baseline: v.Name == d.Baseline, Quick: slices.Contains(d.QuickSizes, size),
 						Essential: v.Essential && size == slices.Max(d.Sizes), Inputs: count,
-						Headline: w.Name == d.Workloads[0].Name && slices.Contains(d.HeadlineSizes, size),
+						Headline: w.Headline && slices.Contains(d.HeadlineSizes, size),
 						Coarse:   slices.Contains(d.QuickSizes, size) || slices.Contains(d.HeadlineSizes, size),
 						Load:     func() (Job, error) { return d.load(*v, timed.Role, shared) },
 					}

@@ -88,6 +88,8 @@ type Counts map[string]float64
 type Workload[I Input] struct {
 	Name    string
 	Summary string
+	// Headline workloads are those that write-ups use.
+	Headline bool
 	// PoolSize is the number of inputs at a size; nil means one.
 	PoolSize func(size int64) int
 	// Make returns one input. The generator's seed is fixed, so every run times the same pool.
@@ -130,7 +132,7 @@ type Example[I Input] struct {
 	Answer int
 }
 
-// Definition is everything about one puzzle. The first workload is the headline one.
+// Definition is everything about one puzzle. Its overview shows the first workload.
 type Definition[I Input] struct {
 	Facts
 	Variants  []Variant[I]

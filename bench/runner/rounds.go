@@ -90,17 +90,46 @@ func plannedSeconds(groups ...[]results.Step) (total float64) {
 	return total
 }
 
-func (s *session) rounds(ctx context.Context, recorded *results.File) error {
-	rounds := outstanding(s.folder.Run, recorded)
-	fewest, _, _ := planner{Settings: s.options.Settings}.rounds()
+// extended returns the plan with one more round of its fast steps, and the steps of that round.
+func extended(plan *results.Plan, seed uint64, round int) (*results.Plan, [][]results.Step) {
+	longer := &results.Plan{}
+	for _, group := range plan.Groups {
+		steps := slices.Clone(group.Steps)
+		for i, step := range steps {
+			if step.Warmups > 0 {
+				steps[i].Rounds = round
+			}
+		}
+		longer.Groups = append(longer.Groups, results.PlannedGroup{Steps: steps})
+	}
+	return longer, schedule(longer, seed, round)
+}
+
+// rounds runs what is outstanding. If mayExtend, time that the pilot overestimated goes to further rounds.
+func (s *session) rounds(ctx context.Context, recorded *results.File, mayExtend bool) error {
+	run := s.folder.Run
+	rounds := outstanding(run, recorded)
+	fewest, most, _ := planner{Settings: s.options.Settings}.rounds()
 	total, done, began := plannedSeconds(slices.Concat(rounds...)...), 0.0, s.machine.now()
 	// expected corrects a planned time by how the plan has held so far.
 	expected := func(planned float64) time.Duration {
 		return seconds(planned * (s.machine.now().Sub(began).Seconds() + 1) / (done + 1))
 	}
 	ended := map[string]bool{}
-	for i, groups := range rounds {
+	for i := 0; ; i++ {
 		round := i + 1
+		if i == len(rounds) {
+			longer, groups := extended(run.Plan, run.Seed, round)
+			cost := plannedSeconds(groups...)
+			if !mayExtend || round > most || cost == 0 || expected(cost) > s.timeLeft() {
+				return nil
+			}
+			run.Plan, rounds, total = longer, append(rounds, groups), total+cost
+			if err := s.folder.SaveRun(); err != nil {
+				return err
+			}
+		}
+		groups := rounds[i]
 		// Only the clock ends a run early, never the samples, so stopping cannot favour a result.
 		// It gives up planned rounds first, and the fewest for fast cases only to stay within a twentieth of its budget.
 		cost := expected(plannedSeconds(groups...))
@@ -130,7 +159,6 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 			done += planned
 		}
 	}
-	return nil
 }
 
 // measurement is a step's sample, or the outcome that it met instead.

@@ -177,9 +177,9 @@ func newSession(target Target, folder *results.Folder, options Options) *session
 
 func (s *session) run(ctx context.Context, run *results.Run) error {
 	load := watchLoad()
-	recorded := &results.File{}
+	recorded, resumed := &results.File{}, s.folder.Run != nil && s.folder.Run.Plan != nil
 	var err error
-	if s.folder.Run != nil && s.folder.Run.Plan != nil {
+	if resumed {
 		recorded, err = s.folder.Continue()
 	} else if err = s.folder.Begin(run); err == nil {
 		err = s.pilot(ctx)
@@ -187,7 +187,7 @@ func (s *session) run(ctx context.Context, run *results.Run) error {
 	if err != nil {
 		return err
 	}
-	err = s.rounds(ctx, recorded)
+	err = s.rounds(ctx, recorded, !resumed)
 	if warning := load(); warning != "" && (err == nil || ctx.Err() != nil) {
 		return errors.Join(err, s.folder.AddWarning(warning))
 	}

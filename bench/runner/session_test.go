@@ -34,8 +34,8 @@ func (m *fakeMachine) execute(_ context.Context, req request) (got response, err
 	for _, step := range req.steps {
 		m.ran[step.Name]++
 		cost, iterations := m.cost[step.Name], max(step.Iterations, 1)
-		if step.Rounds > 1 {
-			cost = time.Duration(float64(cost) * max(m.slowdown, 1))
+		if step.Rounds > 1 && m.slowdown > 0 {
+			cost = time.Duration(float64(cost) * m.slowdown)
 		}
 		for range step.Warmups + 1 {
 			if cost*time.Duration(iterations) > req.deadline {
@@ -147,11 +147,13 @@ func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
 	}
 }
 
-func TestASlowedMachineEndsEarlyToKeepTheBudget(t *testing.T) {
-	w := newWorld(t, 12)
-	w.machine.slowdown = 1.3
-	if wall, _, err := w.run(results.Settings{BudgetSeconds: 100}, false); err != nil || wall > 103*time.Second {
-		t.Errorf("took %v: %v", wall, err)
+func TestTheBudgetHoldsWhenTheMachineChangesSpeedAfterThePilot(t *testing.T) {
+	for _, slowdown := range []float64{0.6, 1.3, 1.7} {
+		w := newWorld(t, 24)
+		w.machine.slowdown = slowdown
+		if wall, _, err := w.run(results.Settings{BudgetSeconds: 100}, false); err != nil || (wall-100*time.Second).Abs() > 10*time.Second {
+			t.Errorf("at %v times the pilot's times it took %v: %v", slowdown, wall, err)
+		}
 	}
 }
 

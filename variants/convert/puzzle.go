@@ -66,7 +66,7 @@ func definition() *variants.Definition[input] {
 			bfsEarlyExit,
 		},
 		Workloads: []variants.Workload[input]{
-			{Name: "hardest", Summary: "From x = 1 with n = 1 to the target that needs the most steps",
+			{Name: "hardest", Headline: true, Summary: "From x = 1 with n = 1 to the target that needs the most steps",
 				Make: func(size int64, _ *rand.Rand) input { return input{1, hardestTarget(size), 1} }},
 			{Name: "exact", Summary: "From x = 1 with n = 1 to a round target",
 				Make: func(size int64, _ *rand.Rand) input { return input{1, size, 1} }},

@@ -58,8 +58,8 @@ func definition() *variants.Definition[storey] {
 			readFloor,
 		},
 		Workloads: []variants.Workload[storey]{
-			{Name: "random", Summary: "Random digits", PoolSize: poolSize, Make: randomStorey},
-			{Name: "ties", Summary: "Long runs of 4545…, along which a carry travels", PoolSize: poolSize, Make: tiedStorey},
+			{Name: "random", Headline: true, Summary: "Random digits", PoolSize: poolSize, Make: randomStorey},
+			{Name: "ties", Headline: true, Summary: "Long runs of 4545…, along which a carry travels", PoolSize: poolSize, Make: tiedStorey},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs, Large: largeInput,
 		Examples: []variants.Example[storey]{

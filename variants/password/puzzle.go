@@ -64,7 +64,7 @@ func definition() *variants.Definition[input] {
 			prepared,
 		},
 		Workloads: []variants.Workload[input]{
-			{Name: "farthest", Summary: "Between the two primes that are the most steps apart",
+			{Name: "farthest", Headline: true, Summary: "Between the two primes that are the most steps apart",
 				Make: func(digits int64, _ *rand.Rand) input { return farthest[digits].Input }},
 			{Name: "random", Summary: "Between random primes", Make: randomPair,
 				PoolSize: func(digits int64) int { return [...]int{2: 1024, 3: 128, 4: 16, 5: 4, 6: 1, 7: 1}[digits] }},
