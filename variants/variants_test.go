@@ -2,6 +2,8 @@ package variants_test
 
 import (
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +69,22 @@ func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
 	}
 	if essential != 6*3 {
 		t.Errorf("%d essential cases, want six variants in three workloads", essential)
+	}
+}
+
+func TestATightBudgetServesEverySizeThatAStudyUses(t *testing.T) {
+	for _, puzzle := range puzzles {
+		d := puzzle.Describe()
+		study, err := os.ReadFile("../reports/studies/" + d.Name + ".md.tmpl")
+		used := regexp.MustCompile(`case \$\w+ "[\w-]+" (\w+)`).FindAllStringSubmatch(string(study), -1)
+		if err != nil || len(used) == 0 {
+			t.Fatalf("%s: no cases found: %v", d.Name, err)
+		}
+		for _, match := range used {
+			if size, _ := strconv.ParseFloat(match[1], 64); !slices.Contains(d.HeadlineSizes, int64(size)) {
+				t.Errorf("%s: %s is not at one of the HeadlineSizes", d.Name, match[0])
+			}
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func definition() *variants.Definition[input] {
 			Summary: "The fewest one-digit changes from one password to another, through primes only.",
 			SizeKey: "digits", SizeLabel: "Password digits", SizeIsExponent: true,
 			Element: "possible password", Elements: func(digits int64) int64 { return int64(powerOfTen(digits) / 10 * 9) },
-			Sizes: []int64{2, 3, 4, 5, 6, 7}, QuickSizes: []int64{2, 3, 4, 5}, HeadlineSizes: []int64{6},
+			Sizes: []int64{2, 3, 4, 5, 6, 7}, QuickSizes: []int64{2, 3, 4, 5}, HeadlineSizes: []int64{3, 6},
 			Baseline: "bfs-index", Default: "bfs-bidirectional",
 			Comparisons: []variants.Comparison{
 				{Name: "costs", Question: "What do strings and trial division cost?", Baseline: "bfs-index", Variants: []string{"string-digits", "trial-division", "bfs-index"}},
