@@ -201,9 +201,10 @@ func (s *session) prepare(name string) Preparation {
 	return s.prepared[name]
 }
 
+const reportPerCase = 15 * time.Millisecond
+
 // timeLeft is what the budget still has for measuring, with time set aside for the report.
 func (s *session) timeLeft() time.Duration {
-	const reportPerCase = 15 * time.Millisecond
 	reserve := min(time.Duration(len(s.target.Cases))*reportPerCase, s.options.budget()/5)
 	return s.options.budget() - s.machine.now().Sub(s.options.Started) - reserve
 }

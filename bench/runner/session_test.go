@@ -151,14 +151,10 @@ func TestTheBudgetHoldsWhenTheMachineChangesSpeedAfterThePilot(t *testing.T) {
 	for _, slowdown := range []float64{0.6, 0.7, 1.3, 1.7} {
 		w := newWorld(t, 24)
 		w.machine.slowdown = slowdown
-		wall, cells, err := w.run(results.Settings{BudgetSeconds: 100}, false)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// Only a run that has all the rounds it may have can end early.
-		rounds := len(cells["W0/power=1/n=10"].Unit(results.TimeUnit).Values)
-		if wall > 110*time.Second || wall < 90*time.Second && rounds < mostRounds {
-			t.Errorf("at %v times the pilot's times it took %v for %d rounds", slowdown, wall, rounds)
+		wall, _, err := w.run(results.Settings{BudgetSeconds: 100}, false)
+		wall += time.Duration(len(w.target.Cases)) * reportPerCase // the budget covers the report too
+		if err != nil || (wall-100*time.Second).Abs() > 10*time.Second {
+			t.Errorf("at %v times the pilot's times it took %v: %v", slowdown, wall, err)
 		}
 	}
 }
