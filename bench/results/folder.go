@@ -31,7 +31,7 @@ func OpenFolder(dir string, resume bool) (*Folder, error) {
 	_, err := os.Stat(dir)
 	f := &Folder{Dir: dir, created: errors.Is(err, fs.ErrNotExist), lock: flock.New(filepath.Join(dir, lockName))}
 	if resume && f.created {
-		return nil, fmt.Errorf("nothing to resume: %s %w", dir, ErrNoRun)
+		return nil, fmt.Errorf("nothing to resume: %s %w", dir, errNoRun)
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)

@@ -16,9 +16,9 @@ import (
 
 // Limits on one input, far above real use.
 const (
-	MaxInputBytes = 1 << 30
-	MaxLineBytes  = 4 << 20
-	MaxCases      = 50_000
+	maxInputBytes = 1 << 30
+	maxLineBytes  = 4 << 20
+	maxCases      = 50_000
 )
 
 var errTooLarge = errors.New("is over the limit of 1 GiB; cut it down first (grep), and use --filter to narrow the cases")
@@ -34,7 +34,7 @@ type line struct {
 // eachLine decodes r and hands over its lines, unwrapping those of "go test -json".
 func eachLine(r io.Reader, handle func(line) error) error {
 	scanner := bufio.NewScanner(decode(r))
-	scanner.Buffer(make([]byte, 64<<10), MaxLineBytes)
+	scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
 	ended, number, size := true, 0, 0
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, text := cutLine(data, atEOF)
@@ -43,7 +43,7 @@ func eachLine(r io.Reader, handle func(line) error) error {
 	})
 	unfinished := map[string][]byte{}
 	for scanner.Scan() {
-		if number++; size > MaxInputBytes {
+		if number++; size > maxInputBytes {
 			return errTooLarge
 		}
 		text := bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")) // joined files have a BOM each
@@ -62,7 +62,7 @@ func eachLine(r io.Reader, handle func(line) error) error {
 				return err
 			}
 		}
-		if unfinished[event.Package] = rest; len(rest) > MaxLineBytes {
+		if unfinished[event.Package] = rest; len(rest) > maxLineBytes {
 			return lineTooLong(number)
 		}
 	}

@@ -32,7 +32,7 @@ func Load(path string, filter *regexp.Regexp) (*File, error) {
 			return nil, err
 		}
 		textPath = filepath.Join(path, textName)
-	} else if info.Size() > MaxInputBytes {
+	} else if info.Size() > maxInputBytes {
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 	text, err := os.Open(textPath)
@@ -294,13 +294,13 @@ func (r *reader) cell(s *stream, printed []byte) (*Cell, error) {
 	// Whether a trailing number is the processor count is settled at the end, so try both readings.
 	// A run is read whole, for its controls.
 	if stem, _ := cutSuffixNumber(name); r.filter != nil && !r.log.active && !r.filter.MatchString(name) && !r.filter.MatchString(stem) {
-		if len(s.cells) < 4*MaxCases {
+		if len(s.cells) < 4*maxCases {
 			s.cells[name] = nil
 		}
 		return nil, nil
 	}
-	if len(r.file.Cells) == MaxCases {
-		return nil, fmt.Errorf("has more than the limit of %d cases; narrow them with --filter", MaxCases)
+	if len(r.file.Cells) == maxCases {
+		return nil, fmt.Errorf("has more than the limit of %d cases; narrow them with --filter", maxCases)
 	}
 	cell := &Cell{Name: name, Config: s.config.current}
 	s.cells[name] = cell

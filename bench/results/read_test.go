@@ -137,10 +137,10 @@ func TestATrailingNumberIsNotAlwaysTheProcessorCount(t *testing.T) {
 
 func TestLimitsNameTheFlag(t *testing.T) {
 	var many strings.Builder
-	for i := range MaxCases + 1 {
+	for i := range maxCases + 1 {
 		fmt.Fprintf(&many, "BenchmarkA/n=%d 1 1 ns/op\n", i)
 	}
-	for _, text := range []string{many.String(), strings.Repeat("x", MaxLineBytes+1)} {
+	for _, text := range []string{many.String(), strings.Repeat("x", maxLineBytes+1)} {
 		if _, err := Read(strings.NewReader(text), "in.txt", nil); err == nil || !strings.Contains(err.Error(), "--filter") {
 			t.Errorf("got %v", err)
 		}

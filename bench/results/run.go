@@ -15,8 +15,8 @@ const Format = 1
 
 const textName, runName = "results.txt", "run.json"
 
-// ErrNoRun is the error for a folder that holds no run.
-var ErrNoRun = errors.New("holds no run: there is no " + runName)
+// errNoRun is the error for a folder that holds no run.
+var errNoRun = errors.New("holds no run: there is no " + runName)
 
 // Run is the content of run.json.
 type Run struct {
@@ -124,7 +124,7 @@ func ReadRun(dir string) (*Run, error) {
 	path := filepath.Join(dir, runName)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s %w", dir, ErrNoRun)
+		return nil, fmt.Errorf("%s %w", dir, errNoRun)
 	} else if err != nil {
 		return nil, err
 	}

@@ -74,8 +74,8 @@ func (c *Comparison) Write(dir string, options Options) error {
 		m.Table(figure.ChangesTable(u))
 	}
 	c.eachSide(m.List)
-	if len(figures) > MaxCharts {
-		return fmt.Errorf("these results have %d units, over the limit of %d charts; narrow them with --filter", len(figures), MaxCharts)
+	if len(figures) > maxCharts {
+		return fmt.Errorf("these results have %d units, over the limit of %d charts; narrow them with --filter", len(figures), maxCharts)
 	}
 	if _, err := writeCharts(filepath.Join(dir, chartsFolder), figures, options.formats()); err != nil {
 		return err

@@ -23,8 +23,8 @@ import (
 	"puzzlebench/reports/internal/page"
 )
 
-// MaxCharts is the most charts in one report, each drawn in two themes and every format.
-const MaxCharts = 2_000
+// maxCharts is the most charts in one report, each drawn in two themes and every format.
+const maxCharts = 2_000
 
 // Options shape a report.
 type Options struct {
@@ -70,8 +70,8 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 		return Outcome{}, err
 	}
 	figures := figure.NewSet(report)
-	if len(figures.All) > MaxCharts {
-		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), MaxCharts)
+	if len(figures.All) > maxCharts {
+		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), maxCharts)
 	}
 	if err := makeFolder(filepath.Join(dir, chartsFolder)); err != nil {
 		return Outcome{}, err

@@ -182,7 +182,7 @@ func TestANewReportRemovesOnlyItsOwnStaleCharts(t *testing.T) {
 
 func TestTooManyChartsAreRefusedBeforeAnyIsDrawn(t *testing.T) {
 	var text strings.Builder
-	for i := range MaxCharts + 1 {
+	for i := range maxCharts + 1 {
 		fmt.Fprintf(&text, "BenchmarkF%dx/impl=a 1 1 ns/op\n", i)
 	}
 	dir := out(t)

@@ -12,8 +12,8 @@ import (
 	"puzzlebench/reports/internal/words"
 )
 
-// ErrNoResults is the error for inputs that hold nothing to report.
-var ErrNoResults = errors.New("no benchmark results")
+// errNoResults is the error for inputs that hold nothing to report.
+var errNoResults = errors.New("no benchmark results")
 
 // Analyse groups and summarises the files' cells.
 func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
@@ -66,11 +66,11 @@ func checkNotEmpty(files []*results.File) error {
 	}
 	switch {
 	case len(unselected) > 0:
-		return fmt.Errorf("--filter leaves %w in %s; there are %s", ErrNoResults, words.List(names), words.List(unselected))
+		return fmt.Errorf("--filter leaves %w in %s; there are %s", errNoResults, words.List(names), words.List(unselected))
 	case len(faults) > 0:
-		return fmt.Errorf("%w in %s (%s)", ErrNoResults, words.List(names), faults[0])
+		return fmt.Errorf("%w in %s (%s)", errNoResults, words.List(names), faults[0])
 	default:
-		return fmt.Errorf("%w in %s; expected the output of go test -bench", ErrNoResults, words.List(names))
+		return fmt.Errorf("%w in %s; expected the output of go test -bench", errNoResults, words.List(names))
 	}
 }
 

@@ -146,7 +146,9 @@ func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64)
 		const serif = 4
 		low, high := vg.Point{X: x(row.Low), Y: middle}, vg.Point{X: x(row.High), Y: middle}
 		up := vg.Point{Y: serif}
-		stroke(c, draw.LineStyle{Color: b.theme.ink, Width: 1.2}, low, high, low.Sub(up), low.Add(up), high.Sub(up), high.Add(up))
+		whisker := []vg.Point{low, high, low.Sub(up), low.Add(up), high.Sub(up), high.Add(up)}
+		stroke(c, draw.LineStyle{Color: b.theme.paper, Width: 3}, whisker...) // a rim, since a bar may be nearly the colour of ink
+		stroke(c, draw.LineStyle{Color: b.theme.ink, Width: 1.2}, whisker...)
 		end = max(end, high.X)
 	}
 	row.note.draw(c, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, left)

@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"image"
+	"image/color"
 	"image/png"
 	"io"
 	"math"
@@ -105,6 +107,32 @@ func TestEveryFormatGivesTheSameBytesTwice(t *testing.T) {
 		}
 		if first := draw(); !bytes.Equal(first, draw()) {
 			t.Errorf("seed %d drew differently the second time", seed)
+		}
+	}
+}
+
+func TestAWhiskerShowsOnABarOfEveryColour(t *testing.T) {
+	for _, theme := range []*Theme{Light, Dark} {
+		for style := range Style(Colours) {
+			picture := func(low float64) image.Image {
+				c := &Chart{Bars: []Bar{{Style: style, Point: Point{Value: 10, Low: low, High: 11}}}}
+				encoded, encodeErr := c.PNG(theme)
+				decoded, err := png.Decode(bytes.NewReader(encoded))
+				if err := errors.Join(encodeErr, err); err != nil {
+					t.Fatal(err)
+				}
+				return decoded
+			}
+			short, long, contrast := picture(9), picture(5), 0.0
+			for y := range short.Bounds().Dy() {
+				grey := func(img image.Image) float64 {
+					return float64(color.GrayModel.Convert(img.At(img.Bounds().Dx()*6/10, y)).(color.Gray).Y)
+				}
+				contrast = max(contrast, math.Abs(grey(short)-grey(long)))
+			}
+			if contrast < 80 {
+				t.Errorf("%s theme, style %d: the whisker stands out by only %v of 255", theme.Name, style, contrast)
+			}
 		}
 	}
 }

@@ -46,11 +46,11 @@ func Change(ratio float64, within analysis.Estimate) string {
 	}
 }
 
-// VerdictText writes a verdict, including the one that has no direction.
-func VerdictText(v analysis.Verdict) string { return cmp.Or(string(v), "changed") }
+// verdictText writes a verdict, including the one that has no direction.
+func verdictText(v analysis.Verdict) string { return cmp.Or(string(v), "changed") }
 
-// ChangesHeadline counts the verdicts in one unit.
-func ChangesHeadline(u *analysis.UnitChanges) string {
+// changesHeadline counts the verdicts in one unit.
+func changesHeadline(u *analysis.UnitChanges) string {
 	counts := map[analysis.Verdict]int{}
 	for _, c := range u.Changes {
 		counts[c.Ratio.Verdict]++
@@ -69,7 +69,7 @@ func ChangesHeadline(u *analysis.UnitChanges) string {
 // Changes charts new over old in one unit. Of many cases it shows the resolved and the largest changes.
 func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 	const mostBars = 40
-	c := &chart.Chart{Title: ChangesHeadline(u), Subtitle: subject + direction(u.Unit), Y: chart.Axis{Label: "New over old", Unit: chart.Ratio}}
+	c := &chart.Chart{Title: changesHeadline(u), Subtitle: subject + direction(u.Unit), Y: chart.Axis{Label: "New over old", Unit: chart.Ratio}}
 	weight := func(change analysis.Change) float64 {
 		if size := math.Abs(math.Log(change.Ratio.Value)); change.Ratio.Verdict == analysis.Unresolved {
 			return -1 / size
@@ -91,7 +91,7 @@ func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 		if bar.Absent = !(r.Value > 0); bar.Absent {
 			bar.Note = change.Old.Text(u.Unit.Name) + " to " + change.New.Text(u.Unit.Name)
 		}
-		bar.Note += " · " + VerdictText(r.Verdict)
+		bar.Note += " · " + verdictText(r.Verdict)
 		c.Bars, estimates = append(c.Bars, bar), append(estimates, change.Old, change.New)
 	}
 	c.Footer = sampling(estimates, "whiskers") + " Verdicts: Mann-Whitney test with Holm's correction.\n" + machines + "."

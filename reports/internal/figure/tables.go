@@ -54,7 +54,7 @@ func Standings(q *analysis.Question, size float64) Table {
 			against = string(analysis.Baseline)
 		case p != base && base.Has(unit):
 			r := analysis.RatioOf(p, base, q.Unit)
-			against = r.WithInterval() + ", " + VerdictText(r.Verdict)
+			against = r.WithInterval() + ", " + verdictText(r.Verdict)
 		}
 		t.Rows = append(t.Rows, []string{s.Label, p.Text(unit), against, p.Text("B/op"), p.Text(results.PeakUnit) + p.Text(results.ResidentUnit)})
 	}
@@ -103,7 +103,7 @@ func Sources(side analysis.SideBySide) Table {
 			cell := p.Text(results.TimeUnit)
 			if p != nil && i > 0 {
 				r := analysis.RatioOf(p, points[0], analysis.Time)
-				cell += ", " + r.WithInterval() + ", " + VerdictText(r.Verdict)
+				cell += ", " + r.WithInterval() + ", " + verdictText(r.Verdict)
 			}
 			row = append(row, cell)
 		}
@@ -115,7 +115,7 @@ func Sources(side analysis.SideBySide) Table {
 // ChangesTable is a comparison in one unit. Its medians have benchstat's four digits, so that the two can be checked against each other.
 func ChangesTable(u *analysis.UnitChanges) Table {
 	const digits = 4
-	t := Table{ChangesHeadline(u), [][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}}}
+	t := Table{changesHeadline(u), [][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}}}
 	for _, c := range u.Changes {
 		r, interval := c.Ratio, "none"
 		if r.Bounded() && !math.IsNaN(r.Value) {
@@ -123,7 +123,7 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 		}
 		t.Rows = append(t.Rows, []string{
 			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits), Change(r.Value, r.Estimate), interval,
-			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), VerdictText(r.Verdict),
+			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), verdictText(r.Verdict),
 		})
 	}
 	return t
