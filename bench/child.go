@@ -101,13 +101,21 @@ func scriptedCases(puzzles []variants.Puzzle, script string) map[string]variants
 	return cases
 }
 
-// warmHeap touches the pages that a long benchmark would be reusing, so that the
-// first case does not pay for page faults that the later ones are spared.
+// garbage makes an allocation escape to the heap.
+var garbage []byte
+
+// warmHeap spares the first case what the later ones are spared: faulting in the pages that a long
+// benchmark would be reusing, and a process's first few collections, which are slower than the rest.
 func warmHeap() {
-	const smallestHeap, page = 5 << 20, 4 << 10
+	const smallestHeap, page, piece = 5 << 20, 4 << 10, 16 << 10
 	pages := make([]byte, smallestHeap)
 	for i := 0; i < len(pages); i += page {
 		pages[i] = 1
 	}
 	runtime.KeepAlive(pages)
+	runtime.GC()
+	for range 3 * smallestHeap / piece {
+		garbage = make([]byte, piece)
+	}
+	runtime.KeepAlive(garbage)
 }

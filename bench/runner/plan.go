@@ -25,6 +25,9 @@ const (
 	shortestSample  = 3 * time.Millisecond
 	preferredSample = 5 * time.Millisecond
 	longestSample   = 10 * time.Millisecond
+
+	// Code that allocates so many bytes a call, or a nanosecond, overshoots the smallest heap that the runtime keeps.
+	largeAllocation, rapidAllocation = 2 << 20, 2.5
 )
 
 // estimate is what the pilot learned of a case.
@@ -90,6 +93,11 @@ func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Ste
 	switch {
 	case e.slow():
 		_, _, step.Rounds = p.rounds()
+	case e.allocated >= largeAllocation && e.iteration < slowIteration/2:
+		// Such a call takes fresh pages until the heap has been through a few collections.
+		const settledHeap, fewest, most = 16 << 20, 2, 4
+		step.Warmups = 1
+		step.Warmups = int(min(max(math.Ceil(settledHeap/e.allocated/float64(untimedIterations(step, p.scripted))), fewest), most))
 	case e.allocated > 0 && !p.scripted && e.iteration < 2*sample:
 		step.Warmups = 2 // a fresh process must first touch the heap that it will reuse
 	default:
@@ -119,9 +127,11 @@ func samplesOf(step results.Step, scripted bool) int {
 
 // keepsHeap decides whether a child should hold on to freed pages. Package testing collects before every
 // sample, and the runtime then hands a small heap back to Linux: a long run faults it in again once, but a
-// short sample would spend much of its time on that. Code that allocates megabytes a call
+// short sample would spend much of its time on that. Code that overshoots the heap
 // meets those faults in a long run too, so it is left to them.
-func (e *estimate) keepsHeap() bool { return !e.slow() && e.allocated < 2<<20 }
+func (e *estimate) keepsHeap() bool {
+	return !e.slow() && e.allocated < largeAllocation && e.allocated*float64(max(e.Calls, 1))/e.perIteration < rapidAllocation
+}
 
 // cost is the wall time of all rounds of the given cases.
 func (p planner) cost(sample time.Duration, rounds int, estimates ...*estimate) time.Duration {
