@@ -21,7 +21,7 @@ build: ## Build bin/puzzlebench
 bench: build ## Measure the puzzles and write the report (5 minutes)
 	@$(BIN) run $(ARGS)
 
-quick: build ## The same as a preview (40 seconds)
+quick: build ## The same as a preview (45 seconds)
 	@$(BIN) run --quick $(ARGS)
 
 report: build ## Write the report of the latest run again, or of RUN=DIR

@@ -2,9 +2,12 @@ package bench
 
 import (
 	"bytes"
+	"regexp"
 	"runtime"
 	"runtime/pprof"
 	"time"
+
+	"github.com/google/pprof/profile"
 
 	"puzzlebench/variants"
 )
@@ -36,7 +39,20 @@ func Profile(c variants.Case, duration time.Duration) (Profiles, error) {
 	if err := pprof.Lookup("allocs").WriteTo(&allocations, 0); err != nil {
 		return Profiles{}, err
 	}
-	return Profiles{cpu.Bytes(), allocations.Bytes()}, nil
+	ofTheCase, err := underRepeat(&allocations)
+	return Profiles{cpu.Bytes(), ofTheCase}, err
+}
+
+// underRepeat drops from an allocation profile what the program allocated as it started.
+func underRepeat(whole *bytes.Buffer) ([]byte, error) {
+	p, err := profile.Parse(whole)
+	if err != nil {
+		return nil, err
+	}
+	p.FilterSamplesByName(regexp.MustCompile(`/bench\.repeat$`), nil, nil, nil)
+	var kept bytes.Buffer
+	err = p.Compact().Write(&kept)
+	return kept.Bytes(), err
 }
 
 // repeat runs pass in growing batches, so that reading the clock stays out of the profile.

@@ -82,8 +82,13 @@ type Config struct {
 
 // Machine names the processor and platform.
 func (c Config) Machine() string {
-	return joinNonEmpty(", ", c.CPU, joinNonEmpty("/", c.OS, c.Arch))
+	return joinNonEmpty(", ", c.processor(), joinNonEmpty("/", c.OS, c.Arch))
 }
+
+// processor is the CPU's name without its trademark signs.
+func (c Config) processor() string { return trademarks.Replace(c.CPU) }
+
+var trademarks = strings.NewReplacer("(R)", "", "(TM)", "")
 
 func joinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)

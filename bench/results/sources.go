@@ -67,7 +67,7 @@ func distinguishing(s source, sources []source) []string {
 	var facts []string
 	differs := func(test func(source) bool) bool { return slices.ContainsFunc(sources, test) }
 	if differs(func(o source) bool { return o.config.CPU != s.config.CPU }) {
-		facts = append(facts, s.config.CPU)
+		facts = append(facts, s.config.processor())
 	}
 	if differs(func(o source) bool { return o.config.OS != s.config.OS || o.config.Arch != s.config.Arch }) {
 		facts = append(facts, joinNonEmpty("/", s.config.OS, s.config.Arch))

@@ -18,7 +18,7 @@ import (
 	"puzzlebench/reports/render"
 )
 
-const fullBudget, quickBudget, mostRounds = 5 * time.Minute, 40 * time.Second, 10_000
+const fullBudget, quickBudget, mostRounds = 5 * time.Minute, 45 * time.Second, 10_000
 
 type runFlags struct {
 	runner.Options
@@ -42,7 +42,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
-	flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes and rounds, and a budget of 40s")
+	flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes and rounds, and a budget of 45s")
 	flags.DurationVar(&f.budget, "budget", fullBudget, "the wall time to fit the run into")
 	flags.IntVar(&f.Rounds, "rounds", 0, "the number of rounds for every case (default: as the budget allows)")
 	flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run")

@@ -44,7 +44,7 @@ func (r *Report) notes() []string {
 		notes = append(notes, "Samples that were not taken in paired rounds are compared unpaired, so drift between them can pass for a difference.")
 	}
 	if few > 0 {
-		notes = append(notes, fmt.Sprintf("No interval can be given for %s of %s: that takes %d samples (go test -count=%[3]d).",
+		notes = append(notes, fmt.Sprintf("No interval can be given for %s of %s: that takes %d samples (--rounds %[3]d, or go test -count=%[3]d).",
 			words.Exact(float64(few)), words.Count(len(points), "case"), fewestSamples))
 	}
 	return append(notes, r.choices()...)
@@ -107,7 +107,7 @@ func Machines(points []*Point) string {
 
 // Machine names a processor, its platform and the Go version.
 func Machine(config results.Config) string {
-	machine := strings.NewReplacer("(R)", "", "(TM)", "").Replace(config.Machine())
+	machine := config.Machine()
 	if config.CPU == "" {
 		machine = strings.TrimSuffix("CPU not recorded, "+machine, ", ")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/internal/analysis"
@@ -36,14 +37,18 @@ func sideBySide(side analysis.SideBySide) *chart.Chart {
 
 // Change writes a ratio as a change in percent, with a decimal only where the interval supports one.
 func Change(ratio float64, within analysis.Estimate) string {
-	switch {
-	case math.IsNaN(ratio):
+	if math.IsNaN(ratio) {
 		return "?"
-	case within.High-within.Low > 0.2:
-		return fmt.Sprintf("%+.0f%%", 100*(ratio-1))
-	default:
-		return fmt.Sprintf("%+.1f%%", 100*(ratio-1))
 	}
+	decimals := 1
+	if within.High-within.Low > 0.2 {
+		decimals = 0
+	}
+	text := fmt.Sprintf("%+.*f%%", decimals, 100*(ratio-1))
+	if strings.Trim(text, "+-0.%") == "" {
+		return text[1:] // what rounds to nothing has no direction
+	}
+	return text
 }
 
 // verdictText writes a verdict, including the one that has no direction.
