@@ -99,7 +99,7 @@ func Discover(ctx context.Context, target Target, options Options) ([]Case, erro
 // discover runs one function. When a sub-benchmark ends the process, it runs the function again without those seen so far.
 func (p *processes) discover(ctx context.Context, function string, deadline time.Duration) ([]Case, error) {
 	var cases []Case
-	for {
+	for doubts := 20; ; { // bounded, since names that change from run to run cannot be skipped
 		c := p.child(deadline, exactPattern(function), "1x")
 		var seen []string
 		for _, found := range cases {
@@ -110,6 +110,12 @@ func (p *processes) discover(ctx context.Context, function string, deadline time
 		end, err := c.run(ctx, walk.read)
 		if err != nil {
 			return nil, err
+		}
+		// Package testing goes on until a panic is printed, so the crash may belong to a benchmark that
+		// seemed to end well. The pilot will find that one out, since it runs each alone.
+		if walk.verdict.crash != "" && len(walk.cases) > 0 && doubts > 0 {
+			cases, doubts = append(cases, walk.cases...), doubts-1
+			continue
 		}
 		culprit := walk.finish(end)
 		if cases = append(cases, walk.cases...); culprit == "" || culprit == function {

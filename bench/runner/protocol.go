@@ -139,6 +139,9 @@ func (p *processes) execute(ctx context.Context, req request) (response, error) 
 		return ok
 	})
 	got.wall, got.resident = end.wall, end.resident
+	if verdict.crash != "" && !p.target.Scripted {
+		got.samples = nil // a benchmark that panics can print a result before the panic
+	}
 	if err == nil && len(got.samples) < len(awaited) {
 		got.outcome = verdict.outcome(end)
 	}
