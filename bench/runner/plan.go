@@ -96,8 +96,8 @@ func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Ste
 	case e.allocated >= largeAllocation && e.iteration < slowIteration/2:
 		// Such a call takes fresh pages until the heap has been through a few collections.
 		const settledHeap, fewest, most = 16 << 20, 2, 4
-		step.Warmups = 1
-		step.Warmups = int(min(max(math.Ceil(settledHeap/e.allocated/float64(untimedIterations(step, p.scripted))), fewest), most))
+		needed := settledHeap / e.allocated / float64(warmupLength(step, p.scripted))
+		step.Warmups = int(min(max(math.Ceil(needed), fewest), most))
 	case e.allocated > 0 && !p.scripted && e.iteration < 2*sample:
 		step.Warmups = 2 // a fresh process must first touch the heap that it will reuse
 	default:
@@ -108,13 +108,17 @@ func (p planner) step(e *estimate, sample time.Duration, rounds int) results.Ste
 	return step
 }
 
-// untimedIterations is a step's warm-up. A scripted binary needs less, since it warms its heap once for
+// warmupLength is the iterations of one warm-up. A scripted binary needs less, since it warms its heap once for
 // the whole group, and goes straight on into the sample with its stack and heap as the warm-up left them.
-func untimedIterations(step results.Step, scripted bool) int {
+func warmupLength(step results.Step, scripted bool) int {
 	if scripted {
-		return step.Warmups * ((step.Iterations + 2) / 3)
+		return (step.Iterations + 2) / 3
 	}
-	return step.Warmups * step.Iterations
+	return step.Iterations
+}
+
+func untimedIterations(step results.Step, scripted bool) int {
+	return step.Warmups * warmupLength(step, scripted)
 }
 
 // samplesOf is the number of results that a child prints for a step, of which the last is kept.

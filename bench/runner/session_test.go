@@ -147,6 +147,14 @@ func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
 	}
 }
 
+func TestASlowedMachineEndsEarlyToKeepTheBudget(t *testing.T) {
+	w := newWorld(t, 12)
+	w.machine.slowdown = 1.3
+	if wall, _, err := w.run(results.Settings{BudgetSeconds: 100}, false); err != nil || wall > 103*time.Second {
+		t.Errorf("took %v: %v", wall, err)
+	}
+}
+
 func TestTheBudgetHoldsWhenTheMachineChangesSpeedAfterThePilot(t *testing.T) {
 	for _, slowdown := range []float64{0.6, 0.7, 1.3, 1.7} {
 		w := newWorld(t, 24)

@@ -37,7 +37,6 @@ func (a *app) profileCommand() *cobra.Command {
 }
 
 func (a *app) profile(name, out string, duration time.Duration, options render.Options) error {
-	runtime.MemProfileRate = 0 // or making the inputs would count among the case's allocations
 	c, err := a.findCase(name)
 	if err != nil {
 		return err
