@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
+	"puzzlebench/internal/benchtext"
 	"puzzlebench/variants"
 )
 
@@ -81,7 +81,7 @@ func runScript(puzzles []variants.Puzzle, script string) error {
 		if err := checkAnswers(job, task.Answers()); err != nil {
 			return err
 		}
-		fmt.Printf("%s\t%s\t%s\n", results.PrintedName(name, runtime.GOMAXPROCS(0)), result, result.MemString())
+		fmt.Printf("%s\t%s\t%s\n", benchtext.PrintedName(name, runtime.GOMAXPROCS(0)), result, result.MemString())
 	}
 	return nil
 }

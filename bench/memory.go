@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"puzzlebench/bench/results"
+	"puzzlebench/internal/record"
 	"puzzlebench/variants"
 )
 
@@ -26,7 +26,7 @@ func pilotTask(b *testing.B, task variants.Task, inputs int) {
 		}
 	}
 	timeTask(b, task, inputs)
-	b.ReportMetric(float64(peak), results.PeakUnit)
+	b.ReportMetric(float64(peak), record.PeakUnit)
 }
 
 // peakMemory returns the most heap and stack that call needed, with b's timer running only for the call.

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"os"
 
-	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
+	"puzzlebench/internal/record"
 	"puzzlebench/variants"
 )
 
@@ -41,7 +41,7 @@ func prepare(c variants.Case) runner.Preparation {
 		facts := map[string]float64{}
 		maps.Copy(facts, job.Counts())
 		if job.RealSize != c.Size {
-			facts[results.RealSizeFact] = float64(job.RealSize)
+			facts[record.RealSizeFact] = float64(job.RealSize)
 		}
 		return facts
 	}}
@@ -51,9 +51,9 @@ func prepare(c variants.Case) runner.Preparation {
 	return preparation
 }
 
-func describe(puzzle variants.Puzzle) results.Puzzle {
+func describe(puzzle variants.Puzzle) record.Puzzle {
 	d := puzzle.Describe()
-	described := results.Puzzle{
+	described := record.Puzzle{
 		Function: puzzle.Function(), Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
 		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
 	}
@@ -64,14 +64,14 @@ func describe(puzzle variants.Puzzle) results.Puzzle {
 		}
 	}
 	for _, w := range d.Workloads {
-		described.Workloads = append(described.Workloads, results.Workload(w))
+		described.Workloads = append(described.Workloads, record.Workload(w))
 	}
 	for _, c := range d.Comparisons {
-		described.Comparisons = append(described.Comparisons, results.Comparison(c))
+		described.Comparisons = append(described.Comparisons, record.Comparison(c))
 	}
 	for _, v := range d.Variants {
 		for _, timed := range v.Timed {
-			described.Variants = append(described.Variants, results.Variant{
+			described.Variants = append(described.Variants, record.Variant{
 				Name: timed.Name, Label: timed.Label, Role: string(timed.Role), Idea: v.Idea, Source: v.Source, Support: v.Support,
 			})
 		}

@@ -1,122 +1,101 @@
-// Package results reads and writes measurements: benchmark text, and the run
-// folder that holds it.
+// Package results reads and writes measurements: benchmark text, and the run folder that holds it.
 //
-// [Read] takes benchmark output as people save it (any common encoding, inside
-// Markdown or JSON, with logs in between), leaves the parsing of each result to
-// benchfmt, and gathers the samples into one [Cell] per case. [Arrange] then
-// works out from the names which part is the size and which the variant.
-//
-// A run folder is results.txt and run.json. The text is ordinary benchmark
-// output; whatever that format has no place for is on lines that start with
-// "#", which other tools pass over. [Folder] appends to it.
+// [Read] takes benchmark output as people save it, and gathers the samples into
+// one [Cell] per case. [Arrange] then works out from the names which part is the
+// size and which the variant. A run folder is results.txt and run.json, and
+// [Folder] appends to it. This package is the stable face of the internal
+// packages record, benchtext, naming and store, which document each name.
 package results
 
 import (
-	"slices"
-	"strings"
+	"io"
+	"regexp"
 
-	"golang.org/x/perf/benchfmt"
+	"puzzlebench/internal/benchtext"
+	"puzzlebench/internal/naming"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/store"
 )
+
+// What was measured.
+type (
+	File        = record.File
+	Cell        = record.Cell
+	Samples     = record.Samples
+	Config      = record.Config
+	Outcome     = record.Outcome
+	OutcomeKind = record.OutcomeKind
+)
+
+// What run.json holds.
+type (
+	Run          = record.Run
+	Machine      = record.Machine
+	Settings     = record.Settings
+	Layout       = record.Layout
+	Plan         = record.Plan
+	PlannedGroup = record.PlannedGroup
+	Step         = record.Step
+	Puzzle       = record.Puzzle
+	Workload     = record.Workload
+	Comparison   = record.Comparison
+	Variant      = record.Variant
+)
+
+// Placement is a cell's place in the charts.
+type Placement = naming.Placement
+
+// Folder is a run folder held for writing.
+type Folder = store.Folder
 
 // Units and facts with a fixed meaning.
 const (
-	TimeUnit = "sec/op"
-	// PeakUnit is the heap and stack that one call needs.
-	PeakUnit = "peak-B"
-	// ResidentUnit is the resident memory of a whole test process.
-	ResidentUnit = "peak-RSS-B"
-	// RealSizeFact is the size of a case's input, where that is not the size in its name.
-	RealSizeFact = "real-size"
+	TimeUnit     = record.TimeUnit
+	PeakUnit     = record.PeakUnit
+	ResidentUnit = record.ResidentUnit
+	RealSizeFact = record.RealSizeFact
 )
 
-// File is one input: a text file, or a run folder.
-type File struct {
-	Name  string
-	Cells []*Cell
-	Units benchfmt.UnitMetadataMap
-	// Warnings are faults in the text, and warnings that the run recorded.
-	Warnings []string
-	// Unselected holds some of the names that the filter left out.
-	Unselected []string
-	// UnselectedControls are the cells with a control that the filter left out. They still tell the run's noise.
-	UnselectedControls []*Cell
-	// Run is nil unless the input was a run folder.
-	Run *Run
-}
-
-// Cell is all that is known of one case under one configuration.
-type Cell struct {
-	Name    string // without the Benchmark prefix or the -N suffix
-	Procs   int
-	Config  Config
-	Samples []*Samples
-	// Control holds times from a second measurement of the same case.
-	Control Samples
-	Outcome Outcome
-	// Facts are measured once, apart from the timing: peak memory and work counts.
-	Facts map[string]float64
-}
-
-// Samples are the values of one unit, in the order they were read.
-type Samples struct {
-	Unit   string
-	Values []float64
-	// Rounds gives each value's round, and is empty if they were not taken in rounds.
-	Rounds []int
-}
-
-// Unit returns the samples in unit, or nil.
-func (c *Cell) Unit(unit string) *Samples {
-	if i := slices.IndexFunc(c.Samples, func(s *Samples) bool { return s.Unit == unit }); i >= 0 {
-		return c.Samples[i]
-	}
-	return nil
-}
-
-// Config is the configuration lines in force at a result. Samples under different ones are never pooled.
-type Config struct {
-	Pkg, OS, Arch, CPU, Go string
-	// Other holds the remaining lines, sorted, each as "key: value\n".
-	Other string
-}
-
-// Machine names the processor and platform.
-func (c Config) Machine() string {
-	return joinNonEmpty(", ", c.processor(), joinNonEmpty("/", c.OS, c.Arch))
-}
-
-// processor is the CPU's name without its trademark signs.
-func (c Config) processor() string { return trademarks.Replace(c.CPU) }
-
-var trademarks = strings.NewReplacer("(R)", "", "(TM)", "")
-
-func joinNonEmpty(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
-
-// OutcomeKind says why a case has no samples, or no more.
-type OutcomeKind string
-
-// The outcomes. Only a failure makes earlier samples of the case untrustworthy.
+// The outcomes, and the cause of a case that was skipped for lack of time.
 const (
-	Skipped     OutcomeKind = "skipped"
-	TimedOut    OutcomeKind = "timed-out"
-	OutOfMemory OutcomeKind = "out-of-memory"
-	Failed      OutcomeKind = "failed"
+	Skipped     = record.Skipped
+	TimedOut    = record.TimedOut
+	OutOfMemory = record.OutOfMemory
+	Failed      = record.Failed
+	OverBudget  = record.OverBudget
 )
 
-// OverBudget is the cause of a case that was skipped for lack of time.
-const OverBudget = "time budget"
+// Format is the version of a run folder that is written with [Folder.AddSample].
+const Format = 1
 
-// Outcome is the end of a case that was not measured as planned. It is zero for one that was.
-type Outcome struct {
-	Kind OutcomeKind
-	// Reason is a cause of a few words, then a colon and the detail.
-	Reason string
+// Load reads a text file or a run folder. A nil filter selects every case.
+func Load(path string, filter *regexp.Regexp) (*File, error) { return store.Load(path, filter) }
+
+// Read reads benchmark text; name is what warnings call it. A nil filter selects every case.
+func Read(r io.Reader, name string, filter *regexp.Regexp) (*File, error) {
+	return benchtext.Read(r, name, filter)
 }
 
-// Cause returns the few words that fit beside a curve.
-func (o Outcome) Cause() string {
-	cause, _, _ := strings.Cut(o.Reason, ":")
-	return cause
-}
+// ReadRun reads the run.json in dir.
+func ReadRun(dir string) (*Run, error) { return store.ReadRun(dir) }
+
+// OpenFolder locks dir for a new run, making it if need be, or for resuming the run in it.
+func OpenFolder(dir string, resume bool) (*Folder, error) { return store.OpenFolder(dir, resume) }
+
+// ReplaceFile writes a file whole or not at all.
+func ReplaceFile(path string, content []byte) error { return store.ReplaceFile(path, content) }
+
+// IsBudgetWarning reports whether a warning is the one that [Folder.AddBudgetWarning] records.
+func IsBudgetWarning(warning string) bool { return store.IsBudgetWarning(warning) }
+
+// PrintedName returns a case's name as a test binary prints it.
+func PrintedName(name string, procs int) string { return benchtext.PrintedName(name, procs) }
+
+// Arrange gives every cell its group, variant and size, in the order of the input.
+func Arrange(files []*File, layout Layout) ([]Placement, error) { return naming.Arrange(files, layout) }
+
+// ShortNames names each file by as few trailing path elements as tell them all apart.
+func ShortNames(files []*File) []string { return naming.ShortNames(files) }
+
+// Nearest returns the few names most like a mistyped one, the likeliest first.
+func Nearest(typed string, names []string) []string { return naming.Nearest(typed, names) }

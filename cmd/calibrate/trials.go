@@ -13,9 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/perf/benchmath"
+	"puzzlebench/internal/benchtext"
+	"puzzlebench/internal/record"
 
-	"puzzlebench/bench/results"
+	"golang.org/x/perf/benchmath"
 )
 
 const knownRatios, puzzles = "./bench/calibration", "./bench"
@@ -116,7 +117,7 @@ func (s settings) paired(args ...string) (trial, error) {
 	rows, err := csv.NewReader(bytes.NewReader(summary)).ReadAll()
 	for _, row := range rows {
 		column := func(name string) string { return row[slices.Index(rows[0], name)] }
-		if column("unit") == results.TimeUnit {
+		if column("unit") == record.TimeUnit {
 			median, _ := strconv.ParseFloat(column("median"), 64)
 			ratio, _ := strconv.ParseFloat(column("ratio"), 64) // empty without a baseline
 			t.cases[column("name")] = reading{median, ratio, column("verdict") == "better" || column("verdict") == "worse"}
@@ -131,13 +132,13 @@ func plain(pkg, pattern string, count int) (trial, error) {
 	if err != nil {
 		return trial{}, err
 	}
-	file, err := results.Read(bytes.NewReader(output), "go test", nil)
+	file, err := benchtext.Read(bytes.NewReader(output), "go test", nil)
 	if err != nil {
 		return trial{}, err
 	}
 	samples := map[string]*benchmath.Sample{}
 	for _, cell := range file.Cells {
-		samples[cell.Name] = benchmath.NewSample(cell.Unit(results.TimeUnit).Values, &benchmath.DefaultThresholds)
+		samples[cell.Name] = benchmath.NewSample(cell.Unit(record.TimeUnit).Values, &benchmath.DefaultThresholds)
 	}
 	median := func(s *benchmath.Sample) float64 { return benchmath.AssumeNothing.Summary(s, 0.95).Center }
 	t := trial{wall, map[string]reading{}}

@@ -7,15 +7,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"puzzlebench/internal/report/publish"
 
-	"puzzlebench/reports/render"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) compareCommand() *cobra.Command {
 	var out, filter string
 	var limit float64
-	var options render.Options
+	var options publish.Options
 	command := &cobra.Command{
 		Use:   "compare OLD NEW",
 		Short: "Show what changed between two result files or run folders",
@@ -44,7 +44,7 @@ func (a *app) compareCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) compare(inputs []string, filter, out string, options render.Options) (*render.Comparison, error) {
+func (a *app) compare(inputs []string, filter, out string, options publish.Options) (*publish.Comparison, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (a *app) compare(inputs []string, filter, out string, options render.Option
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := render.Compare(files[0], files[1])
+	comparison, err := publish.Compare(files[0], files[1])
 	if err != nil {
 		return nil, err
 	}

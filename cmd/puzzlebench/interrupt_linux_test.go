@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"puzzlebench/bench/results"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/store"
 )
 
 const plannedRounds = 25
@@ -85,14 +86,14 @@ func (r liveRun) finish() {
 	r.Helper()
 	before := r.text()
 	r.expect(0, "Report: ", resume)
-	file, err := results.Load(r.dir, nil)
+	file, err := store.Load(r.dir, nil)
 	if err != nil || len(file.Cells) != 2 || !strings.HasPrefix(r.text(), before[:strings.LastIndex(before, "\n")]) {
 		r.Fatalf("earlier samples were changed: %v\n%s", err, r.text())
 	}
 	controls := 0
 	for _, cell := range file.Cells {
 		controls += len(cell.Control.Values)
-		if rounds := cell.Unit(results.TimeUnit).Rounds; len(rounds) != plannedRounds || len(slices.Compact(rounds)) != plannedRounds {
+		if rounds := cell.Unit(record.TimeUnit).Rounds; len(rounds) != plannedRounds || len(slices.Compact(rounds)) != plannedRounds {
 			r.Errorf("%s has the rounds %v", cell.Name, rounds)
 		}
 	}

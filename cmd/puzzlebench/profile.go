@@ -13,16 +13,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"puzzlebench/bench"
-	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
-	"puzzlebench/reports/render"
+	"puzzlebench/internal/naming"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/publish"
 	"puzzlebench/variants"
 )
 
 func (a *app) profileCommand() *cobra.Command {
 	var out string
 	var duration time.Duration
-	var options render.Options
+	var options publish.Options
 	command := &cobra.Command{
 		Use:     "profile CASE",
 		Short:   "Profile one built-in case, and chart where its time goes",
@@ -36,7 +37,7 @@ func (a *app) profileCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) profile(name, out string, duration time.Duration, options render.Options) error {
+func (a *app) profile(name, out string, duration time.Duration, options publish.Options) error {
 	c, err := a.findCase(name)
 	if err != nil {
 		return err
@@ -59,9 +60,9 @@ func (a *app) profile(name, out string, duration time.Duration, options render.O
 		return err
 	}
 	machine := runner.ThisMachine()
-	tables, err := render.Profile(render.Profiles{
+	tables, err := publish.Profile(publish.Profiles{
 		Case: c.Name(), CPU: profiles.CPU, Allocations: profiles.Allocations,
-		Config: results.Config{OS: machine.OS, Arch: machine.Arch, CPU: machine.CPU, Go: runtime.Version()},
+		Config: record.Config{OS: machine.OS, Arch: machine.Arch, CPU: machine.CPU, Go: runtime.Version()},
 	}, out, options)
 	if err == nil {
 		a.print(fmt.Sprintf("%s\nProfiles and chart: %s\nTo look closer: go tool pprof %s\n", tables, out, filepath.Join(out, "cpu.pprof")))
@@ -78,5 +79,5 @@ func (a *app) findCase(name string) (variants.Case, error) {
 			}
 		}
 	}
-	return variants.Case{}, fmt.Errorf("there is no case %.100q; the nearest are %s (list --cases shows all)", name, strings.Join(results.Nearest(name, names), ", "))
+	return variants.Case{}, fmt.Errorf("there is no case %.100q; the nearest are %s (list --cases shows all)", name, strings.Join(naming.Nearest(name, names), ", "))
 }

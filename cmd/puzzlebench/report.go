@@ -9,21 +9,23 @@ import (
 	"regexp"
 	"slices"
 
+	"puzzlebench/internal/benchtext"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/publish"
+	"puzzlebench/internal/store"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"puzzlebench/bench/results"
-	"puzzlebench/reports/render"
 )
 
 // outFolder is where everything goes that has no --out.
 var outFolder = filepath.Join("reports", "out")
 
-func addFormatFlag(flags *pflag.FlagSet, options *render.Options, defaults ...string) {
+func addFormatFlag(flags *pflag.FlagSet, options *publish.Options, defaults ...string) {
 	flags.StringSliceVar(&options.Formats, "format", defaults, "chart formats: any of svg, png and pdf")
 }
 
-func addLayoutFlags(flags *pflag.FlagSet, layout *results.Layout) {
+func addLayoutFlags(flags *pflag.FlagSet, layout *record.Layout) {
 	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
 	flags.StringVar(&layout.Series, "series", "", "the `KEY` that is the variant, or func, file or procs (default: worked out)")
 	flags.StringVar(&layout.Baseline, "baseline", "", "the variant that ratios are taken against")
@@ -35,7 +37,7 @@ func addFilterFlag(flags *pflag.FlagSet, filter *string) {
 
 func (a *app) reportCommand() *cobra.Command {
 	var out, filter string
-	var options render.Options
+	var options publish.Options
 	command := &cobra.Command{
 		Use:   "report INPUT...",
 		Short: "Chart run folders, saved benchmark output, or standard input (-)",
@@ -65,7 +67,7 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 // layoutOf lets a run's own layout stand wherever the flags are silent.
-func layoutOf(run *results.Run, flags results.Layout) results.Layout {
+func layoutOf(run *record.Run, flags record.Layout) record.Layout {
 	if run == nil || flags.X != "" || flags.Series != "" {
 		return flags
 	}
@@ -74,7 +76,7 @@ func layoutOf(run *results.Run, flags results.Layout) results.Layout {
 	return layout
 }
 
-func (a *app) load(inputs []string, filter string) ([]*results.File, error) {
+func (a *app) load(inputs []string, filter string) ([]*record.File, error) {
 	var selection *regexp.Regexp
 	if filter != "" {
 		var err error
@@ -82,17 +84,17 @@ func (a *app) load(inputs []string, filter string) ([]*results.File, error) {
 			return nil, fmt.Errorf("--filter: %w", err)
 		}
 	}
-	var files []*results.File
+	var files []*record.File
 	for i, input := range inputs {
-		var file *results.File
+		var file *record.File
 		var err error
 		switch {
 		case input != "-":
-			file, err = results.Load(input, selection)
+			file, err = store.Load(input, selection)
 		case slices.Contains(inputs[:i], "-"):
 			err = errors.New("standard input (-) can be read only once")
 		default:
-			file, err = results.Read(a.stdin, "stdin", selection)
+			file, err = benchtext.Read(a.stdin, "stdin", selection)
 		}
 		if errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("cannot read %s: %w", input, errors.Unwrap(err))
@@ -104,8 +106,8 @@ func (a *app) load(inputs []string, filter string) ([]*results.File, error) {
 	return files, nil
 }
 
-func (a *app) report(files []*results.File, dir string, options render.Options) error {
-	outcome, err := render.Report(files, dir, options)
+func (a *app) report(files []*record.File, dir string, options publish.Options) error {
+	outcome, err := publish.Report(files, dir, options)
 	if err != nil {
 		return err
 	}

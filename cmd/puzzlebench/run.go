@@ -13,16 +13,17 @@ import (
 	"github.com/spf13/pflag"
 
 	"puzzlebench/bench"
-	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
-	"puzzlebench/reports/render"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/publish"
+	"puzzlebench/internal/store"
 )
 
 const fullBudget, quickBudget, mostRounds = 5 * time.Minute, 45 * time.Second, 10_000
 
 type runFlags struct {
 	runner.Options
-	report      render.Options
+	report      publish.Options
 	out, memory string
 	budget      time.Duration
 	resume      bool
@@ -85,7 +86,7 @@ func (f *runFlags) inherit(given *pflag.FlagSet) error {
 	if f.out == "" {
 		f.out = latestRun()
 	}
-	was, err := results.ReadRun(f.out)
+	was, err := store.ReadRun(f.out)
 	if err != nil {
 		return fmt.Errorf("cannot resume: %w", err)
 	}
@@ -160,13 +161,13 @@ func (a *app) target(ctx context.Context, f *runFlags, args []string, scratch st
 }
 
 // conclude reports on what a run has recorded, whether it ended or was interrupted.
-func (a *app) conclude(dir string, options render.Options, interruption error) error {
-	file, err := results.Load(dir, nil)
+func (a *app) conclude(dir string, options publish.Options, interruption error) error {
+	file, err := store.Load(dir, nil)
 	if err != nil {
 		return err
 	}
-	failed := slices.DeleteFunc(slices.Clone(file.Cells), func(c *results.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == results.Skipped })
-	err = a.report([]*results.File{file}, dir, options)
+	failed := slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == record.Skipped })
+	err = a.report([]*record.File{file}, dir, options)
 	if err != nil && (interruption != nil || len(failed) > 0) {
 		a.tell("no report: " + err.Error())
 	}

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"time"
 
-	"puzzlebench/bench/results"
+	"puzzlebench/internal/store"
 )
 
 var latestLink = filepath.Join(outFolder, "latest")
 
 // runFolder is a run's folder, and its claim to be the latest.
 type runFolder struct {
-	*results.Folder
+	*store.Folder
 	dated    bool
 	linked   bool
 	previous string // where the link led before
@@ -40,7 +40,7 @@ func openRunFolder(dir string, resume bool) (*runFolder, error) {
 		}
 	}
 	var err error
-	f.Folder, err = results.OpenFolder(dir, resume)
+	f.Folder, err = store.OpenFolder(dir, resume)
 	return f, err
 }
 

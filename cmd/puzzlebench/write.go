@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"puzzlebench/internal/report/publish"
 
-	"puzzlebench/reports/render"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) writeCommand() *cobra.Command {
 	var run string
 	var listClaims bool
-	var options render.PostOptions
+	var options publish.PostOptions
 	command := &cobra.Command{
 		Use:   "write TEMPLATE --run DIR",
 		Short: "Fill in a Markdown template from a run, and check its claims",
@@ -36,7 +36,7 @@ func (a *app) writeCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) write(run string, options render.PostOptions, listClaims bool) error {
+func (a *app) write(run string, options publish.PostOptions, listClaims bool) error {
 	if run == "" {
 		return errors.New("--run must name the run folder to take the numbers from")
 	}
@@ -45,7 +45,7 @@ func (a *app) write(run string, options render.PostOptions, listClaims bool) err
 		return err
 	}
 	options.Layout = layoutOf(files[0].Run, options.Layout)
-	claims, err := render.Write(files[0], options)
+	claims, err := publish.Write(files[0], options)
 	failed := 0
 	for _, claim := range claims {
 		where, what := fmt.Sprintf("%s:%d: ", options.Template, claim.Line), claim.Text+"; measured: "+claim.Measured
@@ -56,7 +56,7 @@ func (a *app) write(run string, options render.PostOptions, listClaims bool) err
 			a.print(where + "holds: " + what + "\n")
 		}
 	}
-	if errors.Is(err, render.ErrClaimsFailed) {
+	if errors.Is(err, publish.ErrClaimsFailed) {
 		return checkFailed{fmt.Errorf("%d of %d claims failed, so %s was left alone", failed, len(claims), options.Out)}
 	} else if err == nil {
 		a.print(fmt.Sprintf("Wrote %s; claims checked: %d, and all hold.\n", options.Out, len(claims)))

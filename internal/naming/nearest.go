@@ -1,0 +1,24 @@
+package naming
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the few names most like a mistyped one, the likeliest first.
+func Nearest(typed string, names []string) []string {
+	const most, longest = 3, 300
+	typed = strings.ToLower(typed[:min(len(typed), longest)])
+	distances := make(map[string]int, len(names))
+	for _, name := range names {
+		lower := strings.ToLower(name)
+		if distances[name] = levenshtein.ComputeDistance(typed, lower); !strings.Contains(lower, typed) {
+			distances[name] += longest // a name that holds what was typed comes before any that does not
+		}
+	}
+	nearest := slices.Compact(slices.Sorted(slices.Values(names)))
+	slices.SortStableFunc(nearest, func(a, b string) int { return distances[a] - distances[b] })
+	return nearest[:min(len(nearest), most)]
+}

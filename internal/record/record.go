@@ -1,0 +1,111 @@
+// Package record holds the types that a measurement is kept in, from the plan to the page. It does no work of its own.
+//
+// A [File] is one input, and a [Cell] all that it says of one case. A run folder
+// also has a [Run], which says what was measured, where, and by what [Plan].
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Units and facts with a fixed meaning.
+const (
+	TimeUnit = "sec/op"
+	// PeakUnit is the heap and stack that one call needs.
+	PeakUnit = "peak-B"
+	// ResidentUnit is the resident memory of a whole test process.
+	ResidentUnit = "peak-RSS-B"
+	// RealSizeFact is the size of a case's input, where that is not the size in its name.
+	RealSizeFact = "real-size"
+)
+
+// File is one input: a text file, or a run folder.
+type File struct {
+	Name  string
+	Cells []*Cell
+	Units benchfmt.UnitMetadataMap
+	// Warnings are faults in the text, and warnings that the run recorded.
+	Warnings []string
+	// Unselected holds some of the names that the filter left out.
+	Unselected []string
+	// UnselectedControls are the cells with a control that the filter left out. They still tell the run's noise.
+	UnselectedControls []*Cell
+	// Run is nil unless the input was a run folder.
+	Run *Run
+}
+
+// Cell is all that is known of one case under one configuration.
+type Cell struct {
+	Name    string // without the Benchmark prefix or the -N suffix
+	Procs   int
+	Config  Config
+	Samples []*Samples
+	// Control holds times from a second measurement of the same case.
+	Control Samples
+	Outcome Outcome
+	// Facts are measured once, apart from the timing: peak memory and work counts.
+	Facts map[string]float64
+}
+
+// Samples are the values of one unit, in the order they were read.
+type Samples struct {
+	Unit   string
+	Values []float64
+	// Rounds gives each value's round, and is empty if they were not taken in rounds.
+	Rounds []int
+}
+
+// Unit returns the samples in unit, or nil.
+func (c *Cell) Unit(unit string) *Samples {
+	if i := slices.IndexFunc(c.Samples, func(s *Samples) bool { return s.Unit == unit }); i >= 0 {
+		return c.Samples[i]
+	}
+	return nil
+}
+
+// Config is the configuration lines in force at a result. Samples under different ones are never pooled.
+type Config struct {
+	Pkg, OS, Arch, CPU, Go string
+	// Other holds the remaining lines, sorted, each as "key: value\n".
+	Other string
+}
+
+// Machine names the processor and platform.
+func (c Config) Machine() string {
+	return JoinNonEmpty(", ", Processor(c), JoinNonEmpty("/", c.OS, c.Arch))
+}
+
+// Processor is the CPU's name without its trademark signs.
+func Processor(c Config) string { return trademarks.Replace(c.CPU) }
+
+var trademarks = strings.NewReplacer("(R)", "", "(TM)", "")
+
+// OutcomeKind says why a case has no samples, or no more.
+type OutcomeKind string
+
+// The outcomes. Only a failure makes earlier samples of the case untrustworthy.
+const (
+	Skipped     OutcomeKind = "skipped"
+	TimedOut    OutcomeKind = "timed-out"
+	OutOfMemory OutcomeKind = "out-of-memory"
+	Failed      OutcomeKind = "failed"
+)
+
+// OverBudget is the cause of a case that was skipped for lack of time.
+const OverBudget = "time budget"
+
+// Outcome is the end of a case that was not measured as planned. It is zero for one that was.
+type Outcome struct {
+	Kind OutcomeKind
+	// Reason is a cause of a few words, then a colon and the detail.
+	Reason string
+}
+
+// Cause returns the few words that fit beside a curve.
+func (o Outcome) Cause() string {
+	cause, _, _ := strings.Cut(o.Reason, ":")
+	return cause
+}

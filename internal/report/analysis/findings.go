@@ -1,0 +1,103 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/words"
+)
+
+// Answer is the question's main finding, with its interval.
+func (q *Question) Answer() string {
+	if payoffs := q.payoffs(); len(payoffs) > 0 {
+		return payoffs[0]
+	}
+	return q.standing(len(q.Ranking)-1, Ratio.WithInterval) + "."
+}
+
+// Findings are the sentences that follow the answer.
+func (q *Question) Findings() []string {
+	sentences := slices.Concat(q.payoffs(), []string{q.standing(1, Ratio.WithInterval) + "."})
+	sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == q.Answer() })
+	for _, c := range q.Crossovers {
+		sentences = append(sentences, c.Sentence())
+	}
+	return slices.Concat(sentences, q.memoryTradeOff(), q.bytesMoved(), q.stops())
+}
+
+// Sentence says where the lead changes.
+func (c Crossover) Sentence() string {
+	g := c.Before.Group
+	return fmt.Sprintf("The lead passes from %s to %s between %s and %s.", c.Before.Label, c.After.Label, g.Where(c.From), g.Where(c.To))
+}
+
+func (q *Question) payoffs() []string {
+	if !slices.ContainsFunc(q.Series, func(s *Series) bool { return s.Role == build }) {
+		return nil
+	}
+	var sentences []string
+	for _, rival := range q.Ranking {
+		if queries, pays := Payoff(rival); pays {
+			sentences = append(sentences, at(rival, "building once pays after %s against %s.", PayoffText(queries), rival.Series.Label))
+		}
+	}
+	return sentences
+}
+
+// PayoffText writes a number of queries and its range.
+func PayoffText(queries Estimate) string {
+	text := words.Count(int(words.Round(queries.Value, 2)), "call")
+	if queries.Bounded() && queries.Low != queries.High && !math.IsInf(queries.High, 0) {
+		text += fmt.Sprintf(" (%s–%s)", words.Exact(words.Round(queries.Low, 2)), words.Exact(words.Round(queries.High, 2)))
+	}
+	return text
+}
+
+// memoryTradeOff speaks up when the fastest variant is far from the leanest.
+func (q *Question) memoryTradeOff() []string {
+	const notable, negligible = 1.25, 1 << 10
+	unit := q.Group.Unit("B/op")
+	if q.Has(record.PeakUnit) {
+		unit = q.Group.Unit(record.PeakUnit)
+	}
+	lean := q.rank(q.Size(), unit)
+	if len(lean) == 0 || len(q.Ranking) == 0 || !q.Ranking[0].Has(unit.Name) || q.Unit.Name != record.TimeUnit {
+		return nil
+	}
+	fastest, leanest := q.Ranking[0], lean[0]
+	if !leanest.Has(record.TimeUnit) || !slower(leanest, fastest) || fastest.Values[unit.Name].Value <= notable*leanest.Values[unit.Name].Value+negligible {
+		return nil
+	}
+	return []string{fmt.Sprintf("Time and memory disagree: %s is faster but %s, while %s %s.",
+		fastest.Series.Label, spending(fastest, unit.Name), leanest.Series.Label, spending(leanest, unit.Name))}
+}
+
+// bytesMoved explains a copying queue by its traffic.
+func (q *Question) bytesMoved() []string {
+	const moved, dominant = "moved-B", 2
+	var sentences []string
+	for _, p := range q.Ranking {
+		if p.Has(moved) && RatioOf(p, q.Ranking[0], Time).Low > dominant {
+			rate := words.Quantity(p.Values[moved].Value/p.Time().Value, "B/s", 2)
+			sentences = append(sentences, at(p, "%s moves %s to dequeue %s values: %s over its whole time.",
+				p.Series.Label, p.Text(moved), words.Exact(math.Round(p.Values["dequeued"].Value)), rate))
+		}
+	}
+	return sentences
+}
+
+func (q *Question) stops() []string {
+	var sentences []string
+	for _, s := range q.Series {
+		switch stop := s.Stop(); {
+		case stop == nil:
+		case len(s.Points) == 0:
+			sentences = append(sentences, fmt.Sprintf("There is no result for %s (%s).", s.Label, stop.Cell.Outcome.Reason))
+		default:
+			sentences = append(sentences, fmt.Sprintf("The curve of %s ends at %s (%s).", s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason))
+		}
+	}
+	return sentences
+}

@@ -1,0 +1,182 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/words"
+)
+
+// at writes a sentence about p's size. With no size to open it, a label may, and keeps its case.
+func at(p *Point, format string, phrases ...string) string {
+	args := make([]any, len(phrases))
+	for i, phrase := range phrases {
+		args[i] = phrase
+	}
+	if p.Series.Group.SizeKey == "" {
+		return fmt.Sprintf(strings.ToUpper(format[:1])+format[1:], args...)
+	}
+	return "At " + p.Where() + ", " + fmt.Sprintf(format, args...)
+}
+
+func labels(points []*Point) string {
+	var names []string
+	for _, p := range points {
+		names = append(names, p.Series.Label)
+	}
+	return words.List(names)
+}
+
+// Headline states the ranking in one line: the leader, and how far the last is behind.
+func (q *Question) Headline() string { return q.standing(len(q.Ranking)-1, Ratio.String) }
+
+// TimeHeadline is the headline, or when building once pays if that is the question.
+func (q *Question) TimeHeadline() string {
+	if payoffs := q.payoffs(); len(payoffs) > 0 {
+		return strings.TrimSuffix(payoffs[0], ".")
+	}
+	return q.Headline()
+}
+
+// LeadHeadline states the leader's margin over the next.
+func (q *Question) LeadHeadline() string { return q.standing(1, Ratio.String) }
+
+// standing compares the leader with the point at a place in the ranking, or the first behind it that is resolved.
+func (q *Question) standing(place int, write func(Ratio) string) string {
+	if len(q.Ranking) == 0 {
+		return "Nothing here does the whole job, so nothing is ranked"
+	}
+	if q.Unit.Name != record.TimeUnit {
+		return q.UnitHeadline(q.Unit)
+	}
+	best, leaders := q.Ranking[0], q.Leaders()
+	behind := slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return slices.Contains(leaders, p) })
+	switch {
+	case len(q.Ranking) == 1:
+		return at(best, "%s takes %s", best.Series.Label, best.Text(record.TimeUnit))
+	case slices.ContainsFunc(leaders, func(p *Point) bool { return !p.Time().Bounded() }):
+		return at(best, "%s came out fastest, on too few samples to be sure", best.Series.Label)
+	case len(behind) == 0:
+		return at(best, "%s cannot be told apart", labels(leaders))
+	}
+	other := behind[min(place-1, len(behind)-1)]
+	ratio := write(RatioOf(other, best, Time))
+	if len(leaders) > 1 {
+		return at(best, "%s tie; %s takes %s as long", labels(leaders), other.Series.Label, ratio)
+	}
+	return at(best, "%s is %s as fast as %s", best.Series.Label, ratio, other.Series.Label)
+}
+
+// RatioHeadline states the largest resolved gain over the baseline, or else the largest loss.
+func (q *Question) RatioHeadline() string {
+	for _, base := range slices.Backward(q.Baseline.With(record.TimeUnit)) {
+		points := q.rank(base.Size, Time)
+		if points = slices.DeleteFunc(points, func(p *Point) bool { return p == base }); len(points) == 0 || !q.Baseline.Ranked() {
+			continue
+		}
+		switch best, worst := points[0], points[len(points)-1]; {
+		case slower(base, best):
+			return at(base, "%s is %s as fast as %s", best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
+		case slower(worst, base):
+			return at(base, "%s takes %s as long as %s", worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
+		case !base.Time().Bounded():
+			return at(base, "there are too few samples to resolve a difference from %s", base.Series.Label)
+		default:
+			return at(base, "neither the fastest nor the slowest can be told from %s", base.Series.Label)
+		}
+	}
+	return "Time relative to " + q.Baseline.Label
+}
+
+// PerElementHeadline names the curve whose cost per element rises most from its lowest.
+func (q *Question) PerElementHeadline() string {
+	steepest, headline := 1.5, ""
+	for _, s := range q.Series {
+		points := s.With(record.TimeUnit)
+		if len(points) == 0 || !s.Ranked() {
+			continue
+		}
+		last := points[len(points)-1]
+		end, _ := last.PerElement()
+		for _, p := range points {
+			start, valid := p.PerElement()
+			if rise := (Ratio{Estimate: unpairedRatio(end, start)}); valid && rise.Low > 1 && rise.Value > steepest {
+				steepest = rise.Value
+				headline = fmt.Sprintf("For %s, time per %s rises %s from %s to %s", s.Label, q.Group.Element(), rise, p.Where(), last.Where())
+			}
+		}
+	}
+	if headline != "" {
+		return headline
+	}
+	if len(q.Ranking) > 0 {
+		if cost, valid := q.Ranking[0].PerElement(); valid {
+			return at(q.Ranking[0], "%s takes %s per %s", q.Ranking[0].Series.Label, cost.Text(record.TimeUnit), q.Group.Element())
+		}
+	}
+	return "Time per " + q.Group.Element()
+}
+
+// UnitHeadline states the best and the worst value in a unit other than time.
+func (q *Question) UnitHeadline(unit Unit) string {
+	points := q.rankMost(unit)
+	if unit == q.Unit { // as in the ranking
+		points = q.rankLargest(unit, 2)
+	}
+	if len(points) == 0 {
+		return UnitTitle(unit.Name)
+	}
+	best, worst := points[0], points[len(points)-1]
+	switch {
+	case len(points) == 1:
+		return at(best, "%s %s", best.Series.Label, spending(best, unit.Name))
+	case best.Text(unit.Name) == worst.Text(unit.Name):
+		return at(best, "each of %s %s", labels(points), spending(best, unit.Name))
+	default:
+		return at(best, "%s %s; %s %s", best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
+	}
+}
+
+// spending is what p does in a unit, as the predicate of a sentence.
+func spending(p *Point, unit string) string {
+	amount, none := p.Text(unit), p.Values[unit].Value == 0
+	switch {
+	case none && (unit == "B/op" || unit == "allocs/op"):
+		return "allocates nothing"
+	case unit == "B/op":
+		return "allocates " + amount
+	case unit == "allocs/op" && amount == "1":
+		return "allocates once"
+	case unit == "allocs/op":
+		return "allocates " + amount + " times"
+	case unit == record.PeakUnit, unit == record.ResidentUnit:
+		return "peaks at " + amount
+	case unit == "B/s":
+		return "handles " + amount
+	case words.IsTime(unit), words.IsBytes(unit):
+		return "has " + amount + " (" + unit + ")"
+	default:
+		return "has " + amount + " " + unit
+	}
+}
+
+// UnitTitle names a unit for an axis or a column.
+func UnitTitle(unit string) string {
+	if title, known := unitTitles[unit]; known {
+		return title
+	}
+	return unit
+}
+
+var unitTitles = map[string]string{
+	record.TimeUnit:     "Time",
+	"B/op":              "Allocated bytes",
+	"allocs/op":         "Allocations",
+	"B/s":               "Throughput",
+	"GCs/op":            "GC cycles",
+	record.PeakUnit:     "Peak memory",
+	record.ResidentUnit: "Peak process memory",
+	"moved-B":           "bytes moved",
+}

@@ -1,0 +1,116 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"puzzlebench/internal/naming"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/words"
+)
+
+// notes says what a reader must know of how the inputs were treated.
+func (r *Report) notes() []string {
+	var notes []string
+	names := naming.ShortNames(r.Files)
+	for i, file := range r.Files {
+		prefix := ""
+		if len(r.Files) > 1 {
+			prefix = names[i] + ": "
+		}
+		if file.Run != nil && file.Run.Quick {
+			notes = append(notes, prefix+"This is a preview, with fewer sizes and rounds than a full run.")
+		}
+		skipped := slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Outcome.Cause() != record.OverBudget })
+		if len(skipped) > 0 {
+			notes = append(notes, fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.", prefix, len(skipped), len(file.Cells)))
+		}
+		if noise := noiseOf(file).String(); noise != "" {
+			notes = append(notes, prefix+noise)
+		}
+	}
+	points := r.Points()
+	few, unpaired := 0, false
+	for _, p := range points {
+		if !p.Values[p.Cell.Samples[0].Unit].Bounded() {
+			few++
+		}
+		if base := p.Series.Group.Baseline; base != nil && base != p.Series && base.At(p.Size) != nil {
+			unpaired = unpaired || len(p.Cell.Samples[0].Rounds) == 0 || base.At(p.Size).File != p.File
+		}
+	}
+	if unpaired {
+		notes = append(notes, "Samples that were not taken in paired rounds are compared unpaired, so drift between them can pass for a difference.")
+	}
+	if few > 0 {
+		notes = append(notes, fmt.Sprintf("No interval can be given for %s of %s: that takes %d samples (--rounds %[3]d, or go test -count=%[3]d).",
+			words.Exact(float64(few)), words.Count(len(points), "case"), fewestSamples))
+	}
+	return append(notes, r.choices()...)
+}
+
+// choices says which parts of the names were taken for size and variant.
+func (r *Report) choices() []string {
+	var order []string
+	groups := map[string][]string{}
+	for _, g := range r.Groups {
+		if g.Puzzle != nil {
+			continue
+		}
+		size := "no size, so bars are drawn"
+		if g.SizeKey != "" {
+			size = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
+		}
+		choice := size + "; variant from " + describeKey(g.SeriesKey) + " (--series " + g.SeriesKey + ")"
+		if g.Baseline != nil && len(g.Series) > 1 {
+			choice += "; baseline " + g.Baseline.Name
+		}
+		if groups[choice] == nil {
+			order = append(order, choice)
+		}
+		groups[choice] = append(groups[choice], g.Name)
+	}
+	for i, choice := range order {
+		order[i] = fmt.Sprintf("Read %s with %s.", words.List(groups[choice]), choice)
+	}
+	return order
+}
+
+func describeKey(key string) string {
+	switch {
+	case key == "func":
+		return "the function's name"
+	case key == "file":
+		return "the file or its configuration"
+	case strings.Trim(key, "0123456789") == "":
+		return "segment " + key + " of the name"
+	default:
+		return "the key " + key
+	}
+}
+
+// Machines names where the points were measured, and with which Go.
+func Machines(points []*Point) string {
+	var machines []string
+	var last record.Config
+	for i, p := range points {
+		if config := p.Cell.Config; i == 0 || config != last {
+			if machine := Machine(config); !slices.Contains(machines, machine) {
+				machines = append(machines, machine)
+			}
+			last = config
+		}
+	}
+	return strings.Join(machines, "; ")
+}
+
+// Machine names a processor, its platform and the Go version.
+func Machine(config record.Config) string {
+	machine := config.Machine()
+	if config.CPU == "" {
+		machine = strings.TrimSuffix("CPU not recorded, "+machine, ", ")
+	}
+	return machine + ", " + cmp.Or(config.Go, "Go version not recorded")
+}

@@ -1,0 +1,226 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"puzzlebench/internal/record"
+)
+
+// Question is a few series of one group, compared with a baseline.
+type Question struct {
+	Group *Group
+	// Name is the comparison's, and is empty when the group has only one question.
+	Name, Text string
+	Series     []*Series
+	Baseline   *Series
+	// Unit is what the series are ranked by: time, if they have it.
+	Unit Unit
+	// Ranking is the competing series at the largest size that they share, best first.
+	Ranking    []*Point
+	Crossovers []Crossover
+}
+
+// Crossover is a change of leader, somewhere between two sizes.
+type Crossover struct {
+	Before, After *Series
+	From, To      float64
+}
+
+// mostSeries is what one chart can label.
+const mostSeries = 30
+
+func (g *Group) questions(baseline string) []*Question {
+	var questions []*Question
+	ask := func(name, text string, series []*Series, base *Series) {
+		if q := g.Ask(series, base); q != nil {
+			q.Name, q.Text = name, text
+			questions = append(questions, q)
+		}
+	}
+	rest := slices.Clone(g.Series)
+	if g.Puzzle != nil {
+		for _, c := range g.Puzzle.Comparisons {
+			declared := func(s *Series) bool { return slices.Contains(c.Variants, s.Name) }
+			series := slices.DeleteFunc(slices.Clone(g.Series), func(s *Series) bool { return !declared(s) })
+			if len(series) < 2 { // a filter has left nothing to compare
+				continue
+			}
+			base := g.Find(c.Baseline)
+			if slices.Contains(c.Variants, baseline) {
+				base = g.Find(baseline)
+			}
+			ask(c.Name, c.Question, series, base)
+			rest = slices.DeleteFunc(rest, declared)
+		}
+	}
+	// Every series is drawn somewhere, whether or not a comparison names it.
+	for series := range slices.Chunk(rest, mostSeries) {
+		name, text := "", ""
+		if len(questions) > 0 {
+			name, text = fmt.Sprint("more-", len(questions)), "Further variants"
+		}
+		if g.Baseline != nil && !slices.Contains(series, g.Baseline) {
+			series = append(series, g.Baseline)
+		}
+		ask(name, text, series, g.Baseline)
+	}
+	return questions
+}
+
+// Ask compares some of the group's series. It returns nil if none was measured.
+// The first measured series stands in for a baseline that was not.
+func (g *Group) Ask(series []*Series, baseline *Series) *Question {
+	if baseline == nil || len(baseline.Points) == 0 {
+		if baseline = firstMeasured(series); baseline == nil {
+			return nil
+		}
+	}
+	q := &Question{Group: g, Series: series, Baseline: baseline, Unit: Time}
+	if !q.Has(record.TimeUnit) {
+		q.Unit = g.Unit(baseline.Points[0].Cell.Samples[0].Unit)
+	}
+	q.Ranking = q.rankLargest(q.Unit, 2)
+	q.Crossovers = q.findCrossovers()
+	return q
+}
+
+// Overview ranks all of a group's series, at the largest size that most of them reach.
+func (g *Group) Overview() *Question {
+	q := g.Ask(g.Series, g.Baseline)
+	if q != nil {
+		q.Ranking = q.rankMost(q.Unit)
+	}
+	return q
+}
+
+// rankMost ranks at the largest size that three quarters of the series reach.
+func (q *Question) rankMost(unit Unit) []*Point {
+	most := 0
+	for _, size := range q.Sizes() {
+		most = max(most, len(q.rank(size, unit)))
+	}
+	return q.rankLargest(unit, (3*most+3)/4)
+}
+
+// Has reports whether any series has values in unit.
+func (q *Question) Has(unit string) bool {
+	return slices.ContainsFunc(q.Series, func(s *Series) bool {
+		return slices.ContainsFunc(s.Points, func(p *Point) bool { return p.Has(unit) })
+	})
+}
+
+// Sizes returns the nominal sizes at which anything was measured, ascending.
+func (q *Question) Sizes() []float64 {
+	var sizes []float64
+	for _, s := range q.Series {
+		for _, p := range s.Points {
+			sizes = append(sizes, p.Size)
+		}
+	}
+	slices.Sort(sizes)
+	return slices.Compact(sizes)
+}
+
+// Size is the nominal size of the ranking, or the largest if nothing competes.
+func (q *Question) Size() float64 {
+	if len(q.Ranking) > 0 {
+		return q.Ranking[0].Size
+	}
+	return slices.Max(q.Sizes())
+}
+
+// rank returns the competing series' points at a size, best first.
+func (q *Question) rank(size float64, unit Unit) []*Point {
+	var points []*Point
+	for _, s := range q.Series {
+		if p := s.At(size); s.Ranked() && p.Has(unit.Name) {
+			points = append(points, p)
+		}
+	}
+	direction := cmp.Or(-unit.Better, 1)
+	slices.SortStableFunc(points, func(a, b *Point) int {
+		return direction * cmp.Compare(a.Values[unit.Name].Value, b.Values[unit.Name].Value)
+	})
+	// Heavy drift can put medians in an order that the paired rounds refute.
+	for i := 1; i < len(points); i++ {
+		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == Better; j-- {
+			points[j], points[j-1] = points[j-1], points[j]
+		}
+	}
+	return points
+}
+
+// rankLargest ranks at the largest size with enough points, or else at the largest with any.
+func (q *Question) rankLargest(unit Unit, enough int) []*Point {
+	var fallback []*Point
+	for _, size := range slices.Backward(q.Sizes()) {
+		points := q.rank(size, unit)
+		if len(points) >= enough {
+			return points
+		}
+		if fallback == nil {
+			fallback = points
+		}
+	}
+	return fallback
+}
+
+// Leaders returns the best point of the ranking and those that cannot be told from it.
+func (q *Question) Leaders() []*Point {
+	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return RatioOf(p, q.Ranking[0], q.Unit).Verdict == Worse })
+}
+
+func (q *Question) findCrossovers() []Crossover {
+	var crossovers []Crossover
+	var leader *Series
+	sizes := q.Sizes()
+	for i, size := range sizes {
+		points := q.rank(size, Time)
+		if len(points) == 0 {
+			continue
+		}
+		best := points[0]
+		if leader != nil && leader.At(size).Has(record.TimeUnit) {
+			if !clearlySlower(leader.At(size), best) {
+				continue
+			}
+			for _, earlier := range slices.Backward(sizes[:i]) {
+				if was := leader.At(earlier); clearlySlower(best.Series.At(earlier), was) {
+					crossovers = append(crossovers, Crossover{leader, best.Series, was.X, best.X})
+					break
+				}
+			}
+		}
+		leader = best.Series
+	}
+	return crossovers
+}
+
+// clearlySlower wants the whole interval above the noise floor. A crossover is sought
+// at every size, so a test that errs once in twenty would find some between equal curves.
+func clearlySlower(p, other *Point) bool {
+	return p.Has(record.TimeUnit) && other.Has(record.TimeUnit) && RatioOf(p, other, Time).Low > 1+p.Series.Group.Noise.Floor
+}
+
+// Payoff is the number of queries after which building once is cheaper than doing
+// the whole job each time, as rival does. It is false unless a query is resolved to be faster.
+func Payoff(rival *Point) (Estimate, bool) {
+	var built, asked *Point
+	for _, s := range rival.Series.Group.Series {
+		switch s.Role {
+		case build:
+			built = s.At(rival.Size)
+		case query:
+			asked = s.At(rival.Size)
+		}
+	}
+	if !built.Has(record.TimeUnit) || !asked.Has(record.TimeUnit) || !slower(rival, asked) {
+		return Estimate{}, false
+	}
+	b, q, r := built.Time(), asked.Time(), rival.Time()
+	queries := func(building, saving float64) float64 { return math.Ceil(building / max(saving, 0)) }
+	return Estimate{queries(b.Value, r.Value-q.Value), queries(b.Low, r.High-q.Low), queries(b.High, r.Low-q.High), b.N}, r.Value > q.Value
+}

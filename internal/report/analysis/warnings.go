@@ -1,0 +1,123 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/montanaflynn/stats"
+
+	"puzzlebench/internal/naming"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/store"
+)
+
+// warningsOf gathers what the files recorded and what their samples give away.
+func warningsOf(files ...*record.File) []string {
+	var warnings []string
+	for i, name := range naming.ShortNames(files) {
+		file := files[i]
+		var found []string
+		for _, cell := range file.Cells {
+			if kind := cell.Outcome.Kind; kind != "" && kind != record.Skipped {
+				found = append(found, cell.Name+": "+cell.Outcome.Reason)
+			}
+		}
+		if len(file.Cells) == 0 && len(files) > 1 {
+			found = append(found, "it holds no results, or none that the filter matches")
+		}
+		found = slices.Concat(found, unfinished(file), unsteady(file))
+		for i := 0; i < len(found) && len(files) > 1; i++ {
+			found[i] = name + ": " + found[i]
+		}
+		warnings = slices.Concat(warnings, file.Warnings, found)
+	}
+	return warnings
+}
+
+// unfinished notices a run that was interrupted before its cases had enough rounds.
+func unfinished(file *record.File) []string {
+	if file.Run == nil || file.Run.Plan == nil || slices.ContainsFunc(file.Warnings, store.IsBudgetWarning) {
+		return nil
+	}
+	planned := map[string]int{}
+	for _, group := range file.Run.Plan.Groups {
+		for _, step := range group.Steps {
+			planned[step.Name] = step.Rounds
+		}
+	}
+	for _, cell := range file.Cells {
+		if cell.Outcome.Kind == "" && len(cell.Samples[0].Values) < planned[cell.Name] {
+			return []string{"the run is unfinished; puzzlebench run --resume --out with its folder completes it"}
+		}
+	}
+	return nil
+}
+
+// unsteady looks at the times for wide spread, outliers and drift.
+func unsteady(file *record.File) []string {
+	const wideSpread, madToDeviation, far, manyOutliers = 0.15, 1.4826, 0.1, 0.02
+	var wide []string
+	outliers, samples := 0, 0
+	byRound := map[int]stats.Float64Data{}
+	for _, cell := range file.Cells {
+		times := cell.Unit(record.TimeUnit)
+		if times == nil || len(times.Values) < fewestSamples || cell.Outcome.Kind == record.Failed {
+			continue
+		}
+		// These fail only for fewer samples than were just checked for.
+		sorted := slices.Sorted(slices.Values(times.Values))
+		median, _ := stats.Median(sorted)
+		deviation, _ := stats.MedianAbsoluteDeviation(sorted)
+		beyond, _ := stats.QuartileOutliers(sorted)
+		if median <= 0 {
+			continue
+		}
+		if madToDeviation*deviation/median > wideSpread {
+			wide = append(wide, cell.Name)
+		}
+		samples += len(sorted)
+		for _, value := range beyond.Extreme {
+			if math.Abs(value/median-1) > far { // with no spread at all, any other value counts as extreme
+				outliers++
+			}
+		}
+		for i, round := range times.Rounds {
+			byRound[round] = append(byRound[round], times.Values[i]/median)
+		}
+	}
+	warnings := drift(byRound)
+	if len(wide) > 0 {
+		warnings = append(warnings, fmt.Sprintf("wide spread: the times of %s vary by more than %s, such as %s", words.Count(len(wide), "case"), words.Percent(wideSpread), wide[0]))
+	}
+	if share := float64(outliers) / float64(samples); share > manyOutliers {
+		warnings = append(warnings, fmt.Sprintf("outliers: %s of the samples lie far from the rest; medians are little affected", words.Percent(share)))
+	}
+	return warnings
+}
+
+// drift is given each round's times relative to their cases' medians.
+func drift(byRound map[int]stats.Float64Data) []string {
+	const steadyTrend, notable = 0.6, 0.05
+	var rounds, levels stats.Float64Data
+	for _, round := range slices.Sorted(maps.Keys(byRound)) {
+		level, _ := stats.Median(byRound[round])
+		rounds, levels = append(rounds, float64(round)), append(levels, level)
+	}
+	trend, err := stats.Spearman(rounds, levels)
+	if len(rounds) < fewestSamples || err != nil || math.Abs(trend) < steadyTrend {
+		return nil
+	}
+	early, _ := stats.Median(levels[:len(levels)/3])
+	late, _ := stats.Median(levels[len(levels)-len(levels)/3:])
+	change, direction := late/early-1, "rose"
+	if change < 0 {
+		direction = "fell"
+	}
+	if math.Abs(change) < notable {
+		return nil
+	}
+	return []string{fmt.Sprintf("drift: times %s by %s from the first rounds to the last; paired ratios are little affected", direction, words.Percent(math.Abs(change)))}
+}

@@ -1,0 +1,157 @@
+package figure
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/analysis"
+	"puzzlebench/internal/report/words"
+)
+
+// Table is plain text in rows. The first row is the heading, and the first column names the rows.
+type Table struct {
+	Caption string
+	Rows    [][]string
+}
+
+// withoutEmptyColumns drops the columns that have only a heading.
+func (t Table) withoutEmptyColumns() Table {
+	for column := len(t.Rows[0]) - 1; column > 0; column-- {
+		if !slices.ContainsFunc(t.Rows[1:], func(row []string) bool { return row[column] != "" }) {
+			for i := range t.Rows {
+				t.Rows[i] = slices.Delete(t.Rows[i], column, column+1)
+			}
+		}
+	}
+	return t
+}
+
+func caption(q *analysis.Question, size float64) string {
+	for _, s := range q.Series {
+		if p := s.At(size); p != nil && q.Group.SizeKey != "" {
+			return "At " + p.Where()
+		}
+	}
+	return ""
+}
+
+// Standings is the series at one size, in the question's order.
+func Standings(q *analysis.Question, size float64) Table {
+	unit := q.Unit.Name
+	t := Table{caption(q, size), [][]string{{"Variant", analysis.UnitTitle(unit), "Against " + q.Baseline.Label, "Allocated", "Peak"}}}
+	for _, s := range q.Series {
+		p, base, against := s.At(size), q.Baseline.At(size), ""
+		switch {
+		case !p.Has(unit):
+			t.Rows = append(t.Rows, []string{s.Label, s.WhyAbsent(size), "", "", ""})
+			continue
+		case !s.Ranked():
+			against = "not ranked"
+		case p == base && len(q.Series) > 1:
+			against = string(analysis.Baseline)
+		case p != base && base.Has(unit):
+			r := analysis.RatioOf(p, base, q.Unit)
+			against = r.WithInterval() + ", " + verdictText(r.Verdict)
+		}
+		t.Rows = append(t.Rows, []string{s.Label, p.Text(unit), against, p.Text("B/op"), p.Text(record.PeakUnit) + p.Text(record.ResidentUnit)})
+	}
+	return t.withoutEmptyColumns()
+}
+
+// Work is the counts and the other units at the question's size. It has no rows if there are none.
+func Work(q *analysis.Question) Table {
+	shown := map[string]bool{q.Unit.Name: true, "B/op": true, record.PeakUnit: true, record.ResidentUnit: true}
+	var points []*analysis.Point
+	names := map[string]bool{}
+	for _, s := range q.Series {
+		if p := s.At(q.Size()); p != nil {
+			points = append(points, p)
+			for name := range p.Values {
+				names[name] = !shown[name]
+			}
+		}
+	}
+	maps.DeleteFunc(names, func(_ string, wanted bool) bool { return !wanted })
+	if len(names) == 0 {
+		return Table{}
+	}
+	t := Table{"Work per call", [][]string{{"Variant"}}}
+	for _, p := range points {
+		t.Rows = append(t.Rows, []string{p.Series.Label})
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		t.Rows[0] = append(t.Rows[0], analysis.UnitTitle(name))
+		for i, p := range points {
+			t.Rows[i+1] = append(t.Rows[i+1], p.Text(name))
+		}
+	}
+	return t
+}
+
+// Sources is a column of times for each source.
+func Sources(side analysis.SideBySide) Table {
+	t := Table{Rows: [][]string{{"Variant"}}}
+	for _, g := range side.Groups {
+		t.Rows[0] = append(t.Rows[0], g.Source)
+	}
+	for _, points := range side.Rows {
+		row := []string{points[0].Series.Label}
+		for i, p := range points {
+			cell := p.Text(record.TimeUnit)
+			if p != nil && i > 0 {
+				r := analysis.RatioOf(p, points[0], analysis.Time)
+				cell += ", " + r.WithInterval() + ", " + verdictText(r.Verdict)
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// ChangesTable is a comparison in one unit. Its medians have benchstat's four digits, so that the two can be checked against each other.
+func ChangesTable(u *analysis.UnitChanges) Table {
+	const digits = 4
+	t := Table{changesHeadline(u), [][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}}}
+	for _, c := range u.Changes {
+		r, interval := c.Ratio, "none"
+		if r.Bounded() && !math.IsNaN(r.Value) {
+			interval = Change(r.Low, r.Estimate) + " to " + Change(r.High, r.Estimate)
+		}
+		t.Rows = append(t.Rows, []string{
+			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits), Change(r.Value, r.Estimate), interval,
+			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), verdictText(r.Verdict),
+		})
+	}
+	return t
+}
+
+// Leaders is the fastest variant of each group, for the end of a run.
+func Leaders(report *analysis.Report) Table {
+	t := Table{Rows: [][]string{{"Group", "At", "Fastest", "Time", "Baseline takes"}}}
+	for _, g := range report.Groups {
+		q := g.Overview()
+		if q == nil || len(q.Ranking) == 0 || q.Unit != analysis.Time {
+			continue
+		}
+		best, where, gain := q.Ranking[0], "", ""
+		if g.SizeKey != "" {
+			where = best.Where()
+		}
+		name := best.Series.Name
+		switch tied := len(q.Leaders()) - 1; {
+		case tied > 0 && !best.Time().Bounded():
+			name += " (too few samples)"
+		case tied > 0:
+			name += fmt.Sprintf(" (tied with %d more)", tied)
+		}
+		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
+			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"
+		}
+		t.Rows = append(t.Rows, []string{g.Name, where, name, best.Text(q.Unit.Name), gain})
+	}
+	return t.withoutEmptyColumns()
+}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"bytes"
+	"embed"
+	"encoding/csv"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
+
+	"puzzlebench/internal/report/chart"
+	"puzzlebench/internal/report/figure"
+)
+
+//go:embed web
+var web embed.FS
+
+func asset(name string) string {
+	content, err := web.ReadFile("web/" + name)
+	if err != nil {
+		panic(err) // embedded when this was built
+	}
+	return string(content)
+}
+
+func styles() template.CSS {
+	return template.CSS(":root{" + chart.Light.StyleVariables() + "}\n@media (prefers-color-scheme: dark){:root{" + chart.Dark.StyleVariables() + "}}\n" + asset("page.css"))
+}
+
+// HTML writes the report as one page that needs no other file and no network.
+func (d *Document) HTML(w io.Writer, links Links) error {
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"styles": styles,
+		"script": func() template.JS { return template.JS(asset("page.js")) },
+		// Package chart escapes all text in its drawings.
+		"drawing":    func(f *figure.Figure, narrow bool) template.HTML { return template.HTML(f.Chart().InlineSVG(narrow)) },
+		"markdown":   links.Picture,
+		"paragraphs": func(text string) []string { return strings.Split(text, "\n\n") },
+		"csv": func(f *figure.Figure) (string, error) {
+			var text strings.Builder
+			err := csv.NewWriter(&text).WriteAll(chartRows(f.Chart()))
+			return text.String(), err
+		},
+	}).Parse(asset("report.html"))
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, d)
+}
+
+// Post turns an author's Markdown into one HTML file. Their own HTML passes through.
+func Post(title string, markdown []byte) ([]byte, error) {
+	var body, out bytes.Buffer
+	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	if err := converter.Convert(markdown, &body); err != nil {
+		return nil, err
+	}
+	page, err := template.New("post").Parse(asset("post.html"))
+	if err != nil {
+		return nil, err
+	}
+	err = page.Execute(&out, struct {
+		Title  string
+		Styles template.CSS
+		Body   template.HTML
+	}{title, styles(), template.HTML(body.String())})
+	return out.Bytes(), err
+}

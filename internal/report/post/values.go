@@ -1,0 +1,153 @@
+package post
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"text/template"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/analysis"
+	"puzzlebench/internal/report/figure"
+	"puzzlebench/internal/report/page"
+	"puzzlebench/internal/report/words"
+)
+
+// values are the functions that write something. All that they return is Markdown, with names escaped.
+func (f *filler) values() template.FuncMap {
+	return template.FuncMap{
+		"case":       f.caseName,
+		"time":       func(name string) (string, error) { return f.value(name, record.TimeUnit) },
+		"value":      f.value,
+		"rate":       f.rate,
+		"size":       f.size,
+		"ratio":      func(a, b string) (string, error) { return f.ratio(a, b, analysis.Ratio.WithInterval) },
+		"times":      func(a, b string) (string, error) { return f.ratio(a, b, analysis.Ratio.String) },
+		"exponent":   f.exponent,
+		"crossover":  f.crossover,
+		"payoff":     f.payoff,
+		"table":      f.table,
+		"chart":      f.chart,
+		"source":     f.source,
+		"sourceFile": f.sourceFile,
+		"machine":    func() string { return page.Escape(analysis.Machines(f.report.Points())) },
+		"noise":      func() string { return words.Percent(f.report.Groups[0].Noise.Floor) },
+	}
+}
+
+func (f *filler) value(name, unit string) (string, error) {
+	points, err := f.points(unit, name)
+	if points == nil {
+		return "", err
+	}
+	if e := points[0].Values[unit]; e.N == 1 && e.Value == math.Trunc(e.Value) && !words.IsTime(unit) && !words.IsBytes(unit) {
+		return words.Exact(e.Value), nil // a count, which prose gives in full
+	}
+	return points[0].Text(unit), nil
+}
+
+// rate is an amount of work over the case's time: bytes a second, or else the time that each one takes.
+func (f *filler) rate(name, unit string) (string, error) {
+	points, err := f.points(unit, name)
+	if points == nil {
+		return "", err
+	}
+	amount, seconds := points[0].Values[unit].Value, points[0].Time().Value
+	switch {
+	case amount <= 0 || seconds <= 0:
+		f.lacks(name+" has a rate in "+unit, points[0].Text(unit))
+		return "", nil
+	case words.IsBytes(unit):
+		return words.Quantity(amount/seconds, "B/s", 2), nil
+	default:
+		return words.Quantity(seconds/amount, record.TimeUnit, 2), nil
+	}
+}
+
+func (f *filler) size(name string) (string, error) {
+	points, err := f.timed(name)
+	if points == nil {
+		return "", err
+	}
+	return words.Exact(points[0].X), nil
+}
+
+func (f *filler) ratio(a, b string, write func(analysis.Ratio) string) (string, error) {
+	points, err := f.timed(a, b)
+	if points == nil {
+		return "", err
+	}
+	return write(analysis.RatioOf(points[0], points[1], analysis.Time)), nil
+}
+
+func (f *filler) exponent(group, variant string) (string, error) {
+	s, err := f.growth(group, variant)
+	if s == nil {
+		return "", err
+	}
+	return s.Growth.ExponentText(), nil
+}
+
+// crossover says where the lead last passes from before to after.
+func (f *filler) crossover(group, before, after string) (string, error) {
+	series, err := f.series(group, before, after)
+	if err != nil {
+		return "", err
+	}
+	g := series[0].Group
+	if q := g.Ask(series, nil); q != nil {
+		for _, c := range slices.Backward(q.Crossovers) {
+			if c.Before == series[0] {
+				return page.Escape("between " + g.Where(c.From) + " and " + g.Where(c.To)), nil
+			}
+		}
+	}
+	f.lacks(fmt.Sprintf("the lead passes from %s to %s in %s", before, after, group), "no such crossover is resolved")
+	return "", nil
+}
+
+func (f *filler) payoff(rival string) (string, error) {
+	points, err := f.timed(rival)
+	if points == nil {
+		return "", err
+	}
+	queries, pays := analysis.Payoff(points[0])
+	if !pays {
+		f.lacks("building once pays against "+rival, "no prepared query is resolved to be faster")
+		return "", nil
+	}
+	return analysis.PayoffText(queries), nil
+}
+
+// table sets cases of one group and size against the first of them. After the first, a variant's name is enough.
+func (f *filler) table(first string, variants ...string) (string, error) {
+	points, err := f.timed(first)
+	if points == nil {
+		return "", err
+	}
+	base := points[0].Series
+	series := base.Group.Series
+	if len(variants) > 0 {
+		if series, err = f.series(base.Group.Name, variants...); err != nil {
+			return "", err
+		}
+		if !slices.Contains(series, base) {
+			series = slices.Insert(series, 0, base)
+		}
+	}
+	return page.MarkdownTable(figure.Standings(base.Group.Ask(series, base), points[0].Size)), nil
+}
+
+func (f *filler) chart(name string) (string, error) {
+	var names []string
+	for _, found := range f.figures.All {
+		if names = append(names, found.Name); found.Name == name {
+			if !slices.Contains(f.Figures, found) {
+				f.Figures = append(f.Figures, found)
+			}
+			return f.Picture(found), nil
+		}
+	}
+	return "", unknown("chart", strings.TrimSpace(name), names)
+}

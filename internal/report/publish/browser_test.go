@@ -1,0 +1,144 @@
+package publish
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+type tab struct {
+	*testing.T
+	ctx context.Context
+}
+
+// openBrowser skips the test where there is no browser, unless PUZZLEBENCH_BROWSER names one.
+func openBrowser(t *testing.T) tab {
+	path := os.Getenv("PUZZLEBENCH_BROWSER")
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+		if found, err := exec.LookPath(name); path == "" && err == nil {
+			path = found
+		}
+	}
+	if path == "" {
+		t.Skip("index.html was not tested: no Chromium on PATH, and PUZZLEBENCH_BROWSER names none")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, timeout := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, release := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { closeTab(); release(); timeout() })
+	return tab{t, ctx}
+}
+
+func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	if err := chromedp.Do(t.ctx, steps...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// expect waits for a condition in the page.
+func (t tab) expect(condition string) {
+	t.Helper()
+	if _, err := chromedp.Run(t.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingTimeout(20*time.Second))); err != nil {
+		t.Fatalf("%s: %v", condition, err)
+	}
+}
+
+func (t tab) must(_ any, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// watch returns a function that lists the console's messages and the requests for anything but the page.
+func (t tab) watch() func() []string {
+	var mutex sync.Mutex
+	var faults []string
+	note := func(fault string) { mutex.Lock(); faults = append(faults, fault); mutex.Unlock() }
+	messages, requests := chromedp.Console(t.ctx), chromedp.Events(t.ctx, network.RequestWillBeSent)
+	go func() {
+		for message, err := range messages {
+			if err == nil {
+				note(message.String())
+			}
+		}
+	}()
+	go func() {
+		for event, err := range requests {
+			if err == nil && !strings.HasSuffix(event.Request.URL, "/index.html") && !strings.HasPrefix(event.Request.URL, "data:") {
+				note(event.Request.URL)
+			}
+		}
+	}()
+	return func() []string { mutex.Lock(); defer mutex.Unlock(); return faults }
+}
+
+func TestThePageInABrowser(test *testing.T) {
+	t, dir, downloads := openBrowser(test), out(test), test.TempDir()
+	report(test, append(load(test, "hardest.*dp-"), parse(test, awkwardNames)...), dir, "svg")
+	if err := os.RemoveAll(filepath.Join(dir, "charts")); err != nil {
+		t.Fatal(err)
+	}
+	faults := t.watch()
+	t.must(chromedp.CallBrowser(t.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
+	t.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
+	t.expect(`!document.querySelector("b, i") && document.body.innerText.includes("<script>alert(1)")`)
+
+	const second, tip = "section figure:nth-of-type(2) ", `document.getElementById("tip")`
+	t.do(chromedp.Click(chromedp.CSS("section .tabs button:nth-child(2)")))
+	t.expect(`[...document.querySelector("section").querySelectorAll("figure")].every((f, i) => f.checkVisibility() === (i === 1))`)
+	t.do(chromedp.Focus(chromedp.CSS("section .tabs button:last-child")), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.ArrowRight))
+	t.expect(`!` + tip + `.hidden && /^DP in a map at y = 23: [\d.]+× \(95%/.test(` + tip + `.textContent)`)
+	spot, err := chromedp.Run(t.ctx, chromedp.Evaluate[[]float64](`{
+		const spot = document.querySelector("`+second+`.wide .spot:last-of-type");
+		spot.scrollIntoView({block: "center"});
+		const box = spot.getBoundingClientRect();
+		[box.x + box.width / 2, box.y + box.height / 2] }`))
+	t.must(spot, err)
+	t.do(chromedp.MouseEvent("mouseMoved", spot[0], spot[1]))
+	t.expect(tip + `.textContent.startsWith("DP in an array at y = 933,119")`)
+
+	for action, want := range map[string]string{"svg": "<title>At y = 933,119", "png": "\x89PNG", "csv": "DP in a map,933119,×,"} {
+		t.do(chromedp.Click(chromedp.CSS(second + "[data-action=" + action + "]")))
+		var content []byte
+		for len(content) == 0 && t.ctx.Err() == nil {
+			time.Sleep(20 * time.Millisecond)
+			if files, _ := filepath.Glob(filepath.Join(downloads, "convert-table-hardest-*ratio."+action)); len(files) > 0 {
+				content, _ = os.ReadFile(files[0])
+			}
+		}
+		if !strings.Contains(string(content), want) || strings.Contains(string(content), "var(--") {
+			t.Errorf("the %s download is %.200q", action, content)
+		}
+	}
+	t.expect(`navigator.clipboard.writeText = async (text) => { window.copied = text }, true`)
+	t.do(chromedp.Click(chromedp.CSS(second + "[data-action=copy]")))
+	t.expect(`window.copied?.startsWith("<picture>") && window.copied.includes("ratio-dark.svg")`)
+	t.do(chromedp.Click(chromedp.CSS(".variant summary")))
+	t.expect(`document.querySelector(".variant").innerText.includes("func solveDPMap")`)
+
+	for theme, paper := range map[string]string{"dark": "rgb(13, 17, 23)", "light": "rgb(255, 255, 255)"} {
+		t.must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}}))
+		t.expect(`getComputedStyle(document.body).backgroundColor === "` + paper + `" && getComputedStyle(document.querySelector("svg rect")).fill === "` + paper + `"`)
+	}
+	t.do(chromedp.EmulateViewport(375, 700))
+	t.expect(`document.documentElement.scrollWidth <= 375 &&
+		[...document.querySelectorAll("svg")].filter((s) => s.checkVisibility()).every((s) => s.clientWidth > 0.9 * s.viewBox.baseVal.width)`)
+	if found := faults(); len(found) > 0 {
+		t.Errorf("the page logged or requested %q", found)
+	}
+}

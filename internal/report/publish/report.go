@@ -1,0 +1,106 @@
+// Package publish is the way into the reports: results go in, files come out.
+//
+// [Report] writes a report folder, [Compare] sets two measurements against each
+// other, [Profile] presents a CPU profile, and [Write] fills in an author's
+// template and checks its claims. All of them read only what package results
+// gives them, so the built-in puzzles and a stranger's benchmarks take one path.
+package publish
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/analysis"
+	"puzzlebench/internal/report/figure"
+	"puzzlebench/internal/report/page"
+	"puzzlebench/internal/store"
+)
+
+// maxCharts is the most charts in one report, each drawn in two themes and every format.
+const maxCharts = 2_000
+
+// Options shape a report.
+type Options struct {
+	Layout record.Layout
+	// Formats are any of svg, png and pdf. None means svg and png.
+	Formats []string
+}
+
+// Validate rejects options that no results could make right.
+func (o Options) Validate() error {
+	for _, format := range o.Formats {
+		if !slices.Contains(formats, format) {
+			return fmt.Errorf("--format %q is unknown; choose from %s", format, strings.Join(formats, ", "))
+		}
+	}
+	return nil
+}
+
+// formats is in the order that pages prefer.
+var formats = []string{"svg", "png", "pdf"}
+
+func (o Options) formats() []string {
+	if len(o.Formats) == 0 {
+		return formats[:2]
+	}
+	return slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return !slices.Contains(o.Formats, format) })
+}
+
+// Outcome is what a terminal should show of a report.
+type Outcome struct {
+	// Leaders is a table of each group's fastest variant.
+	Leaders         string
+	Notes, Warnings []string
+}
+
+// Report writes the report of some results into dir. It writes nothing if they or the options are at fault.
+func Report(files []*record.File, dir string, options Options) (Outcome, error) {
+	if err := options.Validate(); err != nil {
+		return Outcome{}, err
+	}
+	report, err := analysis.Analyse(files, options.Layout)
+	if err != nil {
+		return Outcome{}, err
+	}
+	figures := figure.NewSet(report)
+	if len(figures.All) > maxCharts {
+		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), maxCharts)
+	}
+	if err := makeFolder(filepath.Join(dir, chartsFolder)); err != nil {
+		return Outcome{}, err
+	}
+	document, links := page.New(report, figures), page.Links{Dir: chartsFolder, Format: options.formats()[0]}
+	var work errgroup.Group
+	for name, write := range map[string]func(io.Writer) error{
+		"summary.csv":   func(w io.Writer) error { return writeSummary(w, report) },
+		"findings.json": func(w io.Writer) error { return writeFindings(w, report) },
+		"benchstat.txt": func(w io.Writer) error { return writeBenchstat(w, report) },
+		"index.html":    func(w io.Writer) error { return document.HTML(w, links) },
+		"report.md":     func(w io.Writer) error { _, err := w.Write(document.Markdown(links)); return err },
+	} {
+		work.Go(func() error {
+			var content bytes.Buffer
+			if err := write(&content); err != nil {
+				return err
+			}
+			return store.ReplaceFile(filepath.Join(dir, name), content.Bytes())
+		})
+	}
+	work.Go(func() error { return replaceCharts(filepath.Join(dir, chartsFolder), figures.All, options.formats()) })
+	return Outcome{terminalTable(figure.Leaders(report)), report.Notes, report.Warnings}, work.Wait()
+}
+
+func makeFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot write to %s: %w", dir, err)
+	}
+	return nil
+}
