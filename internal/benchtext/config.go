@@ -25,6 +25,8 @@ type configuration struct {
 	current record.Config
 	// usedCPU is set once a result has been read under the current cpu line.
 	usedCPU, seenResult bool
+	// ofRun is set in the text of a run, where "build" names one of its builds.
+	ofRun bool
 }
 
 func (c *configuration) read(text string) {
@@ -62,7 +64,9 @@ func (c *configuration) read(text string) {
 		case "goversion", "go-version":
 			c.current.Go = value
 		default:
-			if value != "" {
+			if key == "build" && c.ofRun {
+				c.current.Build = value
+			} else if value != "" {
 				c.current.Other += key + ": " + value + "\n"
 			}
 		}

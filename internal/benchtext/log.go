@@ -11,11 +11,17 @@ import (
 // Marker opens the text of a run. Without it, "#" lines are a stranger's comments.
 const Marker = "# puzzlebench procs="
 
+// EndLine closes the text of a run that did all that it meant to.
+const EndLine = "# end"
+
 // logState is what the "#" lines of a run have said so far.
 type logState struct {
 	active bool
 	procs  int
 	round  int
+	layout int
+	// declared holds the processor counts that the run gave for single cases, by their printed names.
+	declared map[string]int
 	// Joined logs each count their rounds from 1.
 	offset, highest int
 }
@@ -24,6 +30,9 @@ func (l *logState) add(samples *record.Samples, value float64) {
 	samples.Values = append(samples.Values, value)
 	if l.round > 0 {
 		samples.Rounds = append(samples.Rounds, l.round)
+	}
+	if l.layout > 0 {
+		samples.Layouts = append(samples.Layouts, l.layout)
 	}
 }
 
@@ -34,24 +43,32 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		if r.log.active && procs != r.log.procs {
 			procs = 0
 		}
-		r.log = logState{active: true, procs: procs, offset: r.log.highest, highest: r.log.highest}
+		r.log = logState{active: true, procs: procs, offset: r.log.highest, highest: r.log.highest, declared: map[string]int{}}
+		s.config.ofRun = true
 		return true, nil
 	}
 	words := strings.Fields(text)
+	if r.log.active && text == EndLine {
+		r.file.Finished = true
+		return true, nil
+	}
 	if !r.log.active || len(words) < 3 || words[0] != "#" {
 		return false, nil
 	}
 	kind, rest := words[1], words[3:]
 	switch kind {
 	case "round":
-		round, _ := strconv.Atoi(words[2])
-		r.log.round = r.log.offset + round
-		r.log.highest = max(r.log.highest, r.log.round)
+		r.readRound(words[1:])
+		return true, nil
+	case "procs":
+		if len(rest) == 1 {
+			r.log.declared[strings.TrimPrefix(words[2], "Benchmark")], _ = strconv.Atoi(rest[0])
+		}
 		return true, nil
 	case "warning":
 		r.file.Warnings = append(r.file.Warnings, strings.Join(words[2:], " "))
 		return true, nil
-	case "control", "facts", string(record.Skipped), string(record.TimedOut), string(record.OutOfMemory), string(record.Failed):
+	case "control", "facts", "caution", string(record.Skipped), string(record.TimedOut), string(record.OutOfMemory), string(record.Failed):
 	default:
 		return false, nil
 	}
@@ -64,6 +81,9 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case cell == nil:
 	case kind == "control":
 		r.readControl(cell, l, strings.Join(words[2:], " "))
+	case kind == "caution" && len(rest) > 0:
+		cell.Cautions = append(cell.Cautions, record.Caution{Kind: record.CautionKind(rest[0]), Text: strings.Join(rest[1:], " ")})
+	case kind == "caution":
 	case kind == "facts":
 		r.readFacts(cell, l, rest)
 	default:
@@ -72,18 +92,49 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	return true, err
 }
 
-func (r *reader) readControl(cell *record.Cell, l line, text string) {
-	if result, err := r.parse([]byte(text + " ")); err == nil {
-		if seconds, ok := result.Value(record.TimeUnit); ok && seconds > 1e-100 && seconds < 1e100 {
-			r.log.add(&cell.Control, seconds)
+// readRound takes the pairs of "round 7 layout 3 at 12.5".
+func (r *reader) readRound(words []string) {
+	r.log.layout, r.file.Finished = 0, false
+	for pair := range slices.Chunk(words, 2) {
+		value, _ := strconv.ParseFloat(pair[len(pair)-1], 64)
+		if !(value >= 0 && value < 1e9) {
+			value = 0
 		}
+		switch pair[0] {
+		case "round":
+			r.log.round = r.log.offset + int(value)
+			r.log.highest = max(r.log.highest, r.log.round)
+		case "layout":
+			r.log.layout = int(value)
+		case "at":
+			r.file.Spent = value
+		}
+	}
+}
+
+func (r *reader) readControl(cell *record.Cell, l line, text string) {
+	result, err := r.parse([]byte(text + " "))
+	if err != nil {
+		r.warn(l.number, "a control sample cannot be read")
 		return
 	}
-	r.warn(l.number, "a control sample cannot be read")
+	for _, value := range result.Values {
+		if value = tidied(value); faultOf(value, true) != "" {
+			continue
+		}
+		samples := record.ControlOf(cell, value.Unit)
+		if samples == nil {
+			samples = &record.Samples{Unit: value.Unit}
+			cell.OtherControls = append(cell.OtherControls, samples)
+		}
+		r.log.add(samples, value.Value)
+	}
 }
 
 func (r *reader) readFacts(cell *record.Cell, l line, pairs []string) {
-	cell.Facts = map[string]float64{}
+	if cell.Facts == nil {
+		cell.Facts = map[string]float64{}
+	}
 	for pair := range slices.Chunk(pairs, 2) {
 		value, err := strconv.ParseFloat(pair[0], 64)
 		if err != nil || len(pair) < 2 || !(value >= 0 && value < 1e100) {
@@ -95,9 +146,11 @@ func (r *reader) readFacts(cell *record.Cell, l line, pairs []string) {
 }
 
 // PrintedName returns a case's name as a test binary prints it.
-func PrintedName(name string, procs int) string {
+func PrintedName(name string, procs int) string { return "Benchmark" + name + procsSuffix(procs) }
+
+func procsSuffix(procs int) string {
 	if procs == 1 {
-		return "Benchmark" + name
+		return ""
 	}
-	return "Benchmark" + name + "-" + strconv.Itoa(procs)
+	return "-" + strconv.Itoa(procs)
 }

@@ -18,6 +18,9 @@ func (r *reader) finishNames() {
 		split := procsSplitter(slices.Collect(maps.Keys(cells)), r.log.procs)
 		for printed, cell := range cells {
 			name, procs := split(printed)
+			if declared := r.log.declared[printed]; declared > 0 {
+				name, procs = strings.TrimSuffix(printed, procsSuffix(declared)), declared
+			}
 			if cell != nil {
 				cell.Name, cell.Procs = name, procs
 			}

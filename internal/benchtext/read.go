@@ -66,7 +66,6 @@ type reader struct {
 	cells    map[record.Config]map[string]*record.Cell
 	log      logState
 	warnings int
-	failed   bool
 }
 
 type stream struct {
@@ -141,10 +140,10 @@ func (r *reader) readOtherLine(s *stream, l line, text string) error {
 	case strings.HasPrefix(text, "Unit "):
 		r.readUnit(text)
 	case failure.MatchString(text):
-		if !r.failed || strings.HasPrefix(text, "--- FAIL: Benchmark") {
+		if len(r.file.Failures) == 0 || strings.HasPrefix(text, "--- FAIL: Benchmark") && len(r.file.Failures) < maxWarnings {
 			r.warn(l.number, "the run recorded a failure, so results may be missing: "+excerpt(text))
+			r.file.Failures = append(r.file.Failures, excerpt(text))
 		}
-		r.failed = true
 	case resultLike.MatchString(text):
 		r.warn(l.number, "this looks like a result but cannot be read: "+excerpt(text))
 	case len(l.text) > 0:
@@ -215,10 +214,9 @@ func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {
 	if cell == nil {
 		return err
 	}
+	cell.Iterations = result.Iters
 	for _, value := range result.Values {
-		if value.Value == 0 { // benchfmt leaves the unit of a zero untidied
-			_, value.Unit = benchunit.Tidy(1, value.Unit)
-		}
+		value = tidied(value)
 		if fault := faultOf(value, l.ended); fault != "" {
 			r.warn(l.number, fmt.Sprintf("a value in %s was left out: %s", excerpt(value.Unit), fault))
 			continue
@@ -231,6 +229,14 @@ func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {
 		r.log.add(samples, value.Value)
 	}
 	return nil
+}
+
+// tidied also tidies the unit of a zero, which benchfmt leaves.
+func tidied(value benchfmt.Value) benchfmt.Value {
+	if value.Value == 0 {
+		_, value.Unit = benchunit.Tidy(1, value.Unit)
+	}
+	return value
 }
 
 func faultOf(value benchfmt.Value, lineEnded bool) string {

@@ -20,6 +20,8 @@ const (
 	ResidentUnit = "peak-RSS-B"
 	// RealSizeFact is the size of a case's input, where that is not the size in its name.
 	RealSizeFact = "real-size"
+	// FirstCallFact is the time of a call in a fresh process, where that is far more than a warm call's.
+	FirstCallFact = "first-call-sec"
 )
 
 // File is one input: a text file, or a run folder.
@@ -35,7 +37,24 @@ type File struct {
 	UnselectedControls []*Cell
 	// Run is nil unless the input was a run folder.
 	Run *Run
+	// Failures are the lines that say that the test binary failed, so that cases may be missing.
+	Failures []string
+	// Finished is set once a run has recorded its end. Spent is the seconds of its budget used so far.
+	Finished bool
+	Spent    float64
 }
+
+// Key tells a case from every other, from the plan to the page.
+type Key struct {
+	// Build is empty in a run of one build.
+	Build   string `json:"build,omitempty"`
+	Package string `json:"package,omitempty"`
+	Name    string `json:"name"` // without the Benchmark prefix or the -N suffix
+	Procs   int    `json:"procs,omitempty"`
+}
+
+// KeyOf returns a cell's key.
+func KeyOf(c *Cell) Key { return Key{c.Config.Build, c.Config.Pkg, c.Name, c.Procs} }
 
 // Cell is all that is known of one case under one configuration.
 type Cell struct {
@@ -45,7 +64,12 @@ type Cell struct {
 	Samples []*Samples
 	// Control holds times from a second measurement of the same case.
 	Control Samples
-	Outcome Outcome
+	// OtherControls holds the same for the other units.
+	OtherControls []*Samples
+	Cautions      []Caution
+	// Iterations is the count of its latest sample.
+	Iterations int
+	Outcome    Outcome
 	// Facts are measured once, apart from the timing: peak memory and work counts.
 	Facts map[string]float64
 }
@@ -56,6 +80,19 @@ type Samples struct {
 	Values []float64
 	// Rounds gives each value's round, and is empty if they were not taken in rounds.
 	Rounds []int
+	// Layouts gives each value's code layout, from 1, and is empty if there was only one.
+	Layouts []int
+}
+
+// IsAligned reports whether a layout starts every function on a cache line. The others place them as a plain link does.
+func IsAligned(layout int) bool { return layout%2 == 1 }
+
+// ControlOf returns a cell's control samples in unit, or nil.
+func ControlOf(c *Cell, unit string) *Samples {
+	if unit == TimeUnit {
+		return &c.Control
+	}
+	return (&Cell{Samples: c.OtherControls}).Unit(unit)
 }
 
 // Unit returns the samples in unit, or nil.
@@ -71,6 +108,8 @@ type Config struct {
 	Pkg, OS, Arch, CPU, Go string
 	// Other holds the remaining lines, sorted, each as "key: value\n".
 	Other string
+	// Build names one of a run's several builds.
+	Build string
 }
 
 // Machine names the processor and platform.
@@ -97,6 +136,9 @@ const (
 // OverBudget is the cause of a case that was skipped for lack of time.
 const OverBudget = "time budget"
 
+// NotInBuild is the cause of a case that one build has and another lacks.
+const NotInBuild = "not in this build"
+
 // Outcome is the end of a case that was not measured as planned. It is zero for one that was.
 type Outcome struct {
 	Kind OutcomeKind
@@ -108,4 +150,27 @@ type Outcome struct {
 func (o Outcome) Cause() string {
 	cause, _, _ := strings.Cut(o.Reason, ":")
 	return cause
+}
+
+// CautionKind is why a case's figure may not be what a long run of go test gives.
+type CautionKind string
+
+// The cautions.
+const (
+	DependsOnN       CautionKind = "depends-on-n"
+	IgnoresN         CautionKind = "ignores-n"
+	DependsOnSibling CautionKind = "depends-on-sibling"
+	Unchecked        CautionKind = "unchecked"
+	MovedByLayout    CautionKind = "layout"
+)
+
+// Caution is a doubt about one case. Its text follows the case's name in a sentence.
+type Caution struct {
+	Kind CautionKind
+	Text string
+}
+
+// HasCaution reports whether a cell carries a caution of that kind.
+func HasCaution(c *Cell, kind CautionKind) bool {
+	return slices.ContainsFunc(c.Cautions, func(caution Caution) bool { return caution.Kind == kind })
 }

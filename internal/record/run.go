@@ -14,6 +14,16 @@ type Run struct {
 	Binary    string    `json:"binary_sha256"`
 	Machine   Machine   `json:"machine"`
 	Settings
+	// Dirty is set if the working tree had changes beyond Commit.
+	Dirty bool `json:"dirty,omitempty"`
+	// Environment holds the Go settings that were set, such as GOGC.
+	Environment map[string]string `json:"environment,omitempty"`
+	Invocation  Invocation        `json:"invocation,omitzero"`
+	// Builds is empty in a run of the built-in puzzles. The first is the baseline.
+	Builds       []Build `json:"builds,omitempty"`
+	BuildSeconds float64 `json:"build_seconds,omitempty"`
+	// Sources holds the start of the SHA-256 of each Go file of the measured packages, by its name in its folder.
+	Sources map[string][]string `json:"sources,omitempty"`
 	// Plan is nil until the pilot has ended.
 	Plan    *Plan    `json:"plan"`
 	Puzzles []Puzzle `json:"puzzles,omitempty"`
@@ -26,6 +36,9 @@ type Machine struct {
 	CPU   string `json:"cpu"`
 	Cores int    `json:"cores"`
 	Procs int    `json:"gomaxprocs"`
+	// L2 and L3 are the bytes of cache that one core can use, or 0 if that is not known.
+	L2 int64 `json:"l2_bytes,omitempty"`
+	L3 int64 `json:"l3_bytes,omitempty"`
 }
 
 // Settings are the user's choices that shape a plan.
@@ -37,6 +50,49 @@ type Settings struct {
 	Rounds        int     `json:"rounds"` // 0 leaves it to the pilot
 	Tags          string  `json:"tags"`
 	Layout        Layout  `json:"layout"`
+	// Benchtime fixes the length of a turn, as "100x" or "50ms".
+	Benchtime string `json:"benchtime,omitempty"`
+	// Within is the tolerance in percent; 0 means the default.
+	Within float64 `json:"within,omitempty"`
+	// Layouts is the number of code layouts; 0 means the binary as it was linked.
+	Layouts int `json:"layouts,omitempty"`
+}
+
+// Invocation is the rest of what the user asked for, so that resuming needs none of it again.
+type Invocation struct {
+	// Dir leads from the run folder to where the command was given. It is left out if that would name a folder outside both.
+	Dir         string   `json:"dir,omitempty"`
+	Packages    []string `json:"packages,omitempty"`
+	Bench       string   `json:"bench,omitempty"`
+	CPU         []int    `json:"cpu,omitempty"`
+	TestFlags   []string `json:"test_flags,omitempty"`
+	Against     []string `json:"against,omitempty"`
+	With        []string `json:"with,omitempty"`
+	FailAbove   []string `json:"fail_above,omitempty"`
+	Profiles    []string `json:"profiles,omitempty"`
+	Deadline    string   `json:"deadline,omitempty"`
+	MemoryLimit string   `json:"memory_limit,omitempty"`
+	Formats     []string `json:"formats,omitempty"`
+}
+
+// TreeBuild names the working tree.
+const TreeBuild = "tree"
+
+// Build is one way to turn the source into test binaries.
+type Build struct {
+	Name    string `json:"name"`
+	Commit  string `json:"commit,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// InRange marks the commits of A..B, which are drawn as steps.
+	InRange   bool     `json:"in_range,omitempty"`
+	Settings  []string `json:"settings,omitempty"`
+	GoVersion string   `json:"go_version,omitempty"`
+	// SameAs names, by package, an earlier build with the very same binary and settings, which is measured in its place.
+	SameAs map[string]string `json:"same_as,omitempty"`
+	// OwnBenchmarks lists, by package, the benchmarks whose code differs, where today's did not compile against it.
+	OwnBenchmarks map[string][]string `json:"own_benchmarks,omitempty"`
+	// Broken marks a commit of a range that does not build.
+	Broken bool `json:"broken,omitempty"`
 }
 
 // Plan is what the pilot decided.
@@ -44,24 +100,40 @@ type Plan struct {
 	Groups []PlannedGroup `json:"groups"`
 }
 
-// PlannedGroup is the cases that run back to back in each round.
+// PlannedGroup is the cases that take turns in a round.
 type PlannedGroup struct {
 	Steps []Step `json:"steps"`
+	// Headline groups get more of the spare time.
+	Headline bool `json:"headline,omitempty"`
 }
 
-// Step is one case, or the control, in a plan.
+// Step is one case, or the control, in a plan. In each round it gets a process, which takes turns with the others.
 type Step struct {
-	Name       string `json:"name"`
-	Control    bool   `json:"control,omitempty"`
-	Iterations int    `json:"iterations"`
-	// Warmups is the number of samples discarded before each one that is kept.
+	Name    string `json:"name"`
+	Control bool   `json:"control,omitempty"`
+	// Iterations is the count of one turn.
+	Iterations int `json:"iterations"`
+	// Warmups is the number of turns that a process takes before those that are kept.
 	Warmups int `json:"warmups"`
-	Rounds  int `json:"rounds"`
-	// KeepHeap has the child hold on to freed pages.
+	// Rounds is the number that it gets whatever the budget.
+	Rounds int `json:"rounds"`
+	// KeepHeap has the process hold on to freed pages.
 	KeepHeap bool `json:"keep_heap,omitempty"`
 	// Seconds is the wall time that one round of it is expected to take.
 	Seconds float64 `json:"seconds"`
+
+	Build   string `json:"build,omitempty"`
+	Package string `json:"package,omitempty"`
+	Procs   int    `json:"procs,omitempty"`
+	Turns   int    `json:"turns,omitempty"`
+	// TurnSeconds is the wall time of one turn.
+	TurnSeconds float64 `json:"turn_seconds,omitempty"`
+	// Timed is set if a turn must run for a time, as go test does, and not for a count.
+	Timed time.Duration `json:"timed_ns,omitempty"`
 }
+
+// StepKey returns the key of a step's case.
+func StepKey(s Step) Key { return Key{s.Build, s.Package, s.Name, s.Procs} }
 
 // Puzzle is what a report needs to know of a puzzle.
 type Puzzle struct {
@@ -110,4 +182,6 @@ type Layout struct {
 	X        string `json:"x,omitempty"`
 	Series   string `json:"series,omitempty"`
 	Baseline string `json:"baseline,omitempty"`
+	// Name is a regular expression for whole names, whose named groups are the keys.
+	Name string `json:"name,omitempty"`
 }

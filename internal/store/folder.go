@@ -30,6 +30,8 @@ type Folder struct {
 	text    *os.File
 	round   int
 	created bool
+	// began is set if this process started the run, and so may discard it.
+	began bool
 }
 
 // OpenFolder locks dir for a new run, making it if need be, or for resuming the run in it.
@@ -63,7 +65,11 @@ func OpenFolder(dir string, resume bool) (*Folder, error) {
 
 // Begin starts a run that has no plan yet, and so no samples to lose.
 func (f *Folder) Begin(run *record.Run) (err error) {
-	f.Run = run
+	text, _ := os.ReadFile(filepath.Join(f.Dir, textName)) // there is none in a new folder
+	if bytes.Contains(text, []byte("\nBenchmark")) {
+		return fmt.Errorf("cannot resume: %s holds samples but its %s has no plan; report can still read it", f.Dir, runName)
+	}
+	f.began, f.Run = f.Run == nil, run
 	if err := f.SaveRun(); err != nil {
 		return err
 	}
@@ -130,9 +136,8 @@ func (f *Folder) Discard() error {
 	if f.Run != nil && f.Run.Plan != nil {
 		return nil
 	}
-	began := f.Run != nil
 	err := f.Close()
-	if began {
+	if f.began {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(f.Dir, textName)), os.RemoveAll(filepath.Join(f.Dir, runName)))
 	}
 	if f.created {

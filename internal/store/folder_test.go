@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"puzzlebench/internal/record"
 )
@@ -48,10 +49,67 @@ func TestAFolderCutAtAnyByteResumesWithWholeSamplesOnly(t *testing.T) {
 
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, runName), []byte(`{"format": 2}`), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, runName), []byte(`{"format": 3}`), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Load(dir, nil); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if _, err := Load(dir, nil); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFolderOfFormat1OpensWhole(t *testing.T) {
+	text, err := os.ReadFile("testdata/format1/results.txt")
+	file, loadErr := Load("testdata/format1", nil)
+	if err != nil || loadErr != nil || file.Run.Format != 1 || len(file.Run.Puzzles) != 3 || len(file.Cells) != 653 {
+		t.Fatal(err, loadErr)
+	}
+	samples, controls := 0, 0
+	for _, cell := range file.Cells {
+		if times := cell.Unit(record.TimeUnit); times != nil {
+			samples, controls = samples+len(times.Rounds), controls+len(cell.Control.Rounds)
+		}
+	}
+	if samples != strings.Count(string(text), "\nBenchmark") || controls != strings.Count(string(text), "\n# control") {
+		t.Errorf("read %d samples and %d controls", samples, controls)
+	}
+}
+
+func TestEveryKeyComesBackAsItWasLogged(t *testing.T) {
+	dir := t.TempDir()
+	folder, err := OpenFolder(dir, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	builds := []record.Build{{Name: "main", GoVersion: "go1.1"}, {Name: "no checks", GoVersion: "go1.2"}}
+	err = folder.Begin(&record.Run{Format: Format, Package: "a", Machine: record.Machine{Procs: 2}, Builds: builds})
+	log, want := NewLog(folder), map[record.Key]bool{}
+	for i, name := range []string{"A/len-64", "B-2", "C", "D/x-4"} {
+		key := record.Key{Build: builds[i%2].Name, Package: []string{"a", "b"}[i/2], Name: name, Procs: 1 + i%3}
+		log.Round(i+1, 3, time.Second)
+		log.Sample(key, "1\t5 ns/op", false)
+		want[key] = true
+	}
+	err = errors.Join(err, log.Flush(), folder.Close())
+	file, loadErr := Load(dir, nil)
+	if err != nil || loadErr != nil || len(file.Cells) != len(want) {
+		t.Fatal(err, loadErr)
+	}
+	for _, cell := range file.Cells {
+		if !want[record.KeyOf(cell)] || cell.Samples[0].Layouts[0] != 3 {
+			t.Errorf("got %+v", cell)
+		}
+	}
+}
+
+func TestDiscardNeverLosesASample(t *testing.T) {
+	dir := t.TempDir()
+	folder, _ := OpenFolder(dir, false)
+	err := errors.Join(folder.Begin(&record.Run{Format: Format}), folder.AddSample(1, "A", "1\t5 ns/op", false), folder.Close())
+	resumed, openErr := OpenFolder(dir, true)
+	if err := errors.Join(err, openErr, resumed.Discard()); err != nil {
+		t.Fatal(err)
+	}
+	if file, err := Load(dir, nil); err != nil || len(file.Cells) != 1 {
+		t.Errorf("the run is gone: %v", err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the version of the run folder that this release writes.
-const Format = 1
+const Format = 2
 
 const textName, runName = "results.txt", "run.json"
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"puzzlebench/internal/benchtext"
 	"puzzlebench/internal/record"
@@ -20,46 +21,97 @@ func header(run *record.Run) string {
 			text += pair[0] + ": " + pair[1] + "\n"
 		}
 	}
+	if len(run.Builds) > 1 {
+		text += "build: " + run.Builds[0].Name + "\n"
+	}
 	return text
 }
 
-// AddSample appends the measurements of a case, from the iteration count on, as taken in a round.
-func (f *Folder) AddSample(round int, name, measurements string, control bool) error {
-	text := benchtext.PrintedName(name, f.Run.Machine.Procs) + "\t" + measurements + "\n"
+// Log gathers lines for a run's text. Flush appends them in one write, so that a round is seldom torn.
+type Log struct {
+	folder  *Folder
+	pending strings.Builder
+	// current is the build and package that the text's configuration lines last named.
+	current  record.Key
+	declared map[string]bool
+}
+
+// NewLog returns the log of a folder that has begun or continued its run.
+func NewLog(folder *Folder) *Log { return &Log{folder: folder, declared: map[string]bool{}} }
+
+func (l *Log) line(format string, args ...any) { fmt.Fprintf(&l.pending, format+"\n", args...) }
+
+// name returns a case's printed name, after the lines that give the rest of its key.
+func (l *Log) name(key record.Key) string {
+	run := l.folder.Run
+	if key.Build != l.current.Build {
+		l.line("build: %s", key.Build)
+		for _, build := range run.Builds {
+			if build.Name == key.Build && build.GoVersion != "" {
+				l.line("goversion: %s", build.GoVersion)
+			}
+		}
+	}
+	if key.Package != l.current.Package {
+		l.line("pkg: %s", key.Package)
+	}
+	l.current = key
+	name := benchtext.PrintedName(key.Name, key.Procs)
+	if key.Procs != run.Machine.Procs && !l.declared[name] {
+		l.line("# procs %s %d", name, key.Procs)
+		l.declared[name] = true
+	}
+	return name
+}
+
+// Round opens a round that ended when so much of the budget was spent. Its layout is 0 if there is only one.
+func (l *Log) Round(round, layout int, spent time.Duration) {
+	if layout > 0 {
+		l.line("# round %d layout %d at %.2f", round, layout, spent.Seconds())
+	} else {
+		l.line("# round %d at %.2f", round, spent.Seconds())
+	}
+}
+
+// Sample adds the measurements of a case, from the iteration count on.
+func (l *Log) Sample(key record.Key, measurements string, control bool) {
 	if control {
-		text = "# control " + text
+		l.line("# control %s\t%s", l.name(key), measurements)
+	} else {
+		l.line("%s\t%s", l.name(key), measurements)
 	}
-	if round != f.round {
-		text, f.round = fmt.Sprintf("# round %d\n", round)+text, round
+}
+
+// Outcome adds why a case has no more samples.
+func (l *Log) Outcome(key record.Key, outcome record.Outcome) {
+	l.line("# %s %s %s", outcome.Kind, l.name(key), record.Printable(outcome.Reason))
+}
+
+// Facts adds what was measured of a case apart from its timing.
+func (l *Log) Facts(key record.Key, facts map[string]float64) {
+	text := ""
+	for _, name := range slices.Sorted(maps.Keys(facts)) {
+		text += " " + strconv.FormatFloat(facts[name], 'f', -1, 64) + " " + name
 	}
-	return f.append(text)
+	l.line("# facts %s%s", l.name(key), text)
 }
 
-// AddOutcome records why a case has no more samples.
-func (f *Folder) AddOutcome(name string, outcome record.Outcome) error {
-	return f.append(fmt.Sprintf("# %s %s %s\n", outcome.Kind, benchtext.PrintedName(name, f.Run.Machine.Procs), record.Printable(outcome.Reason)))
+// Caution adds a doubt about one case.
+func (l *Log) Caution(key record.Key, caution record.Caution) {
+	l.line("# caution %s %s %s", l.name(key), caution.Kind, record.Printable(caution.Text))
 }
 
-// AddFacts records what was measured of a case apart from its timing.
-func (f *Folder) AddFacts(name string, facts map[string]float64) error {
-	text := "# facts " + benchtext.PrintedName(name, f.Run.Machine.Procs)
-	for _, key := range slices.Sorted(maps.Keys(facts)) {
-		text += " " + strconv.FormatFloat(facts[key], 'f', -1, 64) + " " + key
-	}
-	return f.append(text + "\n")
+// Warning adds a doubt about the run, for its report to repeat.
+func (l *Log) Warning(warning string) { l.line("# warning %s", record.Printable(warning)) }
+
+// Unit adds a line such as "Unit hits/op better=higher" that a test binary printed.
+func (l *Log) Unit(line string) { l.line("%s", record.Printable(line)) }
+
+// End marks the run as finished.
+func (l *Log) End() { l.line("%s", benchtext.EndLine) }
+
+// Flush writes what was added.
+func (l *Log) Flush() error {
+	defer l.pending.Reset()
+	return l.folder.append(l.pending.String())
 }
-
-// AddWarning records a doubt about the run, for its report to repeat.
-func (f *Folder) AddWarning(warning string) error {
-	return f.append("# warning " + record.Printable(warning) + "\n")
-}
-
-const budgetWarning = "the machine was slower than in the pilot, so the run kept to its budget by ending after round "
-
-// AddBudgetWarning records that the run ended on purpose before its last round.
-func (f *Folder) AddBudgetWarning(round, planned int) error {
-	return f.AddWarning(fmt.Sprintf("%s%d of %d", budgetWarning, round, planned))
-}
-
-// IsBudgetWarning reports whether a warning is the one that [Folder.AddBudgetWarning] records.
-func IsBudgetWarning(warning string) bool { return strings.HasPrefix(warning, budgetWarning) }

@@ -76,7 +76,7 @@ func checkNotEmpty(files []*record.File) error {
 }
 
 func newGroup(p naming.Placement) *Group {
-	g := &Group{Name: p.Group, Subject: p.Subject, Source: p.Source, SizeKey: p.SizeKey, SeriesKey: p.SeriesKey}
+	g := &Group{Name: p.Group, Subject: p.Subject, Source: p.Source, SizeKey: p.SizeKey, SeriesKey: p.SeriesKey, Within: toleranceOf(p.File)}
 	if p.File.Run == nil || p.SeriesKey != "variant" {
 		return g
 	}
@@ -112,6 +112,9 @@ func (s *Series) add(placement naming.Placement) {
 	if cell.Outcome.Kind == record.Failed || len(cell.Samples) == 0 {
 		s.Missing = append(s.Missing, p)
 		return
+	}
+	if record.HasCaution(cell, record.IgnoresN) {
+		s.Role = unsound
 	}
 	for name, value := range cell.Facts {
 		if name != record.RealSizeFact {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 var decades = []float64{10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6}
@@ -129,13 +130,13 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 		series := report.Groups[0].Series
 		for i, base := range series[0].Points {
 			planted := RatioOf(series[2].Points[i], base, Time)
-			if trials++; !planted.Paired || planted.Verdict != Worse {
+			if trials++; !planted.Paired || planted.Verdict != stats.Worse {
 				t.Fatalf("a planted 30%% came out as %+v", planted)
 			}
 			if planted.Low <= 1.3 && 1.3 <= planted.High {
 				covered++
 			}
-			if RatioOf(series[1].Points[i], base, Time).Verdict != Unresolved {
+			if RatioOf(series[1].Points[i], base, Time).Verdict.Differs() {
 				fooled++
 			}
 		}
@@ -149,10 +150,10 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 }
 
 func TestADifferenceUnderTheFloorIsUnresolved(t *testing.T) {
-	g := analyse(t, synthetic(seeded(), 2000, decades[:1], power(100, 0), power(103, 0))).Groups[0]
-	for floor, want := range map[float64]Verdict{0.01: Worse, 0.05: Unresolved} {
+	g := analyse(t, synthetic(seeded(), 2000, decades[:1], power(100, 0), power(104, 0))).Groups[0]
+	for floor, want := range map[float64]Verdict{0.01: stats.Worse, 0.05: stats.Unresolved} {
 		if g.Noise.Floor = floor; RatioOf(g.Series[1].Points[0], g.Series[0].Points[0], Time).Verdict != want {
-			t.Errorf("3%% under a floor of %v is not %s", floor, want)
+			t.Errorf("4%% under a floor of %v is not %s", floor, want)
 		}
 	}
 }
@@ -175,7 +176,7 @@ func TestSentencesClaimNoMoreThanTheData(t *testing.T) {
 	for want, file := range map[string]*record.File{
 		"a is 4.":                 synthetic(seeded(), 20, decades, power(1, 1), power(4.5, 1)),
 		"cannot be told apart":    synthetic(seeded(), 20, decades, power(1, 1), power(1, 1)),
-		"tie; c takes":            synthetic(seeded(), 20, decades, power(1, 1), power(1, 1), power(9, 1)),
+		"apart; c takes":          synthetic(seeded(), 20, decades, power(1, 1), power(1, 1), power(9, 1)),
 		"too few samples to be s": synthetic(seeded(), 5, decades, power(1, 1), power(9, 1)),
 	} {
 		if got := analyse(t, file).Questions[0].Answer(); !strings.Contains(got, want) {
@@ -213,5 +214,34 @@ func TestPairedRoundsOverruleMediansThatDriftHasMisled(t *testing.T) {
 	}
 	if got := analyse(t, file).Questions[0].Answer(); !strings.Contains(got, "a is 1.30×") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEightIdenticalVariantsSeldomGetAWinner(t *testing.T) {
+	rng, winners := seeded(), 0
+	for range 300 {
+		file := synthetic(rng, 20, decades[:1], slices.Repeat([]curve{power(1, 1)}, 8)...)
+		if q := analyse(t, inRounds(rng, file, func(int) float64 { return 1 })).Questions[0]; len(q.Leaders()) < 8 {
+			winners++
+		}
+	}
+	if winners > 15 {
+		t.Errorf("%d of 300 headlines put some ahead of others", winners)
+	}
+}
+
+func TestCasesOfDifferentSizesAreNeverPaired(t *testing.T) {
+	rng := seeded()
+	s := analyse(t, inRounds(rng, synthetic(rng, 10, decades[:2], power(1, 1), power(1, 1)), func(int) float64 { return 1 })).Groups[0].Series
+	if RatioOf(s[0].Points[0], s[1].Points[1], Time).Paired || !RatioOf(s[0].Points[1], s[1].Points[1], Time).Paired {
+		t.Error("only cases of one size ran together")
+	}
+}
+
+func TestOnlyANarrowIntervalShowsSameness(t *testing.T) {
+	for samples, want := range map[int]string{8: "cannot be told apart", 2000: "are the same within 3%"} {
+		if got := analyse(t, synthetic(seeded(), samples, decades[:1], power(1, 1), power(1, 1))).Questions[0].Answer(); !strings.Contains(got, want) {
+			t.Errorf("%d samples: %q", samples, got)
+		}
 	}
 }

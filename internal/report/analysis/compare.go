@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/montanaflynn/stats"
+	"puzzlebench/internal/stats"
+
+	descriptive "github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
 	"gonum.org/v1/gonum/stat"
 
@@ -14,7 +16,7 @@ import (
 	"puzzlebench/internal/report/words"
 )
 
-const alpha = 1 - confidence
+const alpha = 1 - stats.Confidence
 
 // Comparison is two measurements of the same cases.
 type Comparison struct {
@@ -133,9 +135,10 @@ func (c *Comparison) Time() *UnitChanges {
 
 func changeOf(name string, old, now []float64, unit Unit) Change {
 	c := Change{Name: name, Old: estimate(old, unit.Assumption), New: estimate(now, unit.Assumption)}
-	c.Ratio = Ratio{Estimate: unpairedRatio(c.New, c.Old), Verdict: Unresolved}
+	c.Ratio = quotient(c.New, c.Old)
+	c.Ratio.Verdict = stats.Unresolved
 	if unit.Assumption != benchmath.AssumeExact {
-		c.P = pValue(old, now)
+		c.P = stats.RankSumP(old, now)
 	}
 	return c
 }
@@ -150,7 +153,10 @@ func (u *UnitChanges) decide() {
 	for i, c := range order {
 		corrected = min(max(corrected, c.P*float64(len(order)-i)), 1)
 		if c.Corrected = corrected; corrected < alpha && c.New.Value != c.Old.Value {
-			c.Ratio.Verdict = u.Unit.verdict(c.New.Value < c.Old.Value)
+			c.Ratio.Verdict = stats.Worse
+			if (c.New.Value < c.Old.Value) == (u.Unit.Better < 0) {
+				c.Ratio.Verdict = stats.Better
+			}
 		}
 	}
 }
@@ -171,11 +177,11 @@ func (u *UnitChanges) Geomean() (ratio float64, cases int) {
 func (u *UnitChanges) TooFew() (cases, needed int) {
 	threshold := alpha / float64(max(len(u.Changes), 1))
 	for _, c := range u.Changes {
-		if c.Corrected >= alpha && leastP(c.Old.N, c.New.N) >= threshold {
+		if c.Corrected >= alpha && stats.LeastP(c.Old.N, c.New.N) >= threshold {
 			cases++
 		}
 	}
-	for needed = 1; leastP(needed, needed) >= threshold; {
+	for needed = 1; stats.LeastP(needed, needed) >= threshold; {
 		needed++
 	}
 	return cases, needed
@@ -184,7 +190,7 @@ func (u *UnitChanges) TooFew() (cases, needed int) {
 // wholeRunMoved notices nearly all cases shifting alike, which is more often the machine than the code.
 func (u *UnitChanges) wholeRunMoved() []string {
 	const fewestCases, notable = 4, 0.03
-	var ratios stats.Float64Data
+	var ratios descriptive.Float64Data
 	for _, c := range u.Changes {
 		if c.Ratio.Value > 0 {
 			ratios = append(ratios, c.Ratio.Value)
@@ -193,9 +199,9 @@ func (u *UnitChanges) wholeRunMoved() []string {
 	if len(ratios) < fewestCases {
 		return nil
 	}
-	low, _ := stats.PercentileNearestRank(ratios, 15)
-	high, _ := stats.PercentileNearestRank(ratios, 85)
-	median, _ := stats.Median(ratios)
+	low, _ := descriptive.PercentileNearestRank(ratios, 15)
+	high, _ := descriptive.PercentileNearestRank(ratios, 85)
+	median, _ := descriptive.Median(ratios)
 	if low <= 1 && high >= 1 || math.Abs(math.Log(median)) < notable {
 		return nil
 	}

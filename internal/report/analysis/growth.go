@@ -12,6 +12,7 @@ import (
 
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // Growth is how a curve's time rises at its large sizes. Model is empty if there are too few of them.
@@ -68,7 +69,7 @@ func fitGrowth(s *Series) Growth {
 		sizes, logSizes, logTimes = append(sizes, p.X), append(logSizes, math.Log(p.X)), append(logTimes, math.Log(p.Time().Value))
 	}
 	n := float64(len(points))
-	t := distuv.StudentsT{Sigma: 1, Nu: n - 2}.Quantile((1 + confidence) / 2)
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 2}.Quantile((1 + stats.Confidence) / 2)
 	slope, squares := regress(logSizes, logTimes)
 	margin := t * math.Sqrt(squares/(n-2)/(stat.Variance(logSizes, nil)*(n-1)))
 	g := Growth{Exponent: Estimate{slope, slope - margin, slope + margin, len(points)}, From: sizes[0], To: sizes[len(sizes)-1]}
@@ -104,7 +105,7 @@ func (g *Growth) chooseModel(sizes, logTimes []float64) {
 	byError := func(a, b fit) int { return cmp.Compare(a.squares, b.squares) }
 	// near is the error up to which an F test cannot tell a model from the best one.
 	near := func(best fit) float64 {
-		t := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + confidence) / 2)
+		t := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + stats.Confidence) / 2)
 		return best.squares + t*t*max(best.squares/freedom, leastError*leastError)
 	}
 	slices.SortStableFunc(fits, byError)

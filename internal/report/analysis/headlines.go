@@ -7,6 +7,7 @@ import (
 
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // at writes a sentence about p's size. With no size to open it, a label may, and keeps its case.
@@ -59,14 +60,26 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 	case slices.ContainsFunc(leaders, func(p *Point) bool { return !p.Time().Bounded() }):
 		return at(best, "%s came out fastest, on too few samples to be sure", best.Series.Label)
 	case len(behind) == 0:
-		return at(best, "%s cannot be told apart", labels(leaders))
+		return at(best, "%s %s", labels(leaders), q.closeness(leaders))
 	}
 	other := behind[min(place-1, len(behind)-1)]
 	ratio := write(RatioOf(other, best, Time))
 	if len(leaders) > 1 {
-		return at(best, "%s tie; %s takes %s as long", labels(leaders), other.Series.Label, ratio)
+		return at(best, "%s %s; %s takes %s as long", labels(leaders), q.closeness(leaders), other.Series.Label, ratio)
 	}
 	return at(best, "%s is %s as fast as %s", best.Series.Label, ratio, other.Series.Label)
+}
+
+// closeness says that points are the same only if every pair of them is shown to be.
+func (q *Question) closeness(points []*Point) string {
+	for i, p := range points {
+		for _, other := range points[:i] {
+			if RatioOf(p, other, q.Unit).Verdict != stats.Same {
+				return "cannot be told apart"
+			}
+		}
+	}
+	return "are the same within " + words.Percent(q.Group.Within)
 }
 
 // RatioHeadline states the largest resolved gain over the baseline, or else the largest loss.
@@ -77,9 +90,9 @@ func (q *Question) RatioHeadline() string {
 			continue
 		}
 		switch best, worst := points[0], points[len(points)-1]; {
-		case slower(base, best):
+		case ratioAmong(base, best, Time, len(points)+1).Verdict == stats.Worse:
 			return at(base, "%s is %s as fast as %s", best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
-		case slower(worst, base):
+		case ratioAmong(worst, base, Time, len(points)+1).Verdict == stats.Worse:
 			return at(base, "%s takes %s as long as %s", worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
 		case !base.Time().Bounded():
 			return at(base, "there are too few samples to resolve a difference from %s", base.Series.Label)
@@ -102,7 +115,7 @@ func (q *Question) PerElementHeadline() string {
 		end, _ := last.PerElement()
 		for _, p := range points {
 			start, valid := p.PerElement()
-			if rise := (Ratio{Estimate: unpairedRatio(end, start)}); valid && rise.Low > 1 && rise.Value > steepest {
+			if rise := quotient(end, start); valid && rise.Low > 1 && rise.Value > steepest {
 				steepest = rise.Value
 				headline = fmt.Sprintf("For %s, time per %s rises %s from %s to %s", s.Label, q.Group.Element(), rise, p.Where(), last.Where())
 			}
@@ -143,6 +156,8 @@ func (q *Question) UnitHeadline(unit Unit) string {
 func spending(p *Point, unit string) string {
 	amount, none := p.Text(unit), p.Values[unit].Value == 0
 	switch {
+	case none && unit == "allocs/op" && p.Values["B/op"].Value > 0: // package testing rounds the count down
+		return "allocates less than once a call"
 	case none && (unit == "B/op" || unit == "allocs/op"):
 		return "allocates nothing"
 	case unit == "B/op":
@@ -171,12 +186,13 @@ func UnitTitle(unit string) string {
 }
 
 var unitTitles = map[string]string{
-	record.TimeUnit:     "Time",
-	"B/op":              "Allocated bytes",
-	"allocs/op":         "Allocations",
-	"B/s":               "Throughput",
-	"GCs/op":            "GC cycles",
-	record.PeakUnit:     "Peak memory",
-	record.ResidentUnit: "Peak process memory",
-	"moved-B":           "bytes moved",
+	record.TimeUnit:      "Time",
+	"B/op":               "Allocated bytes",
+	"allocs/op":          "Allocations",
+	"B/s":                "Throughput",
+	"GCs/op":             "GC cycles",
+	record.PeakUnit:      "Peak memory",
+	record.ResidentUnit:  "Peak process memory",
+	record.FirstCallFact: "First call",
+	"moved-B":            "bytes moved",
 }

@@ -10,6 +10,7 @@ package analysis
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // Report is all that was found in some inputs.
@@ -43,6 +45,8 @@ type Group struct {
 	Baseline *Series
 	Units    []Unit
 	Noise    Noise
+	// Within is the largest difference, as a fraction, that is called the same.
+	Within float64
 }
 
 // Unit is a unit as benchfmt tidies it.
@@ -82,6 +86,8 @@ const (
 	build  = "build"
 	query  = "query"
 	floor  = "floor"
+	// unsound is given to a series whose figures mean nothing, because it ignores its iteration count.
+	unsound = "unsound"
 )
 
 // Ranked reports whether s does the whole job, and so competes with the others.
@@ -185,40 +191,26 @@ func (p *Point) PerElement() (Estimate, bool) {
 	return Estimate{t.Value / elements, t.Low / elements, t.High / elements, t.N}, elements > 0 && t.N > 0
 }
 
+// timeLike matches the times that benchfmt does not turn into seconds, such as p50-ms.
+var timeLike = regexp.MustCompile(`(?:^|[-_])(?:ms|us|µs|ns|s|secs?|seconds)(?:$|/)`)
+
 func unitOf(file *record.File, name string) Unit {
 	unit := Unit{name, file.Units.GetBetter(name), file.Units.GetAssumption(name)}
 	switch {
 	case unit.Better != 0:
-	case strings.HasSuffix(name, "/s"), strings.HasSuffix(name, "/sec"):
+	case words.IsRate(name), name == "fps":
 		unit.Better = 1
-	case strings.HasSuffix(name, "/op"), words.IsTime(name), words.IsBytes(name):
+	case strings.HasSuffix(name, "/op"), words.IsTime(name), words.IsBytes(name), timeLike.MatchString(name):
 		unit.Better = -1
 	}
 	return unit
 }
 
-// Estimate is a median and its 95% interval. Low and High are NaN when there are too few samples for one.
-type Estimate struct {
-	Value, Low, High float64
-	N                int
-}
-
-// fewestSamples is what a distribution-free 95% interval needs.
-const fewestSamples = 6
-
-const confidence = 0.95
+// Estimate is a value and its 95% interval, which can write itself.
+type Estimate stats.Estimate
 
 func estimate(values []float64, assumption benchmath.Assumption) Estimate {
-	summary := assumption.Summary(newSample(values), confidence)
-	if math.IsInf(summary.Lo, 0) || math.IsInf(summary.Hi, 0) {
-		return unbounded(summary.Center, len(values))
-	}
-	return Estimate{summary.Center, summary.Lo, summary.Hi, len(values)}
-}
-
-// newSample copies, since benchmath sorts in place and the order gives the rounds.
-func newSample(values []float64) *benchmath.Sample {
-	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	return Estimate(stats.Summary(values, assumption))
 }
 
 func unbounded(value float64, n int) Estimate { return Estimate{value, math.NaN(), math.NaN(), n} }

@@ -9,6 +9,7 @@ import (
 	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // notes says what a reader must know of how the inputs were treated.
@@ -46,7 +47,7 @@ func (r *Report) notes() []string {
 	}
 	if few > 0 {
 		notes = append(notes, fmt.Sprintf("No interval can be given for %s of %s: that takes %d samples (--rounds %[3]d, or go test -count=%[3]d).",
-			words.Exact(float64(few)), words.Count(len(points), "case"), fewestSamples))
+			words.Exact(float64(few)), words.Count(len(points), "case"), stats.FewestSamples))
 	}
 	return append(notes, r.choices()...)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 // Question is a few series of one group, compared with a baseline.
@@ -146,7 +147,7 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 	})
 	// Heavy drift can put medians in an order that the paired rounds refute.
 	for i := 1; i < len(points); i++ {
-		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == Better; j-- {
+		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == stats.Better; j-- {
 			points[j], points[j-1] = points[j-1], points[j]
 		}
 	}
@@ -170,8 +171,11 @@ func (q *Question) rankLargest(unit Unit, enough int) []*Point {
 
 // Leaders returns the best point of the ranking and those that cannot be told from it.
 func (q *Question) Leaders() []*Point {
-	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return RatioOf(p, q.Ranking[0], q.Unit).Verdict == Worse })
+	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return q.Behind(p).Verdict == stats.Worse })
 }
+
+// Behind compares p with the best point, allowing for that having been picked as the best of many.
+func (q *Question) Behind(p *Point) Ratio { return ratioAmong(p, q.Ranking[0], q.Unit, len(q.Ranking)) }
 
 func (q *Question) findCrossovers() []Crossover {
 	var crossovers []Crossover

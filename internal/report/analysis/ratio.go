@@ -3,115 +3,59 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/montanaflynn/stats"
-	"golang.org/x/perf/benchmath"
+	"puzzlebench/internal/stats"
 
-	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
 )
 
-// Verdict is the outcome of a comparison. It is empty for a resolved
-// difference in a unit where neither direction is known to be better.
-type Verdict string
+// Verdict is the outcome of a comparison.
+type Verdict = stats.Verdict
 
-// The verdicts.
+// Verdicts that a report adds to those of package stats.
 const (
-	Baseline   Verdict = "baseline"
-	Better     Verdict = "better"
-	Worse      Verdict = "worse"
-	Unresolved Verdict = "unresolved"
+	Baseline Verdict = "baseline"
+	OnlyOld  Verdict = "only-old"
+	OnlyNew  Verdict = "only-new"
+	Failed   Verdict = "failed"
 )
 
 // Ratio is one case's value over another's. Value is NaN where no ratio exists, as over zero.
 type Ratio struct {
 	Estimate
 	Verdict Verdict
-	// Paired is set when it comes from samples taken back to back.
+	// Paired is set when it comes from samples that took turns.
 	Paired bool
 }
 
 // RatioOf compares p with base in a unit that both have.
-func RatioOf(p, base *Point, unit Unit) Ratio {
-	a, b := p.Values[unit.Name], base.Values[unit.Name]
+func RatioOf(p, base *Point, unit Unit) Ratio { return ratioAmong(p, base, unit, 2) }
+
+// ratioAmong allows for the two having been picked, by their results, from so many cases.
+func ratioAmong(p, base *Point, unit Unit, cases int) Ratio {
 	if p == base {
-		return Ratio{Estimate: Estimate{1, 1, 1, a.N}, Verdict: Baseline}
+		return Ratio{Estimate: Estimate{1, 1, 1, p.Values[unit.Name].N}, Verdict: Baseline}
 	}
-	r := Ratio{Estimate: unpairedRatio(a, b), Verdict: Unresolved}
-	if p.File == base.File && p.Series.Group == base.Series.Group && p.Size == base.Size {
-		// If a case ended early, the few rounds that the two share may say less than all their samples.
-		if paired := pairedRatio(p.Cell.Unit(unit.Name), base.Cell.Unit(unit.Name)); paired.N >= min(fewestSamples, a.N, b.N) {
-			r.Estimate, r.Paired = paired, true
-		}
-	}
-	apart := (r.Low > 1 || r.High < 1) && math.Abs(math.Log(r.Value)) > math.Log1p(p.Series.Group.Noise.Floor)
-	lower := r.Value < 1
-	if a.Value <= 0 || b.Value <= 0 {
-		apart, lower = a.High < b.Low || a.Low > b.High, a.Value < b.Value
-	}
-	if apart {
-		r.Verdict = unit.verdict(lower)
-	}
-	return r
+	// Format 1 numbered the rounds of all groups alike, so a shared number alone does not show that two ran together.
+	together := p.File == base.File && p.Series.Group.Subject == base.Series.Group.Subject && p.Size == base.Size
+	r := stats.Compare(p.side(unit.Name), base.side(unit.Name), together)
+	return Ratio{Estimate(r.Estimate), p.Series.Group.rule(unit).Among(cases).Judge(r), r.Paired}
 }
 
-func (u Unit) verdict(lower bool) Verdict {
-	switch {
-	case u.Better == 0:
-		return ""
-	case lower == (u.Better < 0):
-		return Better
-	default:
-		return Worse
-	}
+func (p *Point) side(unit string) stats.Side {
+	return stats.Side{Samples: p.Cell.Unit(unit), Summary: stats.Estimate(p.Values[unit])}
 }
 
-// pairedRatio is the median of the per-round log ratios. N is 0 if the samples cannot be paired.
-func pairedRatio(a, b *record.Samples) Estimate {
-	if a == nil || b == nil || len(a.Rounds) != len(a.Values) || len(b.Rounds) != len(b.Values) {
-		return Estimate{}
-	}
-	byRound := make(map[int]float64, len(b.Rounds))
-	for i, round := range b.Rounds {
-		byRound[round] = b.Values[i]
-	}
-	var logs []float64
-	for i, round := range a.Rounds {
-		if base, shared := byRound[round]; shared {
-			if base <= 0 || a.Values[i] <= 0 {
-				return Estimate{}
-			}
-			logs = append(logs, math.Log(a.Values[i]/base))
-		}
-	}
-	if len(logs) == 0 {
-		return Estimate{}
-	}
-	e := estimate(logs, benchmath.AssumeNothing)
-	return Estimate{math.Exp(e.Value), math.Exp(e.Low), math.Exp(e.High), e.N}
+func (g *Group) rule(unit Unit) stats.Rule {
+	return stats.Rule{Better: unit.Better, Floor: g.Noise.floorOf(unit.Name), Within: g.Within}
 }
 
-// unpairedRatio is the ratio of two medians. Its interval joins theirs on the log
-// scale, by Zou and Donner's method of variance estimates recovery.
-func unpairedRatio(a, b Estimate) Estimate {
-	n := min(a.N, b.N)
-	switch {
-	case a.Value == b.Value && b.Value <= 0:
-		return unbounded(1, n)
-	case b.Value <= 0 || a.Value < 0:
-		return unbounded(math.NaN(), n)
-	case !(a.Low > 0 && b.Low > 0):
-		return unbounded(a.Value/b.Value, n)
-	}
-	ratio := a.Value / b.Value
-	down := math.Hypot(math.Log(a.Value/a.Low), math.Log(b.High/b.Value))
-	up := math.Hypot(math.Log(a.High/a.Value), math.Log(b.Value/b.Low))
-	return Estimate{ratio, ratio * math.Exp(-down), ratio * math.Exp(up), n}
+func quotient(a, b Estimate) Ratio {
+	return Ratio{Estimate: Estimate(stats.Quotient(stats.Estimate(a), stats.Estimate(b)))}
 }
 
 // slower reports whether p is resolved to take longer than other.
-func slower(p, other *Point) bool { return RatioOf(p, other, Time).Verdict == Worse }
+func slower(p, other *Point) bool { return RatioOf(p, other, Time).Verdict == stats.Worse }
 
 func (r Ratio) digits() int {
 	if !r.Bounded() {
@@ -142,46 +86,4 @@ func (r Ratio) WithInterval() string {
 		return words.Number(round(words.Round(value/step, 9))*step, digits)
 	}
 	return fmt.Sprintf("%s× (%s–%s×)", write(r.Value, math.Round), write(r.Low, math.Floor), write(r.High, math.Ceil))
-}
-
-// Noise is how far apart identical code came out.
-type Noise struct {
-	// Floor is the largest difference, as a fraction, that is put down to noise.
-	Floor float64
-	// Controls is the number of cases measured twice; with none, Floor is only its minimum.
-	Controls int
-}
-
-const leastFloor = 0.01
-
-// noiseOf takes the difference that 95% of a run's controls stay within.
-func noiseOf(file *record.File) Noise {
-	const fewControls = 10
-	var differences, margins stats.Float64Data
-	for _, cell := range slices.Concat(file.Cells, file.UnselectedControls) {
-		if r := pairedRatio(&cell.Control, cell.Unit(record.TimeUnit)); r.N > 0 && cell.Outcome.Kind != record.Failed {
-			differences = append(differences, math.Abs(math.Log(r.Value)))
-			if r.Bounded() {
-				margins = append(margins, math.Log(r.High/r.Low)/2)
-			}
-		}
-	}
-	// Both fail only for no data, which leaves the minimum.
-	floor, err := stats.PercentileNearestRank(differences, 100*confidence)
-	if err != nil {
-		return Noise{Floor: leastFloor}
-	}
-	// A few controls can agree by luck; the width of their intervals cannot.
-	if margin, err := stats.Median(margins); err == nil && len(differences) < fewControls {
-		floor = max(floor, margin)
-	}
-	return Noise{Floor: max(words.Round(math.Expm1(floor), 2), leastFloor), Controls: len(differences)}
-}
-
-// String states the floor, or is empty if no control measured one.
-func (n Noise) String() string {
-	if n.Controls == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Differences under %s are not resolved here (from %s measured twice).", words.Percent(n.Floor), words.Count(n.Controls, "case"))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 // SideBySide is the same cases from several machines, Go versions or files, at the largest size that all reach.
@@ -71,5 +72,5 @@ func (s SideBySide) Headline() string {
 			}
 		}
 	}
-	return at(s.Rows[0][0], "against %s: %s", s.Groups[0].Source, fmt.Sprintf("%d faster, %d slower, %d unresolved", verdicts[Better], verdicts[Worse], verdicts[Unresolved]))
+	return at(s.Rows[0][0], "against %s: %s", s.Groups[0].Source, fmt.Sprintf("%d faster, %d slower, %d unresolved", verdicts[stats.Better], verdicts[stats.Worse], verdicts[stats.Unresolved]))
 }

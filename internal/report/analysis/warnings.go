@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/montanaflynn/stats"
+	"puzzlebench/internal/stats"
+
+	descriptive "github.com/montanaflynn/stats"
 
 	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
@@ -61,17 +63,17 @@ func unsteady(file *record.File) []string {
 	const wideSpread, madToDeviation, far, manyOutliers = 0.15, 1.4826, 0.1, 0.02
 	var wide []string
 	outliers, samples := 0, 0
-	byRound := map[int]stats.Float64Data{}
+	byRound := map[int]descriptive.Float64Data{}
 	for _, cell := range file.Cells {
 		times := cell.Unit(record.TimeUnit)
-		if times == nil || len(times.Values) < fewestSamples || cell.Outcome.Kind == record.Failed {
+		if times == nil || len(times.Values) < stats.FewestSamples || cell.Outcome.Kind == record.Failed {
 			continue
 		}
 		// These fail only for fewer samples than were just checked for.
 		sorted := slices.Sorted(slices.Values(times.Values))
-		median, _ := stats.Median(sorted)
-		deviation, _ := stats.MedianAbsoluteDeviation(sorted)
-		beyond, _ := stats.QuartileOutliers(sorted)
+		median, _ := descriptive.Median(sorted)
+		deviation, _ := descriptive.MedianAbsoluteDeviation(sorted)
+		beyond, _ := descriptive.QuartileOutliers(sorted)
 		if median <= 0 {
 			continue
 		}
@@ -99,19 +101,19 @@ func unsteady(file *record.File) []string {
 }
 
 // drift is given each round's times relative to their cases' medians.
-func drift(byRound map[int]stats.Float64Data) []string {
+func drift(byRound map[int]descriptive.Float64Data) []string {
 	const steadyTrend, notable = 0.6, 0.05
-	var rounds, levels stats.Float64Data
+	var rounds, levels descriptive.Float64Data
 	for _, round := range slices.Sorted(maps.Keys(byRound)) {
-		level, _ := stats.Median(byRound[round])
+		level, _ := descriptive.Median(byRound[round])
 		rounds, levels = append(rounds, float64(round)), append(levels, level)
 	}
-	trend, err := stats.Spearman(rounds, levels)
-	if len(rounds) < fewestSamples || err != nil || math.Abs(trend) < steadyTrend {
+	trend, err := descriptive.Spearman(rounds, levels)
+	if len(rounds) < stats.FewestSamples || err != nil || math.Abs(trend) < steadyTrend {
 		return nil
 	}
-	early, _ := stats.Median(levels[:len(levels)/3])
-	late, _ := stats.Median(levels[len(levels)-len(levels)/3:])
+	early, _ := descriptive.Median(levels[:len(levels)/3])
+	late, _ := descriptive.Median(levels[len(levels)-len(levels)/3:])
 	change, direction := late/early-1, "rose"
 	if change < 0 {
 		direction = "fell"

@@ -11,6 +11,7 @@ import (
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 func sideBySide(side analysis.SideBySide) *chart.Chart {
@@ -51,20 +52,17 @@ func Change(ratio float64, within analysis.Estimate) string {
 	return text
 }
 
-// verdictText writes a verdict, including the one that has no direction.
-func verdictText(v analysis.Verdict) string { return cmp.Or(string(v), "changed") }
-
 // changesHeadline counts the verdicts in one unit.
 func changesHeadline(u *analysis.UnitChanges) string {
 	counts := map[analysis.Verdict]int{}
 	for _, c := range u.Changes {
 		counts[c.Ratio.Verdict]++
 	}
-	resolved := fmt.Sprintf("%d better, %d worse", counts[analysis.Better], counts[analysis.Worse])
+	resolved := fmt.Sprintf("%d better, %d worse", counts[stats.Better], counts[stats.Worse])
 	if u.Unit.Better == 0 {
 		resolved = fmt.Sprintf("%d changed", counts[""])
 	}
-	headline := fmt.Sprintf("%s: %s, %d unresolved", analysis.UnitTitle(u.Unit.Name), resolved, counts[analysis.Unresolved])
+	headline := fmt.Sprintf("%s: %s, %d unresolved", analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
 	if mean, cases := u.Geomean(); cases > 0 {
 		headline += fmt.Sprintf("; geometric mean %s over %s", Change(mean, analysis.Estimate{}), words.Count(cases, "case"))
 	}
@@ -76,7 +74,7 @@ func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 	const mostBars = 40
 	c := &chart.Chart{Title: changesHeadline(u), Subtitle: subject + direction(u.Unit), Y: chart.Axis{Label: "New over old", Unit: chart.Ratio}}
 	weight := func(change analysis.Change) float64 {
-		if size := math.Abs(math.Log(change.Ratio.Value)); change.Ratio.Verdict == analysis.Unresolved {
+		if size := math.Abs(math.Log(change.Ratio.Value)); change.Ratio.Verdict == stats.Unresolved {
 			return -1 / size
 		} else if size > 0 {
 			return size
@@ -88,7 +86,7 @@ func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 		changes, c.Subtitle = changes[:mostBars], c.Subtitle+fmt.Sprintf(" The %d clearest changes of %d are shown.", mostBars, len(changes))
 	}
 	slices.SortStableFunc(changes, func(a, b analysis.Change) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
-	styles := map[analysis.Verdict]chart.Style{analysis.Better: chart.Good, analysis.Worse: chart.Bad, analysis.Unresolved: chart.Quiet, "": chart.Plain}
+	styles := map[analysis.Verdict]chart.Style{stats.Better: chart.Good, stats.Worse: chart.Bad, stats.Unresolved: chart.Quiet, "": chart.Plain}
 	var estimates []analysis.Estimate
 	for _, change := range changes {
 		r := change.Ratio
@@ -96,7 +94,7 @@ func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
 		if bar.Absent = !(r.Value > 0); bar.Absent {
 			bar.Note = change.Old.Text(u.Unit.Name) + " to " + change.New.Text(u.Unit.Name)
 		}
-		bar.Note += " · " + verdictText(r.Verdict)
+		bar.Note += " · " + string(r.Verdict)
 		c.Bars, estimates = append(c.Bars, bar), append(estimates, change.Old, change.New)
 	}
 	c.Footer = sampling(estimates, "whiskers") + " Verdicts: Mann-Whitney test with Holm's correction.\n" + machines + "."

@@ -10,6 +10,7 @@ import (
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 func (s *Set) figuresOf(q *analysis.Question) []*Figure {
@@ -227,12 +228,14 @@ func standing(q *analysis.Question, p *analysis.Point, unit analysis.Unit) strin
 	case unit.Name != record.TimeUnit || len(q.Ranking) < 2 || p == q.Ranking[0]:
 		return ""
 	}
-	r := analysis.RatioOf(p, q.Ranking[0], unit)
+	r := q.Behind(p)
 	switch {
 	case math.IsNaN(r.Value):
 		return ""
-	case r.Verdict == analysis.Unresolved && r.Bounded():
-		return " · tie"
+	case r.Verdict == stats.Unresolved && r.Bounded():
+		return " · unresolved"
+	case r.Verdict == stats.Same:
+		return " · the same"
 	default:
 		return " · " + r.String()
 	}

@@ -54,7 +54,7 @@ func Standings(q *analysis.Question, size float64) Table {
 			against = string(analysis.Baseline)
 		case p != base && base.Has(unit):
 			r := analysis.RatioOf(p, base, q.Unit)
-			against = r.WithInterval() + ", " + verdictText(r.Verdict)
+			against = r.WithInterval() + ", " + string(r.Verdict)
 		}
 		t.Rows = append(t.Rows, []string{s.Label, p.Text(unit), against, p.Text("B/op"), p.Text(record.PeakUnit) + p.Text(record.ResidentUnit)})
 	}
@@ -103,7 +103,7 @@ func Sources(side analysis.SideBySide) Table {
 			cell := p.Text(record.TimeUnit)
 			if p != nil && i > 0 {
 				r := analysis.RatioOf(p, points[0], analysis.Time)
-				cell += ", " + r.WithInterval() + ", " + verdictText(r.Verdict)
+				cell += ", " + r.WithInterval() + ", " + string(r.Verdict)
 			}
 			row = append(row, cell)
 		}
@@ -123,7 +123,7 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 		}
 		t.Rows = append(t.Rows, []string{
 			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits), Change(r.Value, r.Estimate), interval,
-			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), verdictText(r.Verdict),
+			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), string(r.Verdict),
 		})
 	}
 	return t
@@ -146,7 +146,7 @@ func Leaders(report *analysis.Report) Table {
 		case tied > 0 && !best.Time().Bounded():
 			name += " (too few samples)"
 		case tied > 0:
-			name += fmt.Sprintf(" (tied with %d more)", tied)
+			name += fmt.Sprintf(" (not told from %d more)", tied)
 		}
 		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
 			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"

@@ -10,6 +10,7 @@ import (
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // claims are the functions that write nothing and record a check. A bound must hold for the whole 95% interval.
@@ -54,7 +55,7 @@ func (f *filler) claimRatio(a, b string, bound []reflect.Value, claim func(k str
 	measured := r.WithInterval() + " as fast"
 	if !r.Bounded() {
 		measured += ", on too few samples for an interval"
-	} else if r.Verdict == analysis.Unresolved {
+	} else if r.Verdict == stats.Unresolved {
 		measured += ", unresolved"
 	}
 	return f.check(r.Bounded() && holds(r, k), claim(words.Exact(k)+"×"), measured)
@@ -64,12 +65,12 @@ func (f *filler) claimFaster(a, b string, by ...reflect.Value) (string, error) {
 	return f.claimRatio(a, b, by, func(k string) string {
 		return strings.TrimSuffix(a+" is faster than "+b+", by at least "+k, ", by at least 1×")
 	},
-		func(r analysis.Ratio, k float64) bool { return r.Verdict == analysis.Worse && r.Low >= k })
+		func(r analysis.Ratio, k float64) bool { return r.Verdict == stats.Worse && r.Low >= k })
 }
 
 func (f *filler) claimTie(a, b string) (string, error) {
 	return f.claimRatio(a, b, nil, func(string) string { return a + " and " + b + " cannot be told apart" },
-		func(r analysis.Ratio, _ float64) bool { return r.Verdict == analysis.Unresolved })
+		func(r analysis.Ratio, _ float64) bool { return !r.Verdict.Differs() })
 }
 
 func (f *filler) claimWithin(a, b string, within reflect.Value) (string, error) {

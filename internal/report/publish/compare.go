@@ -12,6 +12,7 @@ import (
 	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 	"puzzlebench/internal/store"
 )
 
@@ -97,7 +98,7 @@ func (c *Comparison) Slowdowns(percent float64) ([]string, error) {
 	}
 	var slowdowns []string
 	for _, change := range times.Changes {
-		if r := change.Ratio; r.Verdict == analysis.Worse && words.Round(change.New.Value, 12) > words.Round(change.Old.Value*(1+percent/100), 12) {
+		if r := change.Ratio; r.Verdict == stats.Worse && words.Round(change.New.Value, 12) > words.Round(change.Old.Value*(1+percent/100), 12) {
 			slowdowns = append(slowdowns, change.Name+" "+figure.Change(r.Value, r.Estimate))
 		}
 	}

@@ -9,13 +9,15 @@ import (
 	"strconv"
 	"strings"
 
+	"puzzlebench/internal/stats"
+
 	"puzzlebench/internal/naming"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/words"
 )
 
-const summaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high,ratio,ratio_low,ratio_high,verdict"
+const summaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high,ratio,ratio_low,ratio_high,verdict,build,same_within"
 
 func writeSummary(w io.Writer, report *analysis.Report) error {
 	rows, names := [][]string{strings.Split(summaryColumns, ",")}, naming.ShortNames(report.Files)
@@ -29,8 +31,12 @@ func writeSummary(w io.Writer, report *analysis.Report) error {
 			if g.Baseline != nil && g.Baseline.At(p.Size).Has(samples.Unit) {
 				r = analysis.RatioOf(p, g.Baseline.At(p.Size), g.Unit(samples.Unit))
 			}
-			if !p.Series.Ranked() { // it does another job, so it is neither better nor worse
+			sameWithin := ""
+			switch {
+			case !p.Series.Ranked(), r.Verdict == stats.Changed: // neither better nor worse
 				r.Verdict = ""
+			case r.Verdict == stats.Same: // the verdict column keeps its released words
+				r.Verdict, sameWithin = stats.Unresolved, page.CSVNumber(g.Within)
 			}
 			row := []string{
 				page.CSVText(names[slices.Index(report.Files, p.File)]), page.CSVText(p.Cell.Config.Pkg), page.CSVText(p.Cell.Name), strconv.Itoa(p.Cell.Procs),
@@ -39,7 +45,7 @@ func writeSummary(w io.Writer, report *analysis.Report) error {
 			for _, number := range []float64{e.Value, e.Low, e.High, r.Value, r.Low, r.High} {
 				row = append(row, page.CSVNumber(number))
 			}
-			rows = append(rows, append(row, string(r.Verdict)))
+			rows = append(rows, append(row, string(r.Verdict), page.CSVText(p.Cell.Config.Build), sameWithin))
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const reference = "../../../reports/reference"
+const reference = "../../store/testdata/format1"
 
 func load(t testing.TB, filter string) []*record.File {
 	t.Helper()
@@ -87,23 +87,6 @@ func TestBenchstatGivesTheSameTables(t *testing.T) {
 		if diff := cmp.Diff(numbers(string(theirs)), numbers(sections[i])); err != nil || diff != "" || strings.Contains(string(theirs), "results.txt:") {
 			t.Errorf("%s%v\n%s", args[0], err, diff)
 		}
-	}
-}
-
-// The reference run is in format 1, which every release must go on reading whole.
-func TestTheReferenceRunOpensWhole(t *testing.T) {
-	text, err := os.ReadFile(reference + "/results.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	samples, controls := 0, 0
-	for _, cell := range load(t, "")[0].Cells {
-		if times := cell.Unit(record.TimeUnit); times != nil {
-			samples, controls = samples+len(times.Rounds), controls+len(cell.Control.Rounds)
-		}
-	}
-	if samples == 0 || samples != strings.Count(string(text), "\nBenchmark") || controls != strings.Count(string(text), "\n# control") {
-		t.Errorf("read %d samples and %d controls", samples, controls)
 	}
 }
 

@@ -129,3 +129,8 @@ func Count(n int, noun string) string {
 	}
 	return Exact(float64(n)) + " " + noun
 }
+
+// IsRate reports whether a unit counts something a second.
+func IsRate(unit string) bool {
+	return strings.HasSuffix(unit, "/s") || strings.HasSuffix(unit, "/sec")
+}

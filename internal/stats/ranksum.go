@@ -1,4 +1,4 @@
-package analysis
+package stats
 
 import (
 	"math"
@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 )
 
-// pValue is benchstat's two-sided Mann-Whitney p-value, except for ties between small
+// RankSumP is benchstat's two-sided Mann-Whitney p-value, except for ties between small
 // samples: with unequal sizes benchmath's answer depends on their order, and it is slow.
-func pValue(a, b []float64) float64 {
+func RankSumP(a, b []float64) float64 {
 	const largestExact = 25 // past this, benchmath uses a normal approximation, which is sound
 	pooled := slices.Concat(a, b)
 	slices.Sort(pooled)
@@ -59,7 +59,7 @@ func permutationP(a, pooled []float64) float64 {
 	return extreme / all
 }
 
-// leastP is the p-value of two samples that do not overlap.
-func leastP(n1, n2 int) float64 {
+// LeastP is the p-value of two samples that do not overlap.
+func LeastP(n1, n2 int) float64 {
 	return min(2/math.Exp(combin.LogGeneralizedBinomial(float64(n1+n2), float64(n1))), 1)
 }

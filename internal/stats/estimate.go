@@ -1,0 +1,93 @@
+// Package stats gives every interval, floor and verdict. It writes no English and does no I/O.
+//
+// The unit of evidence is the round: one fresh process for each case, taking
+// turns with the others. Turns within a process share its luck, so they count as
+// one sample, and so do the rounds on one code layout. [Compare] takes the ratio
+// of two cases round by round, which cancels whatever slowed the whole machine.
+//
+// A [Rule] then turns a [Ratio] into a [Verdict]. Reports, the gate, the claims
+// and the scheduler all ask it, and swapping the two sides mirrors the answer.
+package stats
+
+import (
+	"math"
+	"slices"
+
+	descriptive "github.com/montanaflynn/stats"
+	"golang.org/x/perf/benchmath"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Confidence is the level of every interval that is shown.
+const Confidence = 0.95
+
+// FewestSamples is what a distribution-free 95% interval needs.
+const FewestSamples = 6
+
+// Estimate is a value and its 95% interval. Low and High are NaN when there are too few samples for one.
+type Estimate struct {
+	Value, Low, High float64
+	N                int
+}
+
+// Bounded reports whether e has an interval.
+func (e Estimate) Bounded() bool { return !math.IsNaN(e.Low) }
+
+// Unbounded returns a value with no interval.
+func Unbounded(value float64, n int) Estimate { return Estimate{value, math.NaN(), math.NaN(), n} }
+
+// Summary is the median and its interval, as benchstat gives them.
+func Summary(values []float64, assumption benchmath.Assumption) Estimate {
+	summary := assumption.Summary(newSample(values), Confidence)
+	if math.IsInf(summary.Lo, 0) || math.IsInf(summary.Hi, 0) {
+		return Unbounded(summary.Center, len(values))
+	}
+	return Estimate{summary.Center, summary.Lo, summary.Hi, len(values)}
+}
+
+// newSample copies, since benchmath sorts in place and the order gives the rounds.
+func newSample(values []float64) *benchmath.Sample {
+	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+}
+
+// Median is NaN for no values.
+func Median(values []float64) float64 {
+	median, _ := descriptive.Median(values)
+	return median
+}
+
+// centre is a trimmed mean and its standard error, by Yuen's method.
+//
+// Leaving out the highest and lowest fifth ignores rounds that something disturbed,
+// as a median would, but needs far fewer rounds for the same sharpness.
+type centre struct{ mean, err, freedom float64 }
+
+func trimmedMean(values []float64) centre {
+	sorted := slices.Sorted(slices.Values(values))
+	n, cut := len(sorted), len(sorted)/5
+	kept := sorted[cut : n-cut]
+	c := centre{mean: stat.Mean(kept, nil), freedom: float64(len(kept) - 1)}
+	// The spread counts each value that was left out as if it were the nearest one kept.
+	for i := range cut {
+		sorted[i], sorted[n-1-i] = kept[0], kept[len(kept)-1]
+	}
+	c.err = math.Sqrt(stat.Variance(sorted, nil) * float64(n-1) / (float64(len(kept)) * c.freedom))
+	return c
+}
+
+// margin is half the width of the interval at a level.
+func (c centre) margin(level float64) float64 {
+	return c.err * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.Quantile((1+level)/2)
+}
+
+// p is the two-sided p-value of a true mean of zero.
+func (c centre) p() float64 {
+	if c.mean == 0 || c.freedom < 1 {
+		return 1
+	}
+	if c.err == 0 {
+		return 0
+	}
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.CDF(-math.Abs(c.mean)/c.err)
+}

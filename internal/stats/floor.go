@@ -1,0 +1,64 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	descriptive "github.com/montanaflynn/stats"
+
+	"puzzlebench/internal/record"
+)
+
+// LeastFloor is the smallest difference that is ever believed of a value that varies.
+const LeastFloor = 0.01
+
+// Floor is the difference that 95% of a run's controls stay within in one unit, and the number of those controls.
+// A control is a case that was measured twice in every round, so all of its difference is noise.
+func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
+	const fewControls = 10
+	var differences, margins []float64
+	for _, cell := range cells {
+		r := Paired(record.ControlOf(cell, unit), cell.Unit(unit))
+		if r.N == 0 || cell.Outcome.Kind == record.Failed {
+			continue
+		}
+		differences = append(differences, math.Abs(math.Log(r.Value)))
+		if r.Bounded() {
+			margins = append(margins, math.Log(r.High/r.Low)/2)
+		}
+	}
+	if len(differences) == 0 {
+		return LeastFloor, 0
+	}
+	floor, _ = descriptive.PercentileNearestRank(differences, 100*Confidence) // fails only for no data
+	// A few controls can agree by luck; the width of their intervals cannot.
+	if len(differences) < fewControls && len(margins) > 0 {
+		floor = max(floor, Median(margins))
+	}
+	return max(math.Expm1(floor), LeastFloor), len(differences)
+}
+
+// LayoutEffect is how far code layout alone moves a case, as a fraction, or 0 if it is not seen to pass the tolerance.
+//
+// The control is the same source in another layout. On aligned layouts a function always
+// starts at the same place in a cache line, so those show what mere noise does.
+func LayoutEffect(cell *record.Cell, within float64) float64 {
+	const fewestLayouts, clearOfNoise = 2, 2
+	var aligned, loose []float64
+	for layout, difference := range logRatios(&cell.Control, cell.Unit(record.TimeUnit)) {
+		if record.IsAligned(layout) {
+			aligned = append(aligned, math.Abs(difference))
+		} else {
+			loose = append(loose, math.Abs(difference))
+		}
+	}
+	if len(cell.Control.Layouts) == 0 || len(aligned) < fewestLayouts {
+		return 0
+	}
+	noise, _ := descriptive.PercentileNearestRank(aligned, 85)
+	moved := slices.DeleteFunc(loose, func(d float64) bool { return d <= max(math.Log1p(within), clearOfNoise*noise) })
+	if len(moved) < fewestLayouts {
+		return 0
+	}
+	return math.Expm1(Median(moved))
+}

@@ -1,0 +1,157 @@
+package stats
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"puzzlebench/internal/record"
+)
+
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// noisy has a heavy tail, as a shared machine does: one round in ten is disturbed.
+func noisy(rng *rand.Rand, level, spread float64) float64 {
+	if rng.IntN(10) == 0 {
+		level *= 1 + rng.Float64()
+	}
+	return level * math.Exp(spread*rng.NormFloat64())
+}
+
+func draw(rng *rand.Rand, n int, level, spread float64) *record.Samples {
+	s := &record.Samples{Unit: record.TimeUnit}
+	for round := range n {
+		s.Values, s.Rounds = append(s.Values, noisy(rng, level, spread)), append(s.Rounds, round+1)
+	}
+	return s
+}
+
+func first(s *record.Samples, n int) *record.Samples {
+	return &record.Samples{Unit: s.Unit, Values: s.Values[:n], Rounds: s.Rounds[:n]}
+}
+
+// sequential stops as the scheduler does, or when the budget ends.
+func sequential(rng *rand.Rand, rule Rule, truth, spread float64) (Verdict, int) {
+	budget := FewestSamples + rng.IntN(MostRounds-FewestSamples)
+	a, b := draw(rng, budget, truth, spread), draw(rng, budget, 1, spread)
+	for n := FewestSamples; ; n++ {
+		if n < budget && !IsLook(n) {
+			continue
+		}
+		if r := Paired(first(a, n), first(b, n)); n == budget || rule.Settled(r) {
+			return rule.Judge(r), n
+		}
+	}
+}
+
+func TestRepeatedLooksKeepTheErrorRates(t *testing.T) {
+	const trials = 3000
+	rng := seeded()
+	for _, spread := range []float64{0.005, 0.03, 0.2} {
+		different, same := 0, 0
+		for range trials {
+			// With no floor and no tolerance, nothing but the rule holds false alarms back.
+			if verdict, _ := sequential(rng, Rule{Better: -1}, 1, spread); verdict.Differs() {
+				different++
+			}
+			if verdict, _ := sequential(rng, Rule{Better: -1, Within: 0.03}, 1.0301, spread); verdict == Same {
+				same++
+			}
+		}
+		if different > trials/100 || same > trials/20 {
+			t.Errorf("spread %v: of %d, %d equal pairs differ and %d pairs just past the tolerance are the same", spread, trials, different, same)
+		}
+	}
+}
+
+func TestClearComparisonsStopEarly(t *testing.T) {
+	rng := seeded()
+	for truth, want := range map[float64]Verdict{1: Same, 2: Worse, 0.5: Better} {
+		var rounds []float64
+		right := 0
+		for range 200 {
+			verdict, n := sequential(rng, Rule{Better: -1, Within: 0.03}, truth, 0.005)
+			if rounds = append(rounds, float64(n)); verdict == want {
+				right++
+			}
+		}
+		if right < 180 || Median(rounds) > 12 {
+			t.Errorf("%v: %d of 200 are %s, after a median of %v rounds", truth, right, want, Median(rounds))
+		}
+	}
+}
+
+func TestSwappingTheSidesMirrorsTheVerdict(t *testing.T) {
+	rng, rule := seeded(), Rule{Better: -1, Floor: 0.01, Within: 0.03}
+	mirror := map[Verdict]Verdict{Better: Worse, Worse: Better, Same: Same, Unresolved: Unresolved}
+	for i := range 3000 {
+		n, together := 1+rng.IntN(24), i%2 == 0
+		a, b := SideOf(draw(rng, n, 1+0.1*rng.Float64(), 0.02)), SideOf(draw(rng, n, 1, 0.02))
+		if one, other := rule.Judge(Compare(a, b, together)), rule.Judge(Compare(b, a, together)); mirror[one] != other {
+			t.Fatalf("%d samples: %s one way and %s the other", n, one, other)
+		}
+	}
+}
+
+func TestRoundsOnOneLayoutCountOnce(t *testing.T) {
+	a, b := draw(seeded(), 40, 1.2, 0.001), draw(seeded(), 40, 1, 0.001)
+	for i := range a.Values {
+		a.Layouts = append(a.Layouts, 1+i%4)
+	}
+	if r := Paired(a, b); r.N != 4 || (Rule{}).Judge(r) != Unresolved {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAConstantCountDiffersWhateverTheFloor(t *testing.T) {
+	side := func(count float64) Side {
+		return SideOf(&record.Samples{Unit: "allocs/op", Values: slices.Repeat([]float64{count}, 6)})
+	}
+	rule := Rule{Better: -1, Floor: 0.2, Within: 0.2}
+	for counts, want := range map[[2]float64]Verdict{{101, 100}: Worse, {3, 0}: Worse, {0, 3}: Better, {0, 0}: Same, {7, 7}: Same} {
+		if got := rule.Judge(Compare(side(counts[0]), side(counts[1]), false)); got != want {
+			t.Errorf("%v: %s", counts, got)
+		}
+	}
+}
+
+func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
+	var cells []*record.Cell
+	for range 12 {
+		times, bytes, bytesAgain := draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1.02, 0)
+		bytes.Unit, bytesAgain.Unit = "B/op", "B/op"
+		cells = append(cells, &record.Cell{
+			Samples: []*record.Samples{times, bytes}, Control: *draw(seeded(), 10, 1.08, 0), OtherControls: []*record.Samples{bytesAgain},
+		})
+	}
+	for unit, want := range map[string]float64{record.TimeUnit: 0.08, "B/op": 0.02, "other": LeastFloor} {
+		if floor, _ := Floor(cells, unit); math.Abs(floor-want) > 1e-9 {
+			t.Errorf("%s: %v, want %v", unit, floor, want)
+		}
+	}
+}
+
+func TestHolmStepsDown(t *testing.T) {
+	got := Holm([]float64{0.04, 0.01, 0.02, 0.021})
+	if want := []float64{0.06, 0.04, 0.06, 0.06}; !floats.EqualApprox(got, want, 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLayoutEffectNeedsLooseLayoutsToStandOut(t *testing.T) {
+	for shift, want := range map[float64]float64{1: 0, 1.4: 0.4} {
+		cell := &record.Cell{Samples: []*record.Samples{draw(seeded(), 16, 1, 0)}, Control: *draw(seeded(), 16, 1, 0)}
+		for i := range 16 {
+			cell.Control.Layouts = append(cell.Control.Layouts, i+1)
+			if !record.IsAligned(i+1) && i < 8 {
+				cell.Control.Values[i] *= shift
+			}
+		}
+		if got := LayoutEffect(cell, 0.03); math.Abs(got-want) > 1e-9 {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
