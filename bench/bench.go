@@ -1,9 +1,8 @@
 // Package bench turns the puzzles into Go benchmarks.
 //
-// There is one timed loop. "go test -bench . ./bench" reaches it through
-// ordinary Benchmark functions. The puzzlebench command reaches it through
-// [Main], which makes the command act as a test binary, so the runner measures
-// it as it would any package and an installed copy needs no Go toolchain.
+// "go test -bench . ./bench" runs them as ordinary Benchmark functions. The
+// puzzlebench command runs them through [Main], which speaks the runner's
+// protocol itself, so an installed copy needs no Go toolchain.
 //
 // One iteration is one pass over a case's pool of inputs, and all figures are
 // reported per input. Every sample's answers are checked after its timer stops.
@@ -15,12 +14,13 @@ import (
 	"math/bits"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
-	"puzzlebench/bench/runner"
 	"puzzlebench/variants"
 	"puzzlebench/variants/convert"
 	"puzzlebench/variants/elevator"
@@ -52,12 +52,8 @@ func runPuzzle(b *testing.B, puzzle variants.Puzzle) {
 			if err != nil {
 				b.Skip(err)
 			}
-			if os.Getenv(runner.PilotVariable) != "" {
-				pilotTask(b, task, c.Inputs)
-			} else {
-				timeTask(b, task, c.Inputs)
-			}
-			if err := checkAnswers(job, task.Answers()); err != nil {
+			timeTask(b, task, c.Inputs)
+			if err := checkAnswers(job, task.Answers(), os.Environ()); err != nil {
 				b.Fatal(err)
 			}
 		})
@@ -68,22 +64,44 @@ func runPuzzle(b *testing.B, puzzle variants.Puzzle) {
 // answers, so the compiler can neither fold nor drop the work.
 func timeTask(b *testing.B, task variants.Task, inputs int) {
 	b.ReportAllocs()
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	for b.Loop() {
-		task.Pass()
+	used := watch(func() {
+		for b.Loop() {
+			task.Pass()
+		}
+	})
+	for _, m := range used.perCall(b.Elapsed(), b.N, inputs) {
+		b.ReportMetric(m.amount, m.unit)
 	}
-	runtime.ReadMemStats(&after)
-
-	calls := float64(b.N) * float64(inputs)
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/calls, "ns/op")
-	b.ReportMetric(math.Round(float64(after.TotalAlloc-before.TotalAlloc)/calls), "B/op")
-	b.ReportMetric(math.Round(float64(after.Mallocs-before.Mallocs)/calls), "allocs/op")
-	b.ReportMetric(float64(after.NumGC-before.NumGC)/calls, "GCs/op")
 }
 
-func checkAnswers(job variants.Job, answers []int) error {
-	if job.Expected == nil || digest(answers) == os.Getenv(digestVariable) {
+// usage is the state of the heap around some work.
+type usage struct{ before, after runtime.MemStats }
+
+func watch(work func()) (u usage) {
+	runtime.ReadMemStats(&u.before)
+	work()
+	runtime.ReadMemStats(&u.after)
+	return u
+}
+
+type metric struct {
+	amount float64
+	unit   string
+}
+
+// perCall shares out what some passes over a pool of inputs took.
+func (u *usage) perCall(elapsed time.Duration, passes, inputs int) []metric {
+	calls := float64(passes) * float64(inputs)
+	return []metric{
+		{float64(elapsed) / calls, "ns/op"},
+		{float64(u.after.NumGC-u.before.NumGC) / calls, "GCs/op"},
+		{math.Round(float64(u.after.TotalAlloc-u.before.TotalAlloc) / calls), "B/op"},
+		{math.Round(float64(u.after.Mallocs-u.before.Mallocs) / calls), "allocs/op"},
+	}
+}
+
+func checkAnswers(job variants.Job, answers []int, env []string) error {
+	if job.Expected == nil || slices.Contains(env, digestVariable+"="+digest(answers)) {
 		return nil
 	}
 	for i, want := range job.Expected() {

@@ -15,7 +15,7 @@ import (
 // the same puzzles when it is started with -test flags.
 func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 	binary, err := os.Executable()
-	target := runner.Target{Binary: binary, Package: "puzzlebench/bench", Scripted: true}
+	target := runner.Target{Binary: binary, Package: "puzzlebench/bench"}
 	for _, puzzle := range puzzles {
 		target.Puzzles = append(target.Puzzles, describe(puzzle))
 		for _, c := range puzzle.Cases() {

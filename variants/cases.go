@@ -76,6 +76,11 @@ func (d *Definition[I]) Cases() []Case {
 			shared := d.newPool(w, size, count)
 			for i := range d.Variants {
 				v := &d.Variants[i]
+				count, shared := count, shared
+				if v.MostInputs != nil && v.MostInputs(size) < count {
+					count = v.MostInputs(size)
+					shared = d.newPool(w, size, count) // the same seed gives the same start
+				}
 				for _, timed := range v.timed() {
 					c := Case{
 						Function: function, Workload: w.Name, Variant: timed.Name, SizeKey: d.SizeKey, Size: size,

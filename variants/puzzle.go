@@ -72,6 +72,8 @@ type Variant[I Input] struct {
 	Unavailable string
 	// Essential keeps its largest case in a run whatever that costs.
 	Essential bool
+	// MostInputs, if set, has a slow variant take only the start of each pool. Its time must not depend on the input.
+	MostInputs func(size int64) int
 	// Solve does the whole job. A Prepared variant sets Prepare instead.
 	Solve   func(I) int
 	Prepare func(size int64) func(I) int

@@ -2,24 +2,35 @@ package calibration
 
 import (
 	"crypto/sha256"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"testing"
 )
 
+var (
+	planted = flag.Int("planted", 5, "how many percent more work the planted variant does, in steps of 5; 0 leaves it out")
+	copies  = flag.Int("copies", 1, "how many copies of the base variant to run")
+)
+
 func threeWays(b *testing.B, unit func()) {
-	for _, variant := range []struct {
-		name  string
-		units int
-	}{{"base", 10}, {"same", 10}, {"planted", 13}} {
-		b.Run("variant="+variant.name, func(b *testing.B) {
+	const baseUnits = 20
+	run := func(name string, units int) {
+		b.Run("variant="+name, func(b *testing.B) {
 			for b.Loop() {
-				for range variant.units {
+				for range units {
 					unit()
 				}
 			}
 		})
+	}
+	run("base", baseUnits)
+	for i := range *copies {
+		run("same"+string(rune('A'+i)), baseUnits)
+	}
+	if *planted > 0 {
+		run("planted", baseUnits+baseUnits**planted/100)
 	}
 }
 
@@ -34,17 +45,17 @@ var (
 
 func shuffled(n int) []int { return rand.New(rand.NewPCG(1, 2)).Perm(n) }
 
-func BenchmarkHash(b *testing.B) {
+func BenchmarkTunedHash(b *testing.B) {
 	data := make([]byte, 1024)
 	threeWays(b, func() { keptSum = sha256.Sum256(data) })
 }
 
-func BenchmarkSort(b *testing.B) {
-	values, scratch := shuffled(2000), make([]int, 2000)
+func BenchmarkTunedSort(b *testing.B) {
+	values, scratch := shuffled(500), make([]int, 500)
 	threeWays(b, func() { copy(scratch, values); slices.Sort(scratch) })
 }
 
-func BenchmarkChase(b *testing.B) {
+func BenchmarkTunedChase(b *testing.B) {
 	order, next := shuffled(4096), make([]int, 4096)
 	for i, from := range order {
 		next[from] = order[(i+1)%len(order)]
@@ -56,7 +67,7 @@ func BenchmarkChase(b *testing.B) {
 	})
 }
 
-func BenchmarkAppend(b *testing.B) {
+func BenchmarkTunedAppend(b *testing.B) {
 	threeWays(b, func() {
 		keptInts = nil
 		for i := range 1000 {
@@ -65,7 +76,7 @@ func BenchmarkAppend(b *testing.B) {
 	})
 }
 
-func BenchmarkMap(b *testing.B) {
+func BenchmarkTunedMap(b *testing.B) {
 	threeWays(b, func() {
 		keptMap = map[int]int{}
 		for i := range 200 {
@@ -74,7 +85,7 @@ func BenchmarkMap(b *testing.B) {
 	})
 }
 
-func BenchmarkStrings(b *testing.B) {
+func BenchmarkTunedStrings(b *testing.B) {
 	threeWays(b, func() {
 		for i := range 100 {
 			keptText = "key-" + strconv.Itoa(i*1000)

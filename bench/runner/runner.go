@@ -1,210 +1,102 @@
 // Package runner measures the benchmarks of any Go test binary so that the
 // numbers hold on a noisy machine. It knows no puzzle.
 //
-// Noise drifts over seconds, so two cases are comparable only if they ran at
-// nearly the same moment. A run therefore has many short rounds, and in each the
-// cases of a group run back to back, in fresh processes, in a changing order.
+// Noise drifts over milliseconds, so two cases are comparable only if they ran at
+// nearly the same moment. A run therefore has many short rounds. In each, the
+// cases of a group get fresh processes, which take turns of about a millisecond.
 //
-// A run has three stages. The pilot tries the cases, cheapest first, while they
-// fit the budget. The plan fixes iteration counts and rounds; it is a plain
-// function of the pilot's figures. The rounds then append samples to the run
-// folder, which is also all the state that resuming needs.
+// Build a [Target] with [BuildPackage] and [Discover], narrow it with [Select], and
+// measure it with [Run]. This package is the stable face of those under internal/measure.
 package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
-	"time"
+	"os"
+	"path/filepath"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/internal/measure/build"
+	"puzzlebench/internal/measure/host"
+	"puzzlebench/internal/measure/session"
+	"puzzlebench/internal/measure/suite"
+	"puzzlebench/internal/measure/worker"
 )
 
-// Target is a test binary and its cases.
-type Target struct {
-	Binary  string
-	Dir     string // where it runs; empty for the current folder
-	Package string
-	Commit  string
-	Cases   []Case
-	Puzzles []results.Puzzle
-	// Scripted binaries obey [ScriptVariable], so a group can share one process.
-	Scripted bool
-}
+// What to measure, and how.
+type (
+	Target       = suite.Target
+	Case         = suite.Case
+	Preparation  = session.Preparation
+	Options      = session.Options
+	Progress     = session.Progress
+	RefusalError = session.RefusalError
+)
 
-// Case is one benchmark.
-type Case struct {
-	Name string // without the Benchmark prefix
-	// Cases of one Group run back to back. A Series is one variant across sizes.
-	Group, Series string
-	Size          float64
-	Baseline      bool
-	Quick         bool // part of a preview
-	Essential     bool // kept whatever it costs
-	Headline      bool // tried before the other optional cases, and dropped after them
-	Coarse        bool // tried before the sizes in between, so that a tight budget thins a curve before it shortens it
-	// Calls is the number of operations in one iteration; 0 means one.
-	Calls int
-	// Seen is how long one iteration took when the case was found, if it was run then.
-	Seen time.Duration
-	// Outcome is set if the case is already known not to be measurable.
-	Outcome results.Outcome
-	// Prepare, if set, is called before the case first runs.
-	Prepare func() Preparation
-}
+// Environment variables of an earlier protocol.
+//
+// Deprecated: the runner sets neither.
+const (
+	PilotVariable  = "PUZZLEBENCH_PILOT"
+	ScriptVariable = "PUZZLEBENCH_SCRIPT"
+)
 
-// Preparation is what a case's owner works out only for cases that may run.
-type Preparation struct {
-	Skip string   // a reason not to run it
-	Env  []string // added to its children's environment
-	// Facts are recorded if the case is measured.
-	Facts func() map[string]float64
-}
-
-// Options control a run.
-type Options struct {
-	results.Settings
-	// Started is when the budget began to run.
-	Started time.Time
-	// Deadline ends a child that gives no sample for so long; 0 derives it from the budget.
-	Deadline time.Duration
-	// MemoryLimit ends a child whose resident bytes pass it; 0 sets none.
-	MemoryLimit uint64
-	// Progress, if set, is told how the run is going.
-	Progress func(Progress)
-}
-
-// Progress is the state of a run.
-type Progress struct {
-	Stage    string
-	Fraction float64       // of the pilot, or of all rounds
-	Left     time.Duration // 0 during the pilot
-}
-
-// RefusalError is the error of a run that measured nothing because of what it was asked.
-type RefusalError struct{ reason string }
-
-func (e *RefusalError) Error() string { return e.reason }
-
-func (o Options) budget() time.Duration { return seconds(o.BudgetSeconds) }
-
-// deadline is by default the longest call that the budget could hold, since a slow case is called seven times.
-func (o Options) deadline(essential bool) time.Duration {
-	switch {
-	case o.Deadline > 0:
-		return o.Deadline
-	case essential:
-		return max(o.budget(), 2*time.Minute)
-	default:
-		return max(o.budget()/(slowRounds+1), 5*time.Second)
+// BuildPackage compiles a package's test binary into scratch. The target has no cases until [Discover].
+// A build error is returned as the compiler wrote it.
+func BuildPackage(ctx context.Context, pkg, tags, scratch string) (Target, error) {
+	scratch, err := filepath.Abs(scratch)
+	if err == nil {
+		err = os.MkdirAll(scratch, 0o777)
 	}
+	if err != nil {
+		return Target{}, err
+	}
+	builder, tree := &build.Builder{Scratch: scratch, Tags: tags}, build.Tree()
+	packages, err := builder.List(ctx, tree, []string{pkg})
+	if err != nil {
+		return Target{}, err
+	}
+	if len(packages) != 1 {
+		return Target{}, fmt.Errorf("%s names %d packages with test files; a target is one", pkg, len(packages))
+	}
+	binary, err := builder.Build(ctx, tree, packages[0], nil)
+	if err != nil {
+		return Target{}, err
+	}
+	commit, _ := build.Checkout(ctx, binary.Dir)
+	return Target{Binary: binary.Path, Dir: binary.Dir, Package: packages[0].ImportPath, Commit: commit}, nil
 }
 
-func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+// Discover finds a test binary's cases by running each benchmark for one
+// iteration, and groups them as their names suggest.
+func Discover(ctx context.Context, target Target, options Options) ([]Case, error) {
+	program := worker.Program{Binary: target.Binary, Dir: target.Dir}
+	seen, err := program.Discover(ctx, worker.Tour{Bench: "."}, session.Limits(options, false))
+	if err != nil {
+		return nil, err
+	}
+	if len(seen.Found) == 0 {
+		return nil, fmt.Errorf("%s has no benchmarks", target.Package)
+	}
+	cases := suite.CasesOf(seen.Found)
+	return cases, suite.Arrange(cases, options.Layout)
+}
 
 // Select returns the cases that the settings ask for, or an error that shows what exists.
 func Select(cases []Case, settings results.Settings) ([]Case, error) {
-	filter, err := regexp.Compile(settings.Filter)
-	if err != nil {
-		return nil, fmt.Errorf("--filter: %w", err)
-	}
-	selected := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !filter.MatchString(c.Name) })
-	if len(selected) == 0 {
-		var examples []string
-		for i := 0; i < len(cases); i += len(cases)/3 + 1 {
-			examples = append(examples, cases[i].Name)
-		}
-		return nil, fmt.Errorf("--filter %q matches none of the %d cases, which have names such as %s", settings.Filter, len(cases), strings.Join(examples, ", "))
-	}
-	// A filter that names only sizes outside the preview still gets them.
-	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
-		selected = slices.DeleteFunc(selected, func(c Case) bool { return !c.Quick })
-	}
-	return selected, checkLayout(selected, settings.Layout)
-}
-
-// checkLayout rejects now what the report would reject after all the measuring.
-func checkLayout(cases []Case, layout results.Layout) error {
-	return arrange(slices.Clone(cases), layout)
+	return suite.Select(cases, settings, "")
 }
 
 // Run measures the target's cases into folder, or finishes the run that is in it.
-// When ctx ends it returns ctx's error, with every sample so far kept and no child left.
+// When ctx ends it returns ctx's error, with every whole round kept and no child left.
 func Run(ctx context.Context, target Target, folder *results.Folder, options Options) error {
-	run, err := describeRun(target, options)
+	options.Layouts = 0 // a target is one binary
+	cases, err := suite.OfTarget(ctx, target, options, nil)
 	if err != nil {
 		return err
 	}
-	if folder.Run != nil {
-		if err := checkSameRun(folder.Run, run); err != nil {
-			return err
-		}
-	}
-	s := newSession(target, folder, options)
-	s.machine = &processes{target: target, procs: run.Machine.Procs, memoryLimit: options.MemoryLimit}
-	return s.run(ctx, run)
+	return session.Run(ctx, cases, folder, options)
 }
 
-// machine is all that a session needs of the world, so tests can give it a fake clock and fake children.
-type machine interface {
-	now() time.Time
-	// execute runs one child. The error is for a cancelled context or a child that cannot start.
-	execute(ctx context.Context, request request) (response, error)
-}
-
-type session struct {
-	target   Target
-	folder   *results.Folder
-	options  Options
-	machine  machine
-	cases    map[string]Case
-	prepared map[string]Preparation
-}
-
-func newSession(target Target, folder *results.Folder, options Options) *session {
-	s := &session{target: target, folder: folder, options: options, cases: map[string]Case{}, prepared: map[string]Preparation{}}
-	for _, c := range target.Cases {
-		s.cases[c.Name] = c
-	}
-	if s.options.Progress == nil {
-		s.options.Progress = func(Progress) {}
-	}
-	return s
-}
-
-func (s *session) run(ctx context.Context, run *results.Run) error {
-	load := watchLoad()
-	recorded, resumed := &results.File{}, s.folder.Run != nil && s.folder.Run.Plan != nil
-	var err error
-	if resumed {
-		recorded, err = s.folder.Continue()
-	} else if err = s.folder.Begin(run); err == nil {
-		err = s.pilot(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	err = s.rounds(ctx, recorded, !resumed)
-	if warning := load(); warning != "" && (err == nil || ctx.Err() != nil) {
-		return errors.Join(err, s.folder.AddWarning(warning))
-	}
-	return err
-}
-
-func (s *session) prepare(name string) Preparation {
-	if _, done := s.prepared[name]; !done && s.cases[name].Prepare != nil {
-		s.prepared[name] = s.cases[name].Prepare()
-	}
-	return s.prepared[name]
-}
-
-const reportPerCase = 15 * time.Millisecond
-
-// timeLeft is what the budget still has for measuring, with time set aside for the report.
-func (s *session) timeLeft() time.Duration {
-	reserve := min(time.Duration(len(s.target.Cases))*reportPerCase, s.options.budget()/5)
-	return s.options.budget() - s.machine.now().Sub(s.options.Started) - reserve
-}
+// ThisMachine describes the machine that this process runs on.
+func ThisMachine() results.Machine { return host.Machine() }

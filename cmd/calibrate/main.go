@@ -1,9 +1,8 @@
 // Calibrate measures how far puzzlebench's runner can be trusted on this machine.
 //
-// It runs benchmarks whose true ratios are known (package bench/calibration)
-// through the puzzlebench command and through plain "go test -count=10", taking
-// turns so that both meet the same noise, on an idle machine and with one core
-// loaded. Run it from the repository's root with "make calibrate".
+// It runs benchmarks whose true ratios are known through the puzzlebench command and through
+// plain go test, taking turns so that both meet the same noise, and prints a table of
+// targets. Run it from the repository's root with "make calibrate".
 package main
 
 import (
@@ -13,6 +12,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,78 +20,80 @@ import (
 
 const spinArgument = "spin"
 
-type settings struct {
-	command, scratch    string
-	trials, plainTrials int
-	budget              time.Duration
+// calibration is the settings, and the table so far.
+type calibration struct {
+	command, scratch          string
+	trials, runs, plainTrials int
+	budget                    time.Duration
+	keep                      string
+	table
 }
 
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == spinArgument {
 		spin()
 	}
-	var s settings
-	flag.StringVar(&s.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
-	flag.IntVar(&s.trials, "trials", 12, "runs of puzzlebench, idle and again loaded, and turns against long runs")
-	flag.IntVar(&s.plainTrials, "plain-trials", 2, "runs of go test -count=10 when idle; half as many are made under load")
-	flag.DurationVar(&s.budget, "budget", 5*time.Minute, "the budget of a whole run of the puzzles to time; 0 leaves that out")
+	var c calibration
+	flag.StringVar(&c.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
+	flag.IntVar(&c.trials, "trials", 8, "runs of each kind of work, and turns against long runs")
+	flag.IntVar(&c.runs, "runs", 20, "comparisons of two commits")
+	flag.IntVar(&c.plainTrials, "plain-trials", 2, "runs of go test beside each set of trials")
+	flag.DurationVar(&c.budget, "budget", 5*time.Minute, "the budget of a whole run of the puzzles; 0 leaves that out")
+	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep that run")
+	only := flag.String("only", "quiet,loaded,long,commits,puzzles", "the parts to run")
 	flag.Parse()
-	if s.trials < 1 || s.plainTrials < 1 || flag.NArg() > 0 {
-		fmt.Fprintln(os.Stderr, "calibrate: it takes no arguments, and --trials and --plain-trials must be 1 or more")
+	if c.trials < 1 || c.runs < 1 || c.plainTrials < 1 || flag.NArg() > 0 {
+		fmt.Fprintln(os.Stderr, "calibrate: it takes no arguments, and --trials, --runs and --plain-trials must be 1 or more")
 		os.Exit(2)
 	}
-	if err := s.calibrate(); err != nil {
+	if err := c.run(strings.Split(*only, ",")); err != nil {
 		fmt.Fprintln(os.Stderr, "calibrate:", err)
 		os.Exit(1)
 	}
 }
 
-func (s settings) calibrate() (err error) {
-	if s.scratch, err = os.MkdirTemp("", "calibrate-"); err != nil {
+func (c *calibration) run(only []string) (err error) {
+	parts := map[string]func() error{
+		"quiet": func() error { return c.contest("", 5) }, "loaded": c.underLoad,
+		"long": c.againstLongRuns, "commits": c.commits, "puzzles": c.wholeRun,
+	}
+	for _, name := range only {
+		if parts[name] == nil {
+			return fmt.Errorf("there is no part %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(parts)), ", "))
+		}
+	}
+	if c.command, err = filepath.Abs(c.command); err != nil {
 		return err
 	}
-	defer os.RemoveAll(s.scratch)
-	var f findings
-	if f.idle, err = s.takeTurns("idle", s.plainTrials); err != nil {
+	if c.scratch, err = os.MkdirTemp("", "calibrate-"); err != nil {
 		return err
 	}
-	bases := slices.DeleteFunc(slices.Sorted(maps.Keys(f.idle.plain[0].cases)), func(name string) bool { return !strings.HasSuffix(name, "=base") })
-	if f.packageBias, err = s.biases(knownRatios, bases); err != nil {
-		return err
-	}
-	if f.puzzleBias, err = s.biases(puzzles, puzzleCases); err != nil {
-		return err
-	}
-	if f.loaded, err = s.underLoad(); err != nil {
-		return err
-	}
-	if f.budget = s.budget; s.budget > 0 {
-		fmt.Fprintln(os.Stderr, "a whole run of the puzzles")
-		whole, err := s.paired("--budget", s.budget.String())
-		if err != nil {
+	defer os.RemoveAll(c.scratch)
+	defer func() { fmt.Print(c.String()) }()
+	for _, name := range only {
+		fmt.Fprintln(os.Stderr, "calibrating:", name)
+		if err := parts[name](); err != nil {
 			return err
 		}
-		f.wholeRun = whole.wall
 	}
-	fmt.Print(f.table())
 	return nil
 }
 
-func (s settings) underLoad() (contest, error) {
+func (c *calibration) underLoad() error {
 	self, err := os.Executable()
 	if err != nil {
-		return contest{}, err
+		return err
 	}
 	load := exec.Command(self, spinArgument)
 	leash, err := load.StdinPipe()
 	if err != nil {
-		return contest{}, err
+		return err
 	}
 	if err := load.Start(); err != nil {
-		return contest{}, err
+		return err
 	}
 	defer func() { _, _ = leash.Close(), load.Wait() }() // it has nothing to report
-	return s.takeTurns("loaded", (s.plainTrials+1)/2)
+	return c.contest(", one core loaded", 10)
 }
 
 // spin keeps one core busy until its input closes, as it does however the parent ends.

@@ -1,69 +1,86 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"path/filepath"
-	"strings"
-
-	"puzzlebench/internal/report/publish"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"puzzlebench/internal/report/publish"
 )
 
+type compareFlags struct {
+	out, filter    string
+	limits, ignore []string
+	publish.Options
+}
+
 func (a *app) compareCommand() *cobra.Command {
-	var out, filter string
-	var limit float64
-	var options publish.Options
+	var f compareFlags
 	command := &cobra.Command{
 		Use:   "compare OLD NEW",
 		Short: "Show what changed between two result files or run folders",
 		Example: `  puzzlebench compare old.txt new.txt
-  puzzlebench compare before/ after/ --out change --fail-above 10`,
+  puzzlebench compare before/ after/ --out change --fail-above 10 --fail-above allocs/op=0`,
 		Args: takes(2, 2),
-		RunE: func(command *cobra.Command, inputs []string) error {
-			if !(limit >= 0) || math.IsInf(limit, 0) {
-				return errors.New("--fail-above must be a percentage of 0 or more")
-			}
-			comparison, err := a.compare(inputs, filter, out, options)
-			if err != nil || !command.Flags().Changed("fail-above") {
-				return err
-			}
-			slowdowns, err := comparison.Slowdowns(limit)
-			if len(slowdowns) > 0 {
-				return checkFailed{fmt.Errorf("slower by over %g%%: %s", limit, strings.Join(slowdowns, ", "))}
-			}
-			return err
-		},
+		RunE: func(_ *cobra.Command, inputs []string) error { return a.compare(inputs, f) },
 	}
-	command.Flags().StringVar(&out, "out", "", "also write compare.md and charts to this `DIR`")
-	command.Flags().Float64Var(&limit, "fail-above", 0, "exit with 1 on a resolved slowdown of over this `PERCENT`")
-	addFilterFlag(command.Flags(), &filter)
-	addFormatFlag(command.Flags(), &options, "svg", "png")
+	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
+		addGateFlag(flags, &f.limits)
+		flags.StringVar(&f.out, "out", "", "also write compare.md, changes.md, changes.csv and charts to this `DIR`")
+		addFilterFlag(flags, &f.filter)
+	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
+		flags.StringSliceVar(&f.ignore, "ignore", nil, "with `procs`, compare cases whose GOMAXPROCS differs")
+		addFormatFlag(flags, &f.Options, "svg", "png")
+		addForceFlag(flags, &f.Options)
+	}})
 	return command
 }
 
-func (a *app) compare(inputs []string, filter, out string, options publish.Options) (*publish.Comparison, error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
+func addGateFlag(flags *pflag.FlagSet, limits *[]string) {
+	flags.StringArrayVar(limits, "fail-above", nil, "exit with 1 if a case fails or is worse by over `[UNIT=]PERCENT`, and with 2 if that cannot be judged")
+}
+
+func (a *app) compare(inputs []string, f compareFlags) error {
+	gate, err := publish.ParseGate(f.limits)
+	if err := cmp.Or(err, f.Validate()); err != nil {
+		return err
 	}
-	files, err := a.load(inputs, filter)
-	if err != nil {
-		return nil, err
+	if slices.ContainsFunc(f.ignore, func(key string) bool { return key != "procs" }) {
+		return errors.New("--ignore takes only procs")
 	}
-	comparison, err := publish.Compare(files[0], files[1])
+	files, err := a.load(inputs, f.filter)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	comparison, err := publish.Compare(files[0], files[1], len(f.ignore) > 0)
+	if err != nil && len(gate) > 0 {
+		return cmp.Or(judged(publish.OfFailures(files[1])), err)
+	} else if err != nil {
+		return err
 	}
 	text := comparison.Text()
-	if out != "" {
-		if err := comparison.Write(out, options); err != nil {
-			return nil, err
+	if f.out != "" {
+		if err := comparison.Write(f.out, f.Options); err != nil {
+			return err
 		}
-		text += "\nComparison: " + filepath.Join(out, "compare.md") + "\n"
+		text += "\nComparison: " + filepath.Join(f.out, "compare.md") + "\n"
 	}
 	a.print(text)
 	a.warn(comparison.Warnings())
-	return comparison, nil
+	if len(gate) == 0 {
+		return nil
+	}
+	return judged(gate.OfComparison(comparison))
+}
+
+// judged gives what a gate found the status of a failed check.
+func judged(err error) error {
+	if _, found := errors.AsType[*publish.GateError](err); found {
+		return checkFailed{err}
+	}
+	return err
 }

@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"puzzlebench/bench"
+	"puzzlebench/internal/record"
 	"puzzlebench/variants"
 )
 
@@ -38,9 +40,24 @@ type checkFailed struct{ error }
 
 // app is what the commands share.
 type app struct {
-	puzzles        []variants.Puzzle
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	puzzles []variants.Puzzle
+	stdin   io.Reader
+	stdout  *output
+	stderr  io.Writer
+}
+
+// output remembers the first write that failed, so that no command can lose its results unnoticed.
+type output struct {
+	to  io.Writer
+	err error
+}
+
+func (o *output) Write(data []byte) (int, error) {
+	n, err := o.to.Write(data)
+	if err != nil && o.err == nil {
+		o.err = fmt.Errorf("cannot write to standard output: %w", err)
+	}
+	return n, err
 }
 
 func main() { start(bench.Puzzles()) }
@@ -50,7 +67,9 @@ func start(puzzles []variants.Puzzle) {
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "-test.") {
 		bench.Main(puzzles)
 	}
-	os.Exit((&app{puzzles, os.Stdin, os.Stdout, os.Stderr}).execute(os.Args[1:]))
+	// A closed pipe then fails the write instead of ending the program, which would leave its scratch folder behind.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	os.Exit((&app{puzzles, os.Stdin, &output{to: os.Stdout}, os.Stderr}).execute(os.Args[1:]))
 }
 
 func (a *app) execute(args []string) int {
@@ -71,6 +90,7 @@ func (a *app) execute(args []string) int {
 	root.SetErr(a.stderr)
 
 	err := root.Execute()
+	err = cmp.Or(a.stdout.err, err)
 	switch {
 	case err == nil:
 		return 0
@@ -126,10 +146,21 @@ func buildCommit() string {
 	return commit
 }
 
-// print writes results. If that fails, the reader has gone, and there is nobody to tell.
-func (a *app) print(text string) { _, _ = io.WriteString(a.stdout, text) }
+// print writes results. A failure is reported when the command ends.
+func (a *app) print(text string) { _, _ = io.WriteString(a.stdout, plain(text)) }
 
-func (a *app) tell(message string) { _, _ = io.WriteString(a.stderr, "puzzlebench: "+message+"\n") }
+// plain keeps escape codes, as in a file's name, out of the terminal.
+func plain(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = record.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (a *app) tell(message string) {
+	_, _ = io.WriteString(a.stderr, "puzzlebench: "+plain(message)+"\n")
+}
 
 // warn prints the first few warnings; a report holds them all.
 func (a *app) warn(warnings []string) {

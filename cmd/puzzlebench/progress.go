@@ -6,10 +6,10 @@ import (
 	"os"
 	"time"
 
+	"puzzlebench/internal/measure/session"
+
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
-
-	"puzzlebench/bench/runner"
 )
 
 // progress shows a bar on a terminal, and a line for each stage anywhere else.
@@ -32,7 +32,7 @@ func newProgress(out io.Writer) *progress {
 }
 
 // show ignores write errors: a run is worth more than its progress.
-func (p *progress) show(now runner.Progress) {
+func (p *progress) show(now session.Progress) {
 	text := now.Stage
 	if now.Left >= time.Second {
 		text += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))
@@ -50,4 +50,10 @@ func (p *progress) end() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
+}
+
+// say writes a line that stays.
+func (p *progress) say(text string) {
+	p.end()
+	_, _ = fmt.Fprintln(p.out, text)
 }

@@ -25,6 +25,10 @@ func addFormatFlag(flags *pflag.FlagSet, options *publish.Options, defaults ...s
 	flags.StringSliceVar(&options.Formats, "format", defaults, "chart formats: any of svg, png and pdf")
 }
 
+func addForceFlag(flags *pflag.FlagSet, options *publish.Options) {
+	flags.BoolVar(&options.Force, "force", false, "replace files that puzzlebench did not write")
+}
+
 func addLayoutFlags(flags *pflag.FlagSet, layout *record.Layout) {
 	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
 	flags.StringVar(&layout.Series, "series", "", "the `KEY` that is the variant, or func, file or procs (default: worked out)")
@@ -63,6 +67,7 @@ func (a *app) reportCommand() *cobra.Command {
 	addFilterFlag(command.Flags(), &filter)
 	addLayoutFlags(command.Flags(), &options.Layout)
 	addFormatFlag(command.Flags(), &options, "svg", "png")
+	addForceFlag(command.Flags(), &options)
 	return command
 }
 

@@ -6,168 +6,143 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"puzzlebench/bench"
-	"puzzlebench/bench/runner"
+	"puzzlebench/internal/measure/build"
+	"puzzlebench/internal/measure/session"
+	"puzzlebench/internal/measure/suite"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/publish"
 	"puzzlebench/internal/store"
 )
 
-const fullBudget, quickBudget, mostRounds = 5 * time.Minute, 45 * time.Second, 10_000
-
-type runFlags struct {
-	runner.Options
-	report      publish.Options
-	out, memory string
-	budget      time.Duration
-	resume      bool
-}
-
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	command := &cobra.Command{
-		Use:   "run [PACKAGE]",
-		Short: "Measure the puzzles, or a package's benchmarks, and write the report",
-		Example: `  puzzlebench run
-  puzzlebench run --filter 'Convert.*hardest.*dp-' --budget 1m
-  puzzlebench run ./mypackage --baseline map
+		Use:   "run [PACKAGE...] [flags] [-- TEST-FLAG...]",
+		Short: "Measure the puzzles, or your own benchmarks, and write the report",
+		Example: `  puzzlebench run                                  the built-in puzzles
+  puzzlebench run ./mypackage --bench Lookup       variants within one build
+  puzzlebench run ./... --against main             did my change help?
+  puzzlebench run . --with 'v3: GOAMD64=v3'        does a setting?
   puzzlebench run --resume`,
-		Args: takes(0, 1),
-		RunE: func(command *cobra.Command, args []string) error { return a.run(&f, command.Flags(), args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := f.settle(command, args); err != nil {
+				return err
+			}
+			return a.run(&f)
+		},
 	}
-	flags := command.Flags()
-	flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
-	flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes and rounds, and a budget of 45s")
-	flags.DurationVar(&f.budget, "budget", fullBudget, "the wall time to fit the run into")
-	flags.IntVar(&f.Rounds, "rounds", 0, "the number of rounds for every case (default: as the budget allows)")
-	flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run")
-	flags.BoolVar(&f.resume, "resume", false, "go on with the run in --out, or with the latest")
-	flags.StringVar(&f.Tags, "tags", "", "build tags for PACKAGE")
-	flags.DurationVar(&f.Deadline, "deadline", 0, "end a case that gives no sample for this long (default: from the budget)")
-	flags.StringVar(&f.memory, "memory-limit", "4GiB", "end a case that holds more than this `SIZE`; 0 for no limit")
-	addFilterFlag(flags, &f.Filter)
-	addLayoutFlags(flags, &f.Layout)
-	addFormatFlag(flags, &f.report, "svg", "png")
+	f.define(command)
 	return command
 }
 
-// settle checks the flags, and fills in those not given from the run being resumed.
-func (f *runFlags) settle(given *pflag.FlagSet) (err error) {
-	if f.Quick && !given.Changed("budget") {
-		f.budget = quickBudget
-	}
-	f.Started, f.BudgetSeconds = time.Now(), f.budget.Seconds()
-	if f.MemoryLimit, err = humanize.ParseBytes(f.memory); err != nil {
-		return fmt.Errorf("--memory-limit %q is not a size; write one such as 2GiB", f.memory)
-	}
-	switch {
-	case f.budget <= 0:
-		return errors.New("--budget must be more than 0, such as 90s or 5m")
-	case f.Deadline < 0:
-		return errors.New("--deadline must be more than 0, such as 30s")
-	case given.Changed("rounds") && (f.Rounds < 1 || f.Rounds > mostRounds):
-		return fmt.Errorf("--rounds must be from 1 to %d", mostRounds)
-	case f.resume:
-		if err := f.inherit(given); err != nil {
-			return err
-		}
-	}
-	f.report.Layout = f.Layout
-	return f.report.Validate()
-}
-
-func (f *runFlags) inherit(given *pflag.FlagSet) error {
-	if f.out == "" {
-		f.out = latestRun()
-	}
-	was, err := store.ReadRun(f.out)
-	if err != nil {
-		return fmt.Errorf("cannot resume: %w", err)
-	}
-	for name, keep := range map[string]func(){
-		"quick": func() { f.Quick = was.Quick }, "budget": func() { f.BudgetSeconds = was.BudgetSeconds }, "rounds": func() { f.Rounds = was.Rounds },
-		"seed": func() { f.Seed = was.Seed }, "filter": func() { f.Filter = was.Filter }, "tags": func() { f.Tags = was.Tags },
-	} {
-		if !given.Changed(name) {
-			keep()
-		}
-	}
-	f.Layout = layoutOf(was, f.Layout)
-	return nil
-}
-
-func (a *app) run(f *runFlags, given *pflag.FlagSet, args []string) (err error) {
-	if err := f.settle(given); err != nil {
-		return err
-	}
-	if len(args) == 0 && f.Tags != "" {
-		return errors.New("--tags needs a PACKAGE; the puzzles are already built")
-	}
+func (a *app) run(f *runFlags) (err error) {
 	ctx, stop := interruptible()
 	defer stop()
+	if f.resume { // the packages are named from where the run began
+		if err := os.Chdir(f.asked.Dir); err != nil {
+			return fmt.Errorf("cannot resume: %w", err)
+		}
+	}
+	request := suite.Request{Options: &f.Options, Invocation: f.asked}
+	if err := a.completeRequest(ctx, &request); err != nil {
+		return err
+	}
 	folder, err := openRunFolder(f.out, f.resume)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, folder.finish()) }()
+	if err := publish.CheckFolder(folder.Dir, f.report, f.comparesBuilds()); err != nil {
+		return err
+	}
+	if err := a.measure(ctx, f, request, folder); ctx.Err() == nil && err != nil || folder.Run == nil || folder.Run.Plan == nil {
+		return a.explain(err, f, folder)
+	}
+	return a.conclude(folder.Dir, f, ctx.Err())
+}
+
+// completeRequest adds the puzzles where no package is named, and the builds that are asked for.
+func (a *app) completeRequest(ctx context.Context, request *suite.Request) (err error) {
+	if len(request.Packages) == 0 {
+		puzzles, err := bench.Target(a.puzzles)
+		if err != nil {
+			return err
+		}
+		puzzles.Commit = buildCommit()
+		request.Known, request.Packages = &puzzles, []string{puzzles.Package}
+	}
+	request.Specs, err = build.Resolve(ctx, request.Packages, request.Against, request.With)
+	return err
+}
+
+func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, folder *runFolder) error {
 	scratch, err := os.MkdirTemp("", "puzzlebench-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-
 	progress := newProgress(a.stderr)
-	f.Progress = progress.show
-	target, err := a.target(ctx, f, args, scratch)
-	if err == nil {
-		a.tellUnlessLinked(folder)
-		err = runner.Run(ctx, target, folder.Folder, f.Options)
-	}
-	progress.end()
-	switch {
-	case folder.Run == nil || folder.Run.Plan == nil, errors.As(err, new(*runner.RefusalError)):
-		return err
-	case err != nil && ctx.Err() == nil:
-		return fmt.Errorf("%w; the samples so far are kept, and --resume --out %s goes on", err, folder.Dir)
-	}
-	return a.conclude(folder.Dir, f.report, err)
-}
+	defer progress.end()
+	f.Progress, request.Builder = progress.show, &build.Builder{Scratch: scratch, Tags: f.Tags}
 
-func (a *app) tellUnlessLinked(folder *runFolder) {
+	cases, _, err := assemble(ctx, request, f.needsGo())
+	if err != nil {
+		return err
+	}
+	cases.Run.Invocation = publishable(f.asked)
+	if f.comparesBuilds() {
+		progress.say(fmt.Sprintf("built in %.1f s", cases.Run.BuildSeconds))
+	}
 	if err := folder.link(); err != nil {
 		a.warn([]string{fmt.Sprintf("cannot link to the run as the latest (%v); name it in full", err)})
 	}
+	store.Remember(folder.Folder, f.asked)
+	return session.Run(ctx, cases, folder.Folder, f.Options)
 }
 
-func (a *app) target(ctx context.Context, f *runFlags, args []string, scratch string) (target runner.Target, err error) {
-	if len(args) == 0 {
-		target, err = bench.Target(a.puzzles)
-		target.Commit = buildCommit()
-	} else if target, err = runner.BuildPackage(ctx, args[0], f.Tags, scratch); err == nil {
-		f.Started = time.Now() // the budget is for measuring, not for the compiler
-		target.Cases, err = runner.Discover(ctx, target, f.Options)
+// assemble builds what a request names, unless this very program holds it.
+func assemble(ctx context.Context, request suite.Request, needsGo bool) (session.Suite, []*suite.Built, error) {
+	if needsGo {
+		cases, built, err := suite.Assemble(ctx, request)
+		if err != nil && request.Known != nil && cases.Run.Package == "" && ctx.Err() == nil {
+			err = errors.New("building the puzzles anew needs Go and puzzlebench's own repository; for your own code, name a package such as ./...")
+		}
+		return cases, built, err
 	}
-	if err != nil {
-		return target, err
+	puzzles := *request.Known
+	var err error
+	if puzzles.Cases, err = suite.Select(puzzles.Cases, request.Settings, request.Bench); err != nil {
+		return session.Suite{}, nil, err
 	}
-	target.Cases, err = runner.Select(target.Cases, f.Settings)
-	return target, err
+	cases, err := suite.OfTarget(ctx, puzzles, *request.Options, request.CPU)
+	return cases, nil, err
+}
+
+// explain deals with a run that ended before it could be reported on.
+func (a *app) explain(err error, f *runFlags, folder *runFolder) error {
+	if identical, ok := errors.AsType[*suite.IdenticalError](err); ok {
+		text, err := publish.Identical(identical.Run, f.out, f.report)
+		a.print(text)
+		return err
+	}
+	if _, refused := errors.AsType[*session.RefusalError](err); refused || folder.Run == nil || folder.Run.Plan == nil {
+		return err
+	}
+	return fmt.Errorf("%w; the samples so far are kept, and --resume --out %s goes on", err, folder.Dir)
 }
 
 // conclude reports on what a run has recorded, whether it ended or was interrupted.
-func (a *app) conclude(dir string, options publish.Options, interruption error) error {
+func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 	file, err := store.Load(dir, nil)
 	if err != nil {
 		return err
 	}
 	failed := slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == record.Skipped })
-	err = a.report([]*record.File{file}, dir, options)
+	err = a.report([]*record.File{file}, dir, f.report)
 	if err != nil && (interruption != nil || len(failed) > 0) {
 		a.tell("no report: " + err.Error())
 	}
@@ -177,7 +152,8 @@ func (a *app) conclude(dir string, options publish.Options, interruption error) 
 		return interruption
 	case len(failed) > 0:
 		return checkFailed{fmt.Errorf("%d of %d cases failed, the first being %s (%s)", len(failed), len(file.Cells), failed[0].Name, failed[0].Outcome.Reason)}
-	default:
+	case err != nil || len(f.gate) == 0:
 		return err
 	}
+	return judged(f.gate.OfRun(file))
 }

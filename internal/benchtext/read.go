@@ -38,7 +38,7 @@ func Read(r io.Reader, name string, filter *regexp.Regexp) (*record.File, error)
 // ReadAll also keeps cells that have only facts or controls so far, which resuming must know of.
 func ReadAll(r io.Reader, name string, filter *regexp.Regexp) (*record.File, error) {
 	reader := &reader{
-		file:   &record.File{Name: name, Units: benchfmt.UnitMetadataMap{}},
+		file:   &record.File{Name: record.Printable(name), Units: benchfmt.UnitMetadataMap{}},
 		filter: filter, streams: map[string]*stream{}, cells: map[record.Config]map[string]*record.Cell{},
 	}
 	reader.parser = benchfmt.NewReader(&reader.feed, name)

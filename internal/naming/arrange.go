@@ -195,6 +195,10 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 		}
 	}
 	p.Subject = strings.TrimSuffix(name+" ("+record.JoinNonEmpty(", ", outside...)+")", " ()")
+	// Results without their run.json do not say which build is the main one.
+	if build := n.cell.Config.Build; !record.IsMain(n.file.Run, n.cell) || n.file.Run == nil && build != record.TreeBuild {
+		p.Source = record.JoinNonEmpty(", ", p.Source, build)
+	}
 	p.Group = strings.TrimSuffix(p.Subject+" ["+p.Source+"]", " []")
 	return p
 }

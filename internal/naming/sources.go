@@ -18,21 +18,20 @@ type source struct {
 func sourceOf(file *record.File, cell *record.Cell) source {
 	config := cell.Config
 	config.Pkg = ""
+	if config.Build != "" { // builds are told apart by name
+		config.Build, config.Go = "", ""
+	}
 	return source{file, config}
 }
 
 // sourceLabels names the sources that must be kept apart. It is empty when
 // they only add different cases from one machine, as split files do.
 func sourceLabels(files []*record.File) map[source]string {
-	type identity struct {
-		pkg, name string
-		procs     int
-	}
 	var sources []source
-	known, owners, apart := map[source]bool{}, map[identity]source{}, false
+	known, owners, apart := map[source]bool{}, map[record.Key]source{}, false
 	for _, file := range files {
 		for _, cell := range file.Cells {
-			s, id := sourceOf(file, cell), identity{cell.Config.Pkg, cell.Name, cell.Procs}
+			s, id := sourceOf(file, cell), record.KeyOf(cell)
 			if !known[s] {
 				known[s], sources = true, append(sources, s)
 			}

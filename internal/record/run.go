@@ -1,6 +1,8 @@
 package record
 
 import (
+	"cmp"
+	"slices"
 	"time"
 )
 
@@ -60,7 +62,7 @@ type Settings struct {
 
 // Invocation is the rest of what the user asked for, so that resuming needs none of it again.
 type Invocation struct {
-	// Dir leads from the run folder to where the command was given. It is left out if that would name a folder outside both.
+	// Dir is where the command was given. It is left out of run.json.
 	Dir         string   `json:"dir,omitempty"`
 	Packages    []string `json:"packages,omitempty"`
 	Bench       string   `json:"bench,omitempty"`
@@ -184,4 +186,14 @@ type Layout struct {
 	Baseline string `json:"baseline,omitempty"`
 	// Name is a regular expression for whole names, whose named groups are the keys.
 	Name string `json:"name,omitempty"`
+}
+
+// IsMain reports whether a cell belongs to the build that a run's charts show: the working tree, or the one that stands in for it.
+func IsMain(run *Run, c *Cell) bool {
+	if run == nil || c.Config.Build == "" {
+		return true
+	}
+	return slices.ContainsFunc(run.Builds, func(b Build) bool {
+		return b.Name == TreeBuild && cmp.Or(b.SameAs[c.Config.Pkg], b.Name) == c.Config.Build
+	})
 }

@@ -31,7 +31,7 @@ func (rule Rule) Settled(r Ratio) bool {
 	if rule.tolerates(math.Exp(r.logs.mean-margin), math.Exp(r.logs.mean+margin)) {
 		return true
 	}
-	return r.P*float64(max(rule.Family, 1)) < lookAlpha && rule.Doubt(r) <= 1
+	return r.P*float64(max(rule.Family, 1)) < lookAlpha && rule.Doubt(r) <= 1 && rule.Judge(r).Differs()
 }
 
 // Doubt is how many times too wide a ratio's interval is. A small difference needs

@@ -74,7 +74,11 @@ func (rule Rule) JudgeCorrected(r Ratio, corrected float64) Verdict {
 }
 
 func (rule Rule) verdict(r Ratio, significant bool) Verdict {
-	aboveFloor := !(math.Abs(math.Log(r.Value)) <= math.Log1p(rule.Floor)) // true where there is no ratio
+	floor := rule.Floor
+	if r.Paired { // enough rounds resolve even what the placement of data does, which nobody asked about
+		floor = max(floor, rule.Within)
+	}
+	aboveFloor := !(math.Abs(math.Log(r.Value)) <= math.Log1p(floor)) // true where there is no ratio
 	switch {
 	case r.Exact && r.direction == 0:
 		return Same

@@ -32,6 +32,7 @@ type Folder struct {
 	created bool
 	// began is set if this process started the run, and so may discard it.
 	began bool
+	asked *record.Invocation
 }
 
 // OpenFolder locks dir for a new run, making it if need be, or for resuming the run in it.
@@ -70,7 +71,7 @@ func (f *Folder) Begin(run *record.Run) (err error) {
 		return fmt.Errorf("cannot resume: %s holds samples but its %s has no plan; report can still read it", f.Dir, runName)
 	}
 	f.began, f.Run = f.Run == nil, run
-	if err := f.SaveRun(); err != nil {
+	if err := errors.Join(f.SaveRun(), f.saveInvocation()); err != nil {
 		return err
 	}
 	if f.text, err = os.Create(filepath.Join(f.Dir, textName)); err != nil {
@@ -138,10 +139,13 @@ func (f *Folder) Discard() error {
 	}
 	err := f.Close()
 	if f.began {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(f.Dir, textName)), os.RemoveAll(filepath.Join(f.Dir, runName)))
+		for _, name := range []string{textName, runName, invocationName} {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(f.Dir, name)))
+		}
 	}
 	if f.created {
-		err = errors.Join(err, os.Remove(filepath.Join(f.Dir, lockName)), os.Remove(f.Dir))
+		err = errors.Join(err, os.Remove(filepath.Join(f.Dir, lockName)))
+		_ = os.Remove(f.Dir) // it stays if anything else was put in it
 	}
 	return err
 }

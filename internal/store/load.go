@@ -72,3 +72,11 @@ func Load(path string, filter *regexp.Regexp) (*record.File, error) {
 	file.Name, file.Run = path, run
 	return file, nil
 }
+
+// PathsOf lists the files that an input was read from.
+func PathsOf(file *record.File) []string {
+	if file.Run == nil {
+		return []string{file.Name}
+	}
+	return []string{filepath.Join(file.Name, textName), filepath.Join(file.Name, runName)}
+}

@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,8 +109,14 @@ func (l *Log) Warning(warning string) { l.line("# warning %s", record.Printable(
 // Unit adds a line such as "Unit hits/op better=higher" that a test binary printed.
 func (l *Log) Unit(line string) { l.line("%s", record.Printable(line)) }
 
-// End marks the run as finished.
-func (l *Log) End() { l.line("%s", benchtext.EndLine) }
+// End marks the run as finished, and flushes.
+func (l *Log) End() error {
+	l.line("%s", benchtext.EndLine)
+	if err := l.Flush(); err != nil {
+		return err
+	}
+	return os.RemoveAll(filepath.Join(l.folder.Dir, invocationName))
+}
 
 // Flush writes what was added.
 func (l *Log) Flush() error {

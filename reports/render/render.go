@@ -30,7 +30,9 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 }
 
 // Compare matches the cases of two inputs. It fails if they share none.
-func Compare(before, after *results.File) (*Comparison, error) { return publish.Compare(before, after) }
+func Compare(before, after *results.File) (*Comparison, error) {
+	return publish.Compare(before, after, false)
+}
 
 // Profile writes cpu.pprof, allocs.pprof and a chart of where the time goes into dir,
 // and returns tables of the kinds of work and the top functions.

@@ -4,7 +4,10 @@
 
 package elevator
 
-var recursive = variant{Name: "recursive", Label: "plain recursion", MaxSize: 30, Solve: solveRecursive, Count: countRecursive}
+var recursive = variant{
+	Name: "recursive", Label: "plain recursion", MaxSize: 30, Solve: solveRecursive, Count: countRecursive,
+	MostInputs: func(digits int64) int { return max(poolDigits>>digits, 1) },
+}
 
 func solveRecursive(s storey) int { return movesFrom(s, 0) }
 

@@ -25,7 +25,7 @@ func Analyse(files []*record.File, layout record.Layout) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Files: files}
+	r := &Report{Files: files, byName: map[string][]*Point{}}
 	noise := map[*record.File]Noise{}
 	for _, file := range files {
 		noise[file] = noiseOf(file)
@@ -44,14 +44,19 @@ func Analyse(files []*record.File, layout record.Layout) (*Report, error) {
 		if series[key] == nil {
 			series[key] = g.addSeries(p.Variant)
 		}
-		series[key].add(p)
+		r.byName[p.Cell.Name] = append(r.byName[p.Cell.Name], series[key].add(p))
 	}
 	if err := r.checkBaseline(layout.Baseline); err != nil {
 		return nil, err
 	}
 	for _, g := range r.Groups {
 		g.finish(layout.Baseline)
-		r.Questions = append(r.Questions, g.questions(layout.Baseline)...)
+		if !g.Aside {
+			r.Questions = append(r.Questions, g.questions(layout.Baseline)...)
+		}
+	}
+	if len(files) == 1 && HasBuilds(files[0]) {
+		r.Changes = CompareBuilds(files[0])
 	}
 	r.Notes, r.Warnings = r.notes(), warningsOf(files...)
 	return r, nil
@@ -77,6 +82,7 @@ func checkNotEmpty(files []*record.File) error {
 
 func newGroup(p naming.Placement) *Group {
 	g := &Group{Name: p.Group, Subject: p.Subject, Source: p.Source, SizeKey: p.SizeKey, SeriesKey: p.SeriesKey, Within: toleranceOf(p.File)}
+	g.Aside = !record.IsMain(p.File.Run, p.Cell)
 	if p.File.Run == nil || p.SeriesKey != "variant" {
 		return g
 	}
@@ -106,12 +112,12 @@ func (g *Group) declaredOrder(variant string) int {
 	return slices.IndexFunc(g.Puzzle.Variants, func(v record.Variant) bool { return v.Name == variant })
 }
 
-func (s *Series) add(placement naming.Placement) {
+func (s *Series) add(placement naming.Placement) *Point {
 	cell := placement.Cell
 	p := &Point{Series: s, File: placement.File, Cell: cell, Size: placement.Size, X: placement.Size, Values: map[string]Estimate{}}
 	if cell.Outcome.Kind == record.Failed || len(cell.Samples) == 0 {
 		s.Missing = append(s.Missing, p)
-		return
+		return p
 	}
 	if record.HasCaution(cell, record.IgnoresN) {
 		s.Role = unsound
@@ -131,6 +137,7 @@ func (s *Series) add(placement naming.Placement) {
 		}
 	}
 	s.Points = append(s.Points, p)
+	return p
 }
 
 func (r *Report) checkBaseline(baseline string) error {

@@ -28,6 +28,10 @@ type Report struct {
 	Questions []*Question
 	// Notes say how the inputs were read and compared; Warnings cast doubt on the numbers.
 	Notes, Warnings []string
+	// Changes sets each build against the first, if the one input is a run of several.
+	Changes []*Comparison
+
+	byName map[string][]*Point
 }
 
 // Group is the cases that differ only in variant and size.
@@ -45,6 +49,8 @@ type Group struct {
 	Baseline *Series
 	Units    []Unit
 	Noise    Noise
+	// Aside is set for a build other than the main one. Its cases can be named, but get no charts of their own.
+	Aside bool
 	// Within is the largest difference, as a fraction, that is called the same.
 	Within float64
 }

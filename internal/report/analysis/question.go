@@ -30,8 +30,8 @@ type Crossover struct {
 	From, To      float64
 }
 
-// mostSeries is what one chart can label.
-const mostSeries = 30
+// MostSeries is what one chart can label.
+const MostSeries = 30
 
 func (g *Group) questions(baseline string) []*Question {
 	var questions []*Question
@@ -58,7 +58,7 @@ func (g *Group) questions(baseline string) []*Question {
 		}
 	}
 	// Every series is drawn somewhere, whether or not a comparison names it.
-	for series := range slices.Chunk(rest, mostSeries) {
+	for series := range slices.Chunk(rest, MostSeries) {
 		name, text := "", ""
 		if len(questions) > 0 {
 			name, text = fmt.Sprint("more-", len(questions)), "Further variants"

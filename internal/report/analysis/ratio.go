@@ -38,6 +38,8 @@ func ratioAmong(p, base *Point, unit Unit, cases int) Ratio {
 	}
 	// Format 1 numbered the rounds of all groups alike, so a shared number alone does not show that two ran together.
 	together := p.File == base.File && p.Series.Group.Subject == base.Series.Group.Subject && p.Size == base.Size
+	// Builds take turns case by case, so there the rounds tell all.
+	together = together || p.File == base.File && HasBuilds(p.File)
 	r := stats.Compare(p.side(unit.Name), base.side(unit.Name), together)
 	return Ratio{Estimate(r.Estimate), p.Series.Group.rule(unit).Among(cases).Judge(r), r.Paired}
 }

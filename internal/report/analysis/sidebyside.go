@@ -20,6 +20,9 @@ func (r *Report) SidesBySide() []SideBySide {
 	var subjects []string
 	groups := map[string][]*Group{}
 	for _, g := range r.Groups {
+		if g.Aside {
+			continue
+		}
 		if groups[g.Subject] == nil {
 			subjects = append(subjects, g.Subject)
 		}
@@ -44,7 +47,7 @@ func sideBySide(groups []*Group) SideBySide {
 	for _, size := range first.Sizes() {
 		var rows [][]*Point
 		shared := 0
-		for _, series := range first.Series[:min(len(first.Series), mostSeries)] {
+		for _, series := range first.Series[:min(len(first.Series), MostSeries)] {
 			row := make([]*Point, len(groups))
 			for i, g := range groups {
 				if same := g.Find(series.Name); same != nil && same.At(size).Has(record.TimeUnit) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"puzzlebench/internal/stats"
 
@@ -24,25 +25,66 @@ func warningsOf(files ...*record.File) []string {
 		var found []string
 		for _, cell := range file.Cells {
 			if kind := cell.Outcome.Kind; kind != "" && kind != record.Skipped {
-				found = append(found, cell.Name+": "+cell.Outcome.Reason)
+				found = append(found, caseName(file, cell)+": "+cell.Outcome.Reason)
 			}
 		}
 		if len(file.Cells) == 0 && len(files) > 1 {
 			found = append(found, "it holds no results, or none that the filter matches")
 		}
-		found = slices.Concat(found, unfinished(file), unsteady(file))
+		found = slices.Concat(found, Cautions(file), unfinished(file), unsteady(file))
 		for i := 0; i < len(found) && len(files) > 1; i++ {
 			found[i] = name + ": " + found[i]
 		}
-		warnings = slices.Concat(warnings, file.Warnings, found)
+		warnings = slices.Concat(warnings, slices.Compact(slices.Clone(file.Warnings)), found)
 	}
 	return warnings
+}
+
+// Cautions are the sentences that name the cases of a file whose figures are in doubt.
+func Cautions(file *record.File) (sentences []string) {
+	for _, cell := range file.Cells {
+		for _, caution := range CautionsOf(file, cell) {
+			sentences = append(sentences, caseName(file, cell)+" "+caution.Text)
+		}
+	}
+	return sentences
+}
+
+// CautionsOf returns what the run recorded of a case, and what its layouts show.
+func CautionsOf(file *record.File, cell *record.Cell) []record.Caution {
+	if len(cell.Control.Layouts) == 0 {
+		return cell.Cautions
+	}
+	effect := stats.LayoutEffect(cell, toleranceOf(file))
+	if effect == 0 {
+		return cell.Cautions
+	}
+	text := "moves by about " + words.Percent(effect) + " with the layout of the code alone, so one plain build may be that much off"
+	return append(slices.Clone(cell.Cautions), record.Caution{Kind: record.MovedByLayout, Text: text})
+}
+
+// caseName names a case by as much of its key as varies in its file.
+func caseName(file *record.File, cell *record.Cell) string {
+	var details []string
+	for _, other := range file.Cells {
+		if other.Name == cell.Name && other.Config.Pkg != cell.Config.Pkg {
+			details = append(details, cell.Config.Pkg)
+		} else if other.Name == cell.Name && other.Procs != cell.Procs {
+			details = append(details, fmt.Sprint("procs=", cell.Procs))
+		}
+	}
+	slices.Sort(details)
+	return strings.TrimSuffix(cell.Name+" ("+record.JoinNonEmpty(", ", append(slices.Compact(details), cell.Config.Build)...)+")", " ()")
 }
 
 // unfinished notices a run that was interrupted before its cases had enough rounds.
 func unfinished(file *record.File) []string {
 	if file.Run == nil || file.Run.Plan == nil || slices.ContainsFunc(file.Warnings, store.IsBudgetWarning) {
 		return nil
+	}
+	const advice = "the run is unfinished; puzzlebench run --resume --out with its folder completes it"
+	if file.Run.Format > 1 && !file.Finished {
+		return []string{advice}
 	}
 	planned := map[string]int{}
 	for _, group := range file.Run.Plan.Groups {
@@ -51,8 +93,8 @@ func unfinished(file *record.File) []string {
 		}
 	}
 	for _, cell := range file.Cells {
-		if cell.Outcome.Kind == "" && len(cell.Samples[0].Values) < planned[cell.Name] {
-			return []string{"the run is unfinished; puzzlebench run --resume --out with its folder completes it"}
+		if !file.Finished && cell.Outcome.Kind == "" && len(cell.Samples[0].Values) < planned[cell.Name] {
+			return []string{advice}
 		}
 	}
 	return nil
@@ -63,7 +105,13 @@ func unsteady(file *record.File) []string {
 	const wideSpread, madToDeviation, far, manyOutliers = 0.15, 1.4826, 0.1, 0.02
 	var wide []string
 	outliers, samples := 0, 0
-	byRound := map[int]descriptive.Float64Data{}
+	const stretches = 12
+	byRound, lastRound := map[int]descriptive.Float64Data{}, 0
+	for _, cell := range file.Cells {
+		if times := cell.Unit(record.TimeUnit); times != nil && len(times.Rounds) > 0 {
+			lastRound = max(lastRound, slices.Max(times.Rounds))
+		}
+	}
 	for _, cell := range file.Cells {
 		times := cell.Unit(record.TimeUnit)
 		if times == nil || len(times.Values) < stats.FewestSamples || cell.Outcome.Kind == record.Failed {
@@ -87,6 +135,9 @@ func unsteady(file *record.File) []string {
 			}
 		}
 		for i, round := range times.Rounds {
+			if file.Run != nil && file.Run.Format > 1 { // each round is one group's, so they are taken in stretches of the run
+				round = stretches * round / (lastRound + 1)
+			}
 			byRound[round] = append(byRound[round], times.Values[i]/median)
 		}
 	}

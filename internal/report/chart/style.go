@@ -47,9 +47,11 @@ type Style int
 const (
 	// Quiet is grey and dashed, for what is only there for reference.
 	Quiet Style = -1
-	Bad   Style = 0
-	Good  Style = 1
-	Plain Style = 2
+	// Neutral is grey, for what is measured and not singled out.
+	Neutral Style = -2
+	Bad     Style = 0
+	Good    Style = 1
+	Plain   Style = 2
 )
 
 // Colour numbers the style's colour.
@@ -65,7 +67,10 @@ func (s Style) Resembles(other Style) bool {
 func (s Style) Marker() int { return (int(s) + 3*(int(s)/Colours)) % Colours }
 
 func (t *Theme) colour(s Style) color.NRGBA {
-	if s == Quiet {
+	switch s {
+	case Quiet:
+		return faded(t.muted, 0xB0)
+	case Neutral:
 		return t.muted
 	}
 	return t.series[s.Colour()]
@@ -84,7 +89,7 @@ var markers = [Colours]struct {
 
 // addMarker appends the style's marker to a path, so that a whole curve's take one fill.
 func addMarker(path *vg.Path, s Style, at vg.Point) {
-	if s == Quiet {
+	if s < 0 {
 		s = Plain
 	}
 	shape := markers[s.Marker()]

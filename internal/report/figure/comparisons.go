@@ -1,10 +1,8 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"puzzlebench/internal/record"
@@ -37,9 +35,20 @@ func sideBySide(side analysis.SideBySide) *chart.Chart {
 }
 
 // Change writes a ratio as a change in percent, with a decimal only where the interval supports one.
-func Change(ratio float64, within analysis.Estimate) string {
-	if math.IsNaN(ratio) {
-		return "?"
+// Past a factor of ten, percentages hide the size of a change, so it writes the factor.
+func Change(ratio float64, within analysis.Estimate, unit string) string {
+	const largest = 10
+	less, more := " less", " as much"
+	if unit == record.TimeUnit {
+		less, more = " as fast", " as long"
+	}
+	switch {
+	case math.IsNaN(ratio):
+		return "from 0"
+	case ratio > largest:
+		return words.Times(ratio, 3) + more
+	case ratio > 0 && ratio < 1.0/largest:
+		return words.Times(1/ratio, 3) + less
 	}
 	decimals := 1
 	if within.High-within.Low > 0.2 {
@@ -52,6 +61,19 @@ func Change(ratio float64, within analysis.Estimate) string {
 	return text
 }
 
+// ChangeInterval writes a change's interval, or nothing if it has none.
+func ChangeInterval(r analysis.Ratio, unit string) string {
+	if !r.Bounded() || math.IsNaN(r.Value) {
+		return ""
+	}
+	// A decimal keeps an interval that excludes no change from seeming to touch it.
+	precision := r.Estimate
+	if near := min(math.Abs(r.Low-1), math.Abs(r.High-1)); near < 0.01 {
+		precision = analysis.Estimate{}
+	}
+	return Change(r.Low, precision, unit) + " to " + Change(r.High, precision, unit)
+}
+
 // changesHeadline counts the verdicts in one unit.
 func changesHeadline(u *analysis.UnitChanges) string {
 	counts := map[analysis.Verdict]int{}
@@ -60,44 +82,14 @@ func changesHeadline(u *analysis.UnitChanges) string {
 	}
 	resolved := fmt.Sprintf("%d better, %d worse", counts[stats.Better], counts[stats.Worse])
 	if u.Unit.Better == 0 {
-		resolved = fmt.Sprintf("%d changed", counts[""])
+		resolved = fmt.Sprintf("%d changed", counts[stats.Changed])
+	}
+	if counts[stats.Same] > 0 {
+		resolved += fmt.Sprintf(", %d the same", counts[stats.Same])
 	}
 	headline := fmt.Sprintf("%s: %s, %d unresolved", analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
 	if mean, cases := u.Geomean(); cases > 0 {
-		headline += fmt.Sprintf("; geometric mean %s over %s", Change(mean, analysis.Estimate{}), words.Count(cases, "case"))
+		headline += fmt.Sprintf("; geometric mean %s over %s", Change(mean, analysis.Estimate{}, u.Unit.Name), words.Count(cases, "case"))
 	}
 	return headline
-}
-
-// Changes charts new over old in one unit. Of many cases it shows the resolved and the largest changes.
-func Changes(u *analysis.UnitChanges, subject, machines string) *chart.Chart {
-	const mostBars = 40
-	c := &chart.Chart{Title: changesHeadline(u), Subtitle: subject + direction(u.Unit), Y: chart.Axis{Label: "New over old", Unit: chart.Ratio}}
-	weight := func(change analysis.Change) float64 {
-		if size := math.Abs(math.Log(change.Ratio.Value)); change.Ratio.Verdict == stats.Unresolved {
-			return -1 / size
-		} else if size > 0 {
-			return size
-		}
-		return math.Inf(1) // from zero
-	}
-	changes := slices.SortedStableFunc(slices.Values(u.Changes), func(a, b analysis.Change) int { return cmp.Compare(weight(b), weight(a)) })
-	if len(changes) > mostBars {
-		changes, c.Subtitle = changes[:mostBars], c.Subtitle+fmt.Sprintf(" The %d clearest changes of %d are shown.", mostBars, len(changes))
-	}
-	slices.SortStableFunc(changes, func(a, b analysis.Change) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
-	styles := map[analysis.Verdict]chart.Style{stats.Better: chart.Good, stats.Worse: chart.Bad, stats.Unresolved: chart.Quiet, "": chart.Plain}
-	var estimates []analysis.Estimate
-	for _, change := range changes {
-		r := change.Ratio
-		bar := chart.Bar{Label: change.Name, Style: styles[r.Verdict], Point: point(0, r.Estimate, ""), Note: Change(r.Value, r.Estimate)}
-		if bar.Absent = !(r.Value > 0); bar.Absent {
-			bar.Note = change.Old.Text(u.Unit.Name) + " to " + change.New.Text(u.Unit.Name)
-		}
-		bar.Note += " · " + string(r.Verdict)
-		c.Bars, estimates = append(c.Bars, bar), append(estimates, change.Old, change.New)
-	}
-	c.Footer = sampling(estimates, "whiskers") + " Verdicts: Mann-Whitney test with Holm's correction.\n" + machines + "."
-	describeBars(c)
-	return c
 }

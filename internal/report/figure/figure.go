@@ -30,6 +30,8 @@ type Set struct {
 	Overviews, SidesBySide []*Figure
 	ByQuestion             map[*analysis.Question][]*Figure
 
+	ByChange map[*analysis.Comparison][]*Figure
+
 	styles map[string]chart.Style
 	names  Names
 }
@@ -39,7 +41,7 @@ func NewSet(report *analysis.Report) *Set {
 	s := &Set{ByQuestion: map[*analysis.Question][]*Figure{}, styles: assignStyles(report), names: Names{}}
 	shown := map[string]bool{}
 	for _, g := range report.Groups {
-		if g.Puzzle == nil || shown[g.Puzzle.Function+g.Source] {
+		if g.Puzzle == nil || g.Aside || shown[g.Puzzle.Function+g.Source] {
 			continue
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
@@ -52,6 +54,10 @@ func NewSet(report *analysis.Report) *Set {
 	}
 	for _, q := range report.Questions {
 		s.ByQuestion[q] = s.figuresOf(q)
+	}
+	s.ByChange = map[*analysis.Comparison][]*Figure{}
+	for _, c := range report.Changes {
+		s.ByChange[c] = s.addChanges(report, c)
 	}
 	return s
 }

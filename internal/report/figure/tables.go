@@ -1,9 +1,9 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"puzzlebench/internal/record"
@@ -117,12 +117,10 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 	const digits = 4
 	t := Table{changesHeadline(u), [][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}}}
 	for _, c := range u.Changes {
-		r, interval := c.Ratio, "none"
-		if r.Bounded() && !math.IsNaN(r.Value) {
-			interval = Change(r.Low, r.Estimate) + " to " + Change(r.High, r.Estimate)
-		}
+		r, interval := c.Ratio, cmp.Or(ChangeInterval(c.Ratio, u.Unit.Name), "none")
 		t.Rows = append(t.Rows, []string{
-			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits), Change(r.Value, r.Estimate), interval,
+			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits),
+			Change(r.Value, r.Estimate, u.Unit.Name), interval,
 			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), string(r.Verdict),
 		})
 	}

@@ -1,40 +1,41 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/words"
-	"puzzlebench/internal/stats"
-	"puzzlebench/internal/store"
 )
 
 // Comparison is the change from one measurement to another.
 type Comparison struct {
-	changes *analysis.Comparison
-	subject string
+	changes       *analysis.Comparison
+	before, after *record.File
 }
 
-// Compare matches the cases of two inputs. It fails if they share none.
-func Compare(before, after *record.File) (*Comparison, error) {
-	changes, err := analysis.Compare(before, after)
-	names := naming.ShortNames([]*record.File{before, after})
-	return &Comparison{changes, fmt.Sprintf("From %s to %s.", names[0], names[1])}, err
+// Compare matches the cases of two inputs. It fails if they share none. With ignoreProcs set, their processor counts may differ.
+func Compare(before, after *record.File, ignoreProcs bool) (*Comparison, error) {
+	changes, err := analysis.Compare(before, after, ignoreProcs)
+	return &Comparison{changes, before, after}, err
 }
 
 // Warnings are the doubts that a reader of the comparison should have.
 func (c *Comparison) Warnings() []string {
-	warnings := slices.Clone(c.changes.Warnings)
-	if cases, needed := c.changes.Time().TooFew(); cases > 0 {
-		warnings = append(warnings, fmt.Sprintf("too few samples to resolve any change in time for %d of %s: %d a side are needed (go test -count=%[3]d)",
-			cases, words.Count(len(c.changes.Time().Changes), "case"), needed))
+	warnings, times := slices.Clone(c.changes.Warnings), c.changes.Time()
+	few := slices.DeleteFunc(slices.Clone(times.Changes), func(change analysis.Change) bool { return !times.TooFew(change) })
+	if len(few) > 0 {
+		warnings = append(warnings, fmt.Sprintf("too few samples to resolve any change in time for %s: %s", words.Count(len(few), "case"), moreSamples(c.changes, times, few[0])))
+	}
+	for _, change := range times.Changes {
+		if change.Unlike != "" {
+			warnings = append(warnings, change.Name+" is not judged: "+change.Unlike)
+		}
 	}
 	return warnings
 }
@@ -52,55 +53,54 @@ func (c *Comparison) Text() string {
 }
 
 func (c *Comparison) eachSide(list func(heading string, names []string)) {
-	if len(c.changes.OnlyOld) > 0 {
-		list("Missing from the new side, and left out of the means:", c.changes.OnlyOld)
-	}
-	if len(c.changes.OnlyNew) > 0 {
-		list("Missing from the old side, and left out of the means:", c.changes.OnlyNew)
+	headings := map[analysis.Verdict]string{analysis.OnlyOld: "Missing from the new side", analysis.OnlyNew: "Missing from the old side", analysis.Failed: "Failed"}
+	for _, verdict := range []analysis.Verdict{analysis.Failed, analysis.OnlyOld, analysis.OnlyNew} {
+		var names []string
+		for _, absent := range c.changes.Absent {
+			if absent.Verdict == verdict {
+				names = append(names, absent.Name)
+			}
+		}
+		if len(names) > 0 {
+			list(headings[verdict]+", and left out of the means:", names)
+		}
 	}
 }
 
-// Write puts compare.md and a chart for each unit into dir.
+const compareOpening = "# Comparison\n\nFrom "
+
+// Write puts compare.md, changes.csv, changes.md and a chart for each unit into dir.
 func (c *Comparison) Write(dir string, options Options) error {
 	var m page.Markdown
 	var figures []*figure.Figure
 	names, links := figure.Names{}, page.Links{Dir: chartsFolder, Format: options.formats()[0]}
-	m.Block("# Comparison")
-	m.Block(page.Escape(c.subject + " " + c.changes.Machines + "."))
+	m.Block(compareOpening + page.Escape(c.changes.Old+" to "+c.changes.New+". "+c.changes.Machines+"."))
 	m.List("## Warnings", c.Warnings())
 	for _, u := range c.changes.Units {
 		title := analysis.UnitTitle(u.Unit.Name)
-		f := figure.Single(names.New("compare", title), figure.Changes(u, c.subject, c.changes.Machines))
-		figures = append(figures, f)
 		m.Block("## " + page.Escape(title))
-		m.Block(links.Picture(f))
+		for _, drawn := range figure.ChangePages(c.changes, u) {
+			figures = append(figures, figure.Single(names.New("compare", title), drawn))
+			m.Block(links.Picture(figures[len(figures)-1]))
+		}
 		m.Table(figure.ChangesTable(u))
 	}
 	c.eachSide(m.List)
 	if len(figures) > maxCharts {
-		return fmt.Errorf("these results have %d units, over the limit of %d charts; narrow them with --filter", len(figures), maxCharts)
+		return fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures), maxCharts)
 	}
-	if _, err := writeCharts(filepath.Join(dir, chartsFolder), figures, options.formats()); err != nil {
-		return err
-	}
-	return store.ReplaceFile(filepath.Join(dir, "compare.md"), []byte(m.String()))
+	both := []*analysis.Comparison{c.changes}
+	return newFolder(dir, options, c.before, c.after).write(map[string][]byte{
+		"compare.md": []byte(m.String()), "changes.csv": changesCSV(both), "changes.md": changesMarkdown(both, nil, c.Warnings()),
+	}, gallery{chartsFolder, figures})
 }
 
 // Slowdowns describes each case that is resolved to take over percent more time.
-// It fails if no case has the samples to be resolved, since a pass would then mean nothing.
+// The error names a case that could not be judged, since a pass would then mean nothing.
 func (c *Comparison) Slowdowns(percent float64) ([]string, error) {
-	times := c.changes.Time()
-	if len(times.Changes) == 0 {
-		return nil, fmt.Errorf("--fail-above judges %s, which no shared case has", record.TimeUnit)
+	slowdowns, doubt := regressions(c.changes, record.TimeUnit, percent)
+	if len(slowdowns) > 0 {
+		return slowdowns, nil
 	}
-	if cases, needed := times.TooFew(); cases == len(times.Changes) {
-		return nil, fmt.Errorf("too few samples to resolve any change: with %s, %d a side are needed (go test -count=%[2]d)", words.Count(cases, "case"), needed)
-	}
-	var slowdowns []string
-	for _, change := range times.Changes {
-		if r := change.Ratio; r.Verdict == stats.Worse && words.Round(change.New.Value, 12) > words.Round(change.Old.Value*(1+percent/100), 12) {
-			slowdowns = append(slowdowns, change.Name+" "+figure.Change(r.Value, r.Estimate))
-		}
-	}
-	return slowdowns, nil
+	return nil, cmp.Or(failed(c.changes.Failures), doubt)
 }

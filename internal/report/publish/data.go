@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"puzzlebench/internal/record"
 	"puzzlebench/internal/stats"
 
 	"puzzlebench/internal/naming"
@@ -17,7 +18,10 @@ import (
 	"puzzlebench/internal/report/words"
 )
 
-const summaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high,ratio,ratio_low,ratio_high,verdict,build,same_within"
+const (
+	releasedSummaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high,ratio,ratio_low,ratio_high,verdict"
+	summaryColumns         = releasedSummaryColumns + ",build,same_within"
+)
 
 func writeSummary(w io.Writer, report *analysis.Report) error {
 	rows, names := [][]string{strings.Split(summaryColumns, ",")}, naming.ShortNames(report.Files)
@@ -57,6 +61,13 @@ type findings struct {
 	Crossovers []crossoverFinding `json:"crossovers"`
 	Unfitted   []unfittedFinding  `json:"unfitted"`
 	Leaders    []leaderFinding    `json:"leaders"`
+	Cautions   []cautionFinding   `json:"cautions"`
+}
+
+type cautionFinding struct {
+	record.Key
+	Kind record.CautionKind `json:"kind"`
+	Text string             `json:"text"`
 }
 
 type growthFinding struct {
@@ -96,7 +107,14 @@ type leaderFinding struct {
 }
 
 func writeFindings(w io.Writer, report *analysis.Report) error {
-	all := findings{[]growthFinding{}, []crossoverFinding{}, []unfittedFinding{}, []leaderFinding{}}
+	all := findings{[]growthFinding{}, []crossoverFinding{}, []unfittedFinding{}, []leaderFinding{}, []cautionFinding{}}
+	for _, file := range report.Files {
+		for _, cell := range file.Cells {
+			for _, caution := range analysis.CautionsOf(file, cell) {
+				all.Cautions = append(all.Cautions, cautionFinding{record.KeyOf(cell), caution.Kind, cell.Name + " " + caution.Text})
+			}
+		}
+	}
 	round := func(value float64) float64 { return words.Round(math.Round(value*1e3)/1e3, 6) + 0 }
 	for _, g := range report.Groups {
 		for _, s := range g.Series {

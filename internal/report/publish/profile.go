@@ -2,7 +2,6 @@ package publish
 
 import (
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"github.com/google/pprof/profile"
@@ -10,7 +9,6 @@ import (
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
-	"puzzlebench/internal/store"
 )
 
 // Profiles are the profiles of one case, in pprof's format.
@@ -40,17 +38,11 @@ func Profile(p Profiles, dir string, options Options) (string, error) {
 		samples += int(sample.Value[0])
 	}
 	drawn := figure.Single("profile", figure.Profile(kinds, p.Case, samples, analysis.Machine(p.Config)))
-	if _, err := writeCharts(dir, []*figure.Figure{drawn}, options.formats()); err != nil {
-		return "", err
-	}
 	return strings.Join([]string{
-			shareTable("CPU time", "Kind of work", kinds),
-			shareTable("CPU time", "Function", analysis.ByFunction(cpu, "samples")),
-			shareTable("Allocated", "Function", analysis.ByFunction(allocations, "alloc_space")),
-		}, "\n"), errors.Join(
-			store.ReplaceFile(filepath.Join(dir, "cpu.pprof"), p.CPU),
-			store.ReplaceFile(filepath.Join(dir, "allocs.pprof"), p.Allocations),
-		)
+		shareTable("CPU time", "Kind of work", kinds),
+		shareTable("CPU time", "Function", analysis.ByFunction(cpu, "samples")),
+		shareTable("Allocated", "Function", analysis.ByFunction(allocations, "alloc_space")),
+	}, "\n"), newFolder(dir, options).write(map[string][]byte{"cpu.pprof": p.CPU, "allocs.pprof": p.Allocations}, gallery{"", []*figure.Figure{drawn}})
 }
 
 func shareTable(measure, subject string, shares []analysis.Share) string {

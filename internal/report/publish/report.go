@@ -10,10 +10,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +20,6 @@ import (
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
-	"puzzlebench/internal/store"
 )
 
 // maxCharts is the most charts in one report, each drawn in two themes and every format.
@@ -32,6 +30,8 @@ type Options struct {
 	Layout record.Layout
 	// Formats are any of svg, png and pdf. None means svg and png.
 	Formats []string
+	// Force replaces files that this program did not write. An input is never replaced.
+	Force bool
 }
 
 // Validate rejects options that no results could make right.
@@ -56,9 +56,21 @@ func (o Options) formats() []string {
 
 // Outcome is what a terminal should show of a report.
 type Outcome struct {
-	// Leaders is a table of each group's fastest variant.
+	// Leaders is a table of each group's fastest variant, or of the changes between builds.
 	Leaders         string
 	Notes, Warnings []string
+}
+
+// reportFiles are what every report holds beside its charts.
+var reportFiles = []string{"benchstat.txt", "findings.json", "index.html", "report.md", "summary.csv"}
+
+// CheckFolder refuses a folder in which a report would replace somebody's files, so that no run is made for nothing.
+func CheckFolder(dir string, options Options, ofBuilds bool) error {
+	names := slices.Clone(reportFiles)
+	if ofBuilds {
+		names = append(names, "changes.csv", "changes.md")
+	}
+	return newFolder(dir, options).check(names)
 }
 
 // Report writes the report of some results into dir. It writes nothing if they or the options are at fault.
@@ -74,11 +86,31 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 	if len(figures.All) > maxCharts {
 		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), maxCharts)
 	}
-	if err := makeFolder(filepath.Join(dir, chartsFolder)); err != nil {
+	out, charts := newFolder(dir, options, files...), gallery{chartsFolder, figures.All}
+	if err := out.check(slices.Clone(reportFiles), charts); err != nil {
 		return Outcome{}, err
 	}
+	outcome := Outcome{Leaders: terminalTable(figure.Leaders(report)), Notes: report.Notes, Warnings: report.Warnings}
+	contents, err := reportContents(report, figures, options)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if report.Changes != nil {
+		run := files[0].Run
+		outcome.Leaders, outcome.Notes = strings.Join(changesText(report.Changes, run, terminalWidth).lines, "\n")+"\n", nil
+		contents["changes.csv"], contents["changes.md"] = changesCSV(report.Changes), changesMarkdown(report.Changes, run, analysis.Cautions(files[0]))
+	}
+	if err := out.write(contents, charts); err != nil {
+		return Outcome{}, err
+	}
+	return outcome, out.sweep(charts)
+}
+
+func reportContents(report *analysis.Report, figures *figure.Set, options Options) (map[string][]byte, error) {
 	document, links := page.New(report, figures), page.Links{Dir: chartsFolder, Format: options.formats()[0]}
+	contents := map[string][]byte{}
 	var work errgroup.Group
+	var mutex sync.Mutex
 	for name, write := range map[string]func(io.Writer) error{
 		"summary.csv":   func(w io.Writer) error { return writeSummary(w, report) },
 		"findings.json": func(w io.Writer) error { return writeFindings(w, report) },
@@ -88,19 +120,12 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 	} {
 		work.Go(func() error {
 			var content bytes.Buffer
-			if err := write(&content); err != nil {
-				return err
-			}
-			return store.ReplaceFile(filepath.Join(dir, name), content.Bytes())
+			err := write(&content)
+			mutex.Lock()
+			defer mutex.Unlock()
+			contents[name] = content.Bytes()
+			return err
 		})
 	}
-	work.Go(func() error { return replaceCharts(filepath.Join(dir, chartsFolder), figures.All, options.formats()) })
-	return Outcome{terminalTable(figure.Leaders(report)), report.Notes, report.Warnings}, work.Wait()
-}
-
-func makeFolder(dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", dir, err)
-	}
-	return nil
+	return contents, work.Wait()
 }

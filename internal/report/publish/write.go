@@ -16,7 +16,6 @@ import (
 	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/post"
-	"puzzlebench/internal/store"
 )
 
 // ErrClaimsFailed is the error of a [Write] whose run does not bear out its template.
@@ -81,17 +80,18 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 	}
 
 	content := []byte(filled.Markdown)
-	switch err = makeFolder(filepath.Dir(options.Out)); {
+	out := newFolder("", options.Options, run)
+	switch err = out.checkNotInput(options.Out); {
 	case err != nil:
 	case asHTML:
 		content, err = page.Post(titleOf(filled.Markdown), content)
-	case len(filled.Figures) > 0:
-		_, err = writeCharts(charts, filled.Figures, options.formats())
+	default:
+		err = out.write(nil, gallery{charts, filled.Figures})
 	}
 	if err != nil {
 		return claims, err
 	}
-	return claims, store.ReplaceFile(options.Out, content)
+	return claims, out.put(options.Out, content)
 }
 
 func readTemplate(options PostOptions) (string, error) {

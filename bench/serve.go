@@ -1,0 +1,141 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"puzzlebench/internal/measure/driver"
+	"puzzlebench/internal/record"
+	"puzzlebench/variants"
+)
+
+// Main acts as a test binary holding the puzzles' benchmarks, and then exits. It takes
+// turns if the runner started it, and otherwise obeys the -test flags of its command line.
+func Main(puzzles []variants.Puzzle) {
+	if link := driver.Open(true); link != nil {
+		serve(link, puzzles)
+		os.Exit(0)
+	}
+	var benchmarks []testing.InternalBenchmark
+	for _, puzzle := range puzzles {
+		benchmarks = append(benchmarks, testing.InternalBenchmark{
+			Name: "Benchmark" + puzzle.Function(),
+			F:    func(b *testing.B) { runPuzzle(b, puzzle) },
+		})
+	}
+	compiled := map[string]*regexp.Regexp{}
+	testing.Main(func(pattern, name string) (bool, error) {
+		if compiled[pattern] == nil {
+			expression, err := regexp.Compile(pattern)
+			if err != nil {
+				return false, err
+			}
+			compiled[pattern] = expression
+		}
+		return compiled[pattern].MatchString(name), nil
+	}, nil, benchmarks, nil)
+}
+
+// serve answers the runner. Its turns are slices of one long loop: nothing is set up or collected between them.
+func serve(link *driver.Link, puzzles []variants.Puzzle) {
+	for request, open := link.Next(); open; {
+		// A goroutine of its own keeps one case's deep stack from serving the next.
+		var one sync.WaitGroup
+		one.Go(func() { request, open = serveCase(link, puzzles, request) })
+		one.Wait()
+	}
+}
+
+// serveCase returns the first request that is for another case.
+func serveCase(link *driver.Link, puzzles []variants.Puzzle, request driver.Request) (_ driver.Request, open bool) {
+	c, job, err := load(puzzles, request.Name)
+	var task variants.Task
+	if err == nil {
+		task = job.Start()
+		runtime.GC() // as package testing does before a benchmark
+	}
+	for name, first := request.Name, true; request.Name == name; first = false {
+		var reply driver.Reply
+		if err == nil {
+			var used usage
+			reply, used = takeTurn(task, c.Inputs, request)
+			if first && used.after.TotalAlloc > used.before.TotalAlloc {
+				warmHeap(&used.after)
+			}
+			err = checkAnswers(job, task.Answers(), request.Env)
+		}
+		if err != nil {
+			reply = driver.Reply{}
+			fmt.Printf("    serve.go:0: %v\n--- FAIL\n", err) // in the form of package testing
+		}
+		link.Send(reply)
+		if request, open = link.Next(); !open {
+			break
+		}
+	}
+	return request, open
+}
+
+func load(puzzles []variants.Puzzle, name string) (variants.Case, variants.Job, error) {
+	for _, puzzle := range puzzles {
+		if !strings.HasPrefix(name, puzzle.Function()+"/") {
+			continue
+		}
+		for _, c := range puzzle.Cases() {
+			if strings.Contains(name, "="+c.Variant+"/") && c.Name() == name {
+				job, err := c.Load()
+				return c, job, err
+			}
+		}
+	}
+	return variants.Case{}, variants.Job{}, fmt.Errorf("there is no case %s", name)
+}
+
+func takeTurn(task variants.Task, inputs int, request driver.Request) (reply driver.Reply, used usage) {
+	passes, _ := strconv.Atoi(strings.TrimSuffix(request.Benchtime, "x"))
+	loop := func() {
+		began := time.Now()
+		for range passes {
+			task.Pass()
+		}
+		reply.Wall = time.Since(began)
+	}
+	if request.Inspect { // a turn of one pass, which is not kept
+		reply.Facts = map[string]float64{}
+		used = watch(func() { reply.Facts[record.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
+		reply.Heap = driver.InspectHeap()
+	} else {
+		used = watch(loop)
+	}
+	reply.Result = strconv.Itoa(passes)
+	for _, m := range used.perCall(reply.Wall, passes, inputs) {
+		reply.Result += "\t" + strconv.FormatFloat(m.amount, 'g', -1, 64) + " " + m.unit
+	}
+	return reply, used
+}
+
+// garbage makes an allocation escape to the heap.
+var garbage []byte
+
+// warmHeap takes a small heap through a collection and on to a random point before the next. A case then
+// finds its pages in use, as in a long run, and its turns meet their fair share of collections.
+func warmHeap(now *runtime.MemStats) {
+	const smallHeap, page, piece = 8 << 20, 4 << 10, 16 << 10
+	if now.NextGC > smallHeap {
+		return
+	}
+	for range (now.NextGC + rand.Uint64N(now.NextGC)) / piece {
+		garbage = make([]byte, piece)
+		for i := 0; i < piece; i += page {
+			garbage[i] = 1
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"puzzlebench/internal/measure/worker"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
+	"puzzlebench/internal/store"
+)
+
+const (
+	knownRatios, puzzles = "./bench/calibration", "./bench"
+	freshKinds, perGroup = 6, 3 * time.Second
+)
+
+// contest sets both methods on a planted slowdown and on identical code, for the same time.
+func (c *calibration) contest(condition string, percent int) error {
+	const copies = 6 // so that the trials hold over 300 comparisons of identical code
+	var ours, plain score
+	var walls []float64
+	budget := freshKinds * perGroup
+	for trial := range c.trials {
+		for _, flags := range [][]string{{fmt.Sprint("-planted=", percent)}, {"-planted=0", fmt.Sprint("-copies=", copies)}} {
+			args := []string{knownRatios, "--bench", "Fresh", "--budget", budget.String(), "--seed", fmt.Sprint(trial + 1), "--"}
+			readings, wall, err := c.summary(append(args, flags...)...)
+			if err != nil {
+				return err
+			}
+			ours.add(readings)
+			walls = append(walls, wall.Seconds())
+		}
+		if trial*c.plainTrials/c.trials == (trial+1)*c.plainTrials/c.trials {
+			continue
+		}
+		cells, err := goTest("", "-bench", "Fresh", "-count", "10", "-benchtime", (perGroup / 30).String(), knownRatios, fmt.Sprint("-planted=", percent))
+		if err != nil {
+			return err
+		}
+		for name, cell := range cells {
+			function, _, _ := strings.Cut(name, "/")
+			plain.add(map[string]reading{name: {verdict: asBenchstat(cells[function+"/variant=base"], cell, record.TimeUnit)}})
+		}
+	}
+	c.add(fmt.Sprintf("%d%% more work found, at 3 s a group%s", percent, condition), ours.found.String(), plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
+	c.add("identical code called different"+condition, ours.fooled.String(), plain.fooled.String(), "at most 1% of 300", ours.fooled.share() <= 0.01 && ours.fooled.all >= 300)
+	// The wall time includes compiling, which the budget does not. A run that is settled ends early.
+	c.add("wall time of a package run"+condition, fmt.Sprintf("%.1f to %.1f s", slices.Min(walls), slices.Max(walls)), "",
+		fmt.Sprintf("at most 10%% over %v", budget), slices.Max(walls) <= 1.1*budget.Seconds())
+	return nil
+}
+
+// pair is a variant and its baseline. Their name holds a %s for the variant.
+type pair struct{ pkg, name, variant, base string }
+
+func (p pair) cases() (variant, base string) {
+	return fmt.Sprintf(p.name, p.variant), fmt.Sprintf(p.name, p.base)
+}
+
+var longRunPairs = []pair{
+	{knownRatios, "IdiomSetUpInTheTimer/variant=%s", "idiom", "base"},
+	{knownRatios, "IdiomOnce/variant=%s", "idiom", "base"},
+	{knownRatios, "IdiomParallel/variant=%s", "idiom", "base"},
+	{knownRatios, "IdiomDeepStack/variant=%s", "idiom", "base"},
+	{knownRatios, "IdiomGarbage/variant=%s", "idiom", "base"},
+	{puzzles, "Convert/workload=hardest/variant=%s/y=10000", "bfs-index", "bfs-ring"},
+	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-map", "dp-array"},
+	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-index", "memo-table"},
+	{puzzles, "Password/workload=farthest/variant=%s/digits=4", "string-digits", "bfs-index"},
+	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
+}
+
+// againstLongRuns holds each ratio against that of go test's runs of a second.
+// The machine drifts by more than the error sought, so the two methods take turns.
+func (c *calibration) againstLongRuns() error {
+	var errors []float64
+	for _, p := range longRunPairs {
+		variant, base := p.cases()
+		bench := worker.Pattern(base) + "|" + worker.Pattern(variant)
+		args := []string{"--bench", bench, "--budget", "4s", "--baseline", p.base}
+		if p.pkg == knownRatios {
+			args = append(args, p.pkg)
+		}
+		var short, long []float64
+		for trial := range c.trials {
+			if trial%3 == 1 || c.trials == 1 {
+				readings, _, err := c.summary(args...)
+				if err != nil {
+					return err
+				}
+				short = append(short, readings[variant].ratio)
+			}
+			cells, err := goTest("", "-bench", bench, p.pkg)
+			if err != nil {
+				return err
+			}
+			long = append(long, cells[variant].Unit(record.TimeUnit).Values[0]/cells[base].Unit(record.TimeUnit).Values[0])
+		}
+		errors = append(errors, stats.Median(short)/stats.Median(long)-1)
+		c.details = append(c.details, fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (long runs gave %.4g to %.4g)\n",
+			100*errors[len(errors)-1], variant, p.base, stats.Median(short), stats.Median(long), slices.Min(long), slices.Max(long)))
+	}
+	low, high := slices.Min(errors), slices.Max(errors)
+	c.add("ratios against long runs' ratios, idioms and puzzles", fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high), "", "within 10%", max(-low, high) <= 0.1)
+	return nil
+}
+
+var headlinePairs = []pair{
+	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-ring", "bfs-index"},
+	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-map", "dp-array"},
+	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-array", "bfs-index"},
+	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
+}
+
+// wholeRun is make bench.
+func (c *calibration) wholeRun() error {
+	if c.budget == 0 {
+		return nil
+	}
+	out := cmp.Or(c.keep, filepath.Join(c.scratch, "whole"))
+	_, wall, err := timed("", c.command, "run", "--out", out, "--budget", c.budget.String())
+	if err != nil {
+		return err
+	}
+	file, err := store.Load(out, nil)
+	if err != nil {
+		return err
+	}
+	times := map[string]*record.Samples{}
+	for _, cell := range file.Cells {
+		times[cell.Name] = cell.Unit(record.TimeUnit)
+	}
+	widest := 0.0
+	for _, p := range headlinePairs {
+		variant, base := p.cases()
+		r := stats.Paired(times[variant], times[base])
+		widest = max(widest, r.High/r.Value-1)
+		c.details = append(c.details, fmt.Sprintf("%s over %s: %.3g (%.3g to %.3g) from %d rounds\n", variant, p.base, r.Value, r.Low, r.High, r.N))
+	}
+	floor, _ := stats.Floor(file.Cells, record.TimeUnit)
+	c.add("`make bench`: noise floor", fmt.Sprintf("%.1f%%", 100*floor), "", "at most 3%", floor <= 0.03)
+	c.add("`make bench`: widest interval of ring, map, array and memoised recursion", fmt.Sprintf("±%.0f%%", 100*widest), "", "within ±15%", widest <= 0.15)
+	c.add("`make bench`: wall time", fmt.Sprintf("%.0f s", wall.Seconds()), "", fmt.Sprintf("within 10%% of %v", c.budget), (wall-c.budget).Abs() <= c.budget/10)
+	return nil
+}

@@ -1,0 +1,223 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"puzzlebench/internal/measure/build"
+	"puzzlebench/internal/measure/session"
+	"puzzlebench/internal/measure/suite"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/report/publish"
+	"puzzlebench/internal/stats"
+	"puzzlebench/internal/store"
+)
+
+const quickBudget, mostLayouts = 45 * time.Second, 200
+
+// runFlags are the flags of run, and what they come to.
+type runFlags struct {
+	session.Options
+	asked  record.Invocation
+	report publish.Options
+	out    string
+	budget time.Duration
+	resume bool
+	gate   publish.Gate
+}
+
+func (f *runFlags) define(command *cobra.Command) {
+	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.asked.Bench, "bench", "", "run only benchmarks that match this `REGEXP`, as go test -bench does")
+		flags.DurationVar(&f.budget, "budget", suite.FullBudget, "the most wall time to take; comparing builds takes 1.5s a case and build by default")
+		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
+		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
+		flags.BoolVar(&f.resume, "resume", false, "go on with the run in --out, or with the latest")
+	}}, flagGroup{"Comparing builds", func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&f.asked.Against, "against", nil, "compare the working tree with a git `REV`, or with each commit of A..B")
+		flags.StringArrayVar(&f.asked.With, "with", nil, "add the tree under other settings, as `'NAME: SETTING...'`")
+		flags.Float64Var(&f.Within, "within", 100*stats.DefaultWithin, "call a difference of up to this `PERCENT` the same")
+		addGateFlag(flags, &f.asked.FailAbove)
+		flags.IntVar(&f.Layouts, "layouts", 0, "measure over `N` orders of the linked code (default: 16 with several builds, and else 1)")
+	}}, flagGroup{"Measuring", func(flags *pflag.FlagSet) {
+		addFilterFlag(flags, &f.Filter)
+		flags.StringVar(&f.Benchtime, "benchtime", "", "the length of a turn, as `100x or 50ms` (default: the shortest that agrees with a long run)")
+		flags.IntSliceVar(&f.asked.CPU, "cpu", nil, "measure at each GOMAXPROCS of a `LIST` such as 1,2")
+		flags.IntVar(&f.Rounds, "rounds", 0, "take exactly `N` samples of every case (default: until the comparisons are settled)")
+		flags.StringVar(&f.Tags, "tags", "", "build tags for the packages")
+		flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run, and of the layouts")
+		flags.DurationVar(&f.Deadline, "deadline", 0, "end a case that gives no sample for this long (default: from the budget)")
+		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", "4GiB", "end a case that holds more than this `SIZE`; 0 for no limit")
+	}}, flagGroup{"The report", func(flags *pflag.FlagSet) {
+		addLayoutFlags(flags, &f.Layout)
+		addFormatFlag(flags, &f.report, "svg", "png")
+		addForceFlag(flags, &f.report)
+	}})
+}
+
+// settle checks the flags, and fills in those not given from the run being resumed.
+func (f *runFlags) settle(command *cobra.Command, args []string) (err error) {
+	given := command.Flags()
+	f.asked.Packages, f.asked.Formats = args, f.report.Formats
+	if dash := command.ArgsLenAtDash(); dash >= 0 {
+		f.asked.Packages = args[:dash]
+		if f.asked.TestFlags, err = testFlags(args[dash:]); err != nil {
+			return err
+		}
+	}
+	if f.Quick && !given.Changed("budget") {
+		f.budget = quickBudget
+	}
+	f.Started, f.BudgetSeconds = time.Now(), f.budget.Seconds()
+	if !given.Changed("budget") && !f.Quick && len(f.asked.Against)+len(f.asked.With) > 0 {
+		f.BudgetSeconds = 0 // it follows from the number of cases
+	}
+	if err := f.checkRanges(given); err != nil {
+		return err
+	}
+	if f.Deadline > 0 {
+		f.asked.Deadline = f.Deadline.String()
+	}
+	if f.asked.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	if f.resume {
+		if err := f.inherit(given); err != nil {
+			return err
+		}
+	}
+	return f.parse()
+}
+
+func (f *runFlags) checkRanges(given *pflag.FlagSet) error {
+	const mostProcs = 1024
+	switch {
+	case f.budget <= 0:
+		return errors.New("--budget must be more than 0, such as 90s or 5m")
+	case f.Deadline < 0:
+		return errors.New("--deadline must be more than 0, such as 30s")
+	case given.Changed("rounds") && (f.Rounds < 1 || f.Rounds > session.MostRounds):
+		return fmt.Errorf("--rounds must be from 1 to %d", session.MostRounds)
+	case !(f.Within > 0 && f.Within <= 100):
+		return errors.New("--within must be a percentage above 0, and at most 100")
+	case given.Changed("layouts") && f.Layouts != 1 && (f.Layouts < stats.FewestSamples || f.Layouts > mostLayouts):
+		return fmt.Errorf("--layouts must be 1, or from %d to %d: each layout counts as one sample", stats.FewestSamples, mostLayouts)
+	case slices.ContainsFunc(f.asked.CPU, func(n int) bool { return n < 1 || n > mostProcs }):
+		return fmt.Errorf("--cpu takes counts from 1 to %d, such as 1,2", mostProcs)
+	}
+	f.asked.CPU = slices.Compact(slices.Sorted(slices.Values(f.asked.CPU)))
+	return nil
+}
+
+// parse reads the flags that are kept as text.
+func (f *runFlags) parse() (err error) {
+	if f.MemoryLimit, err = humanize.ParseBytes(f.asked.MemoryLimit); err != nil {
+		return fmt.Errorf("--memory-limit %q is not a size; write one such as 2GiB", f.asked.MemoryLimit)
+	}
+	f.Deadline, _ = time.ParseDuration(f.asked.Deadline) // 0 if there is none
+	if f.gate, err = publish.ParseGate(f.asked.FailAbove); err != nil {
+		return err
+	}
+	if _, err := regexp.Compile(f.Filter); err != nil {
+		return fmt.Errorf("--filter: %w", err)
+	}
+	_, _, benchtimeErr := session.ParseBenchtime(f.Benchtime)
+	_, benchErr := suite.BenchMatcher(f.asked.Bench)
+	f.report.Layout, f.report.Formats = f.Layout, f.asked.Formats
+	switch puzzles := len(f.asked.Packages) == 0; {
+	case len(f.gate) > 0 && !f.comparesBuilds():
+		return errors.New("--fail-above needs builds to compare; add --against or --with")
+	case puzzles && !f.needsGo() && f.Tags != "":
+		return errors.New("--tags needs a PACKAGE; the puzzles are already built")
+	case puzzles && len(f.asked.TestFlags) > 0:
+		return errors.New("flags after -- need a PACKAGE; the puzzles take none")
+	}
+	return cmp.Or(benchtimeErr, benchErr, f.report.Validate())
+}
+
+func (f *runFlags) comparesBuilds() bool { return len(f.asked.Against)+len(f.asked.With) > 0 }
+
+func (f *runFlags) needsGo() bool {
+	return len(f.asked.Packages) > 0 || f.comparesBuilds() || f.Layouts > 1
+}
+
+// testFlags spells go test's own flags as a test binary wants them.
+func testFlags(words []string) ([]string, error) {
+	instead := map[string]string{"bench": "--bench", "benchtime": "--benchtime", "count": "--rounds", "cpu": "--cpu", "tags": "--tags", "timeout": "--deadline"}
+	var flags []string
+	for _, word := range words {
+		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "test."), "=")
+		switch {
+		case !strings.HasPrefix(word, "-"):
+		case instead[name] != "":
+			return nil, fmt.Errorf("%s cannot follow --; use %s before it", word, instead[name])
+		case name == "run" || name == "skip":
+			return nil, fmt.Errorf("%s cannot follow --; tests are never run, and --bench chooses the benchmarks", word)
+		case name == "args" || name == "benchmem" || name == "v": // nothing, or always on
+			continue
+		case name == "short" || name == "failfast" || name == "fullpath":
+			word = "-test." + strings.TrimPrefix(strings.TrimLeft(word, "-"), "test.")
+		}
+		flags = append(flags, word)
+	}
+	return flags, nil
+}
+
+// inherit gives every flag that was left out the value that it had in the run being resumed.
+func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
+	if f.out, err = filepath.Abs(cmp.Or(f.out, latestRun())); err != nil {
+		return err
+	}
+	was, err := store.ReadRun(f.out)
+	if err != nil {
+		return fmt.Errorf("cannot resume: %w", err)
+	}
+	then, now := store.ReadInvocation(f.out, was), &f.asked
+	for name, keep := range map[string]func(){
+		"quick": func() { f.Quick = was.Quick }, "budget": func() { f.BudgetSeconds = was.BudgetSeconds },
+		"rounds": func() { f.Rounds = was.Rounds }, "seed": func() { f.Seed = was.Seed },
+		"filter": func() { f.Filter = was.Filter }, "tags": func() { f.Tags = was.Tags },
+		"benchtime": func() { f.Benchtime = was.Benchtime }, "within": func() { f.Within = was.Within },
+		"layouts": func() { f.Layouts = was.Layouts }, "bench": func() { now.Bench = then.Bench },
+		"cpu": func() { now.CPU = then.CPU }, "against": func() { now.Against = then.Against },
+		"with": func() { now.With = then.With }, "fail-above": func() { now.FailAbove = then.FailAbove },
+		"deadline": func() { now.Deadline = then.Deadline }, "format": func() { now.Formats = then.Formats },
+		"memory-limit": func() { now.MemoryLimit = cmp.Or(then.MemoryLimit, now.MemoryLimit) },
+		"profile":      func() { now.Profiles = then.Profiles },
+	} {
+		if !given.Changed(name) {
+			keep()
+		}
+	}
+	f.Layout = layoutOf(was, f.Layout)
+	if now.TestFlags == nil {
+		now.TestFlags = then.TestFlags
+	}
+	if len(now.Packages) == 0 {
+		now.Packages, now.Dir = then.Packages, cmp.Or(then.Dir, now.Dir)
+	}
+	return nil
+}
+
+// publishable is what run.json says of an invocation.
+func publishable(asked record.Invocation) record.Invocation {
+	asked.Dir = ""
+	for _, words := range []*[]string{&asked.Packages, &asked.TestFlags, &asked.With} {
+		*words = slices.Clone(*words)
+		for i, word := range *words {
+			(*words)[i] = build.Publishable(word)
+		}
+	}
+	return asked
+}

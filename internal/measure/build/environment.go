@@ -1,0 +1,58 @@
+package build
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strings"
+)
+
+var (
+	// buildVariables change what is compiled, and nothing at run time.
+	buildVariables = strings.Fields("GOFLAGS GOEXPERIMENT GOTOOLCHAIN CGO_ENABLED GOFIPS140 GOAMD64 GOARM64 GOARM GO386 GOPPC64 GORISCV64")
+	runVariables   = strings.Fields("GOGC GOMEMLIMIT GODEBUG GOMAXPROCS")
+)
+
+func runTimeSettings(env []string) []string {
+	return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(env), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(buildVariables, name)
+	})))
+}
+
+// Environment returns the settings that bear on a measurement. With building set, those of the go command count too.
+func Environment(ctx context.Context, building bool) map[string]string {
+	env := map[string]string{}
+	for _, name := range runVariables {
+		env[name] = os.Getenv(name)
+	}
+	if building {
+		text, _ := command{}.run(ctx, "go", append([]string{"env", "-json"}, buildVariables...)...) // building will report a broken go command
+		_ = json.Unmarshal(text, &env)
+	} else if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if slices.Contains(buildVariables, setting.Key) || setting.Key == "-gcflags" || setting.Key == "-tags" {
+				env[setting.Key] = setting.Value
+			}
+		}
+	}
+	for name, value := range env {
+		env[name] = Publishable(value)
+	}
+	maps.DeleteFunc(env, func(_, value string) bool { return value == "" })
+	return env
+}
+
+var (
+	folders = regexp.MustCompile(`(^|[\s=,'":])(?:[A-Za-z]:|~)?[/\\](?:[^\s,'"]*[/\\])?`)
+	secrets = regexp.MustCompile(`(?i)((?:token|secret|passw|credential|api_?key|auth|dsn)[\w.-]*[= ]|-X[= ]\S+?=|//)[^\s,'"]+`)
+)
+
+// Publishable takes folders and what may be secret out of a setting, since run.json is meant to be published.
+func Publishable(setting string) string {
+	return folders.ReplaceAllString(secrets.ReplaceAllString(setting, "$1…"), "$1…/")
+}

@@ -1,0 +1,92 @@
+// Package driver is the half of the protocol that runs inside a test binary.
+//
+// The runner writes a JSON request on the process's input for every turn, and the
+// process prints one reply. The puzzles link this package. A user's package gets
+// driver.go as one more test file, through go build's -overlay, so that file uses
+// only the standard library and the language of Go 1.12.
+package driver
+
+import (
+	"bytes"
+	_ "embed" // for the driver's own source
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"path"
+	"strings"
+)
+
+//go:embed driver.go
+var source string
+
+// TestName is the test that serves the benchmarks.
+const TestName = "TestPuzzlebenchDriver"
+
+// File returns the driver as a file of the external test package of the named package.
+// It serves the benchmark functions of the package itself, and those of that test package.
+func File(name, importPath string, internal, external []string) ([]byte, error) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	file.Name.Name = name + "_test"
+	prefixNames(file)
+	var out bytes.Buffer
+	if err := format.Node(&out, files, file); err != nil {
+		return nil, err
+	}
+	text, list := out.String(), ""
+	if len(internal) > 0 {
+		text = strings.Replace(text, "import (", fmt.Sprintf("import (\n\t%sTested %q", prefix, importPath), 1)
+	}
+	for _, function := range internal {
+		list += fmt.Sprintf("\t\t{Name: %q, F: %sTested.%[1]s},\n", function, prefix)
+	}
+	for _, function := range external {
+		list += fmt.Sprintf("\t\t{Name: %q, F: %[1]s},\n", function)
+	}
+	const entry = "\nfunc %s(*%stesting.T) {\n\t%[2]sServe([]%[2]stesting.InternalBenchmark{\n%s\t})\n}\n"
+	return fmt.Appendf([]byte(text), entry, TestName, prefix, list), nil
+}
+
+const prefix = "puzzlebench_"
+
+// prefixNames renames a file's imports and declarations, so that none can collide with the user's.
+func prefixNames(file *ast.File) {
+	taken := map[string]bool{}
+	for _, spec := range file.Imports {
+		name := path.Base(strings.Trim(spec.Path.Value, `"`))
+		taken[name], spec.Name = true, ast.NewIdent(name)
+	}
+	members := map[*ast.Ident]bool{}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.FuncDecl:
+			if n.Recv == nil {
+				taken[n.Name.Name] = true
+			}
+		case *ast.TypeSpec:
+			taken[n.Name.Name] = true
+		case *ast.ValueSpec:
+			taken[n.Names[0].Name] = true
+		case *ast.SelectorExpr:
+			members[n.Sel] = true
+		case *ast.KeyValueExpr:
+			members[n.Key.(*ast.Ident)] = true
+		case *ast.Field:
+			for _, name := range n.Names {
+				members[name] = true
+			}
+		}
+		return true
+	})
+	ast.Inspect(file, func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok && taken[name.Name] && !members[name] {
+			name.Name = prefix + name.Name
+		}
+		return true
+	})
+}

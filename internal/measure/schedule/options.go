@@ -1,0 +1,173 @@
+package schedule
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
+)
+
+// claim is why a round is wanted, strongest first.
+type claim int
+
+const (
+	owed claim = iota
+	filling
+	// fillingSlow is for slow cases outside the headline groups, whose samples cost the most and say the least.
+	fillingSlow
+	sharpening
+	claims
+)
+
+// SlowTurn is the turn from which a step is left out of rounds that its group can run without it.
+const SlowTurn = 250 * time.Millisecond
+
+func (s *step) slow() bool { return s.TurnSeconds >= SlowTurn.Seconds() }
+
+// option is a round that a group could run next.
+type option struct {
+	group   *group
+	claim   claim
+	members []*step
+	level   int
+	// seconds is the cost of this round, and toFinish that of all that its claim adds to stronger ones.
+	seconds, toFinish float64
+	// gain is the doubt that a second of it removes.
+	gain float64
+}
+
+// before goes level by level, so that every group's samples are spread over the run.
+// Of one group's rounds it takes the fullest, which also serves the others.
+func (o option) before(other *option) bool {
+	switch {
+	case o.claim == sharpening || other.claim == sharpening:
+		return other.claim == sharpening && (o.claim != sharpening || o.gain > other.gain)
+	case o.group == other.group && len(o.members) != len(other.members):
+		return len(o.members) > len(other.members)
+	default:
+		return o.level < other.level
+	}
+}
+
+func keep(steps []*step, wanted func(*step) bool) []*step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !wanted(s) })
+}
+
+func lowest(steps []*step) int {
+	return slices.MinFunc(steps, func(a, b *step) int { return a.count() - b.count() }).count()
+}
+
+// assess works out a group's options.
+func (s *Schedule) assess(g *group) {
+	g.options = nil
+	live := keep(g.steps, func(st *step) bool { return !st.ended })
+	fixed := s.settings.Rounds > 0
+	// A comparison of builds is about layouts, so each should be seen before any is seen twice.
+	enough := max(stats.FewestSamples, s.settings.Layouts)
+	wanted := map[*step]int{}
+	counted := 0.0
+	claimUpTo := func(c claim, target func(*step) int) {
+		raised := false
+		for _, st := range live {
+			raised = raised || target(st) > max(wanted[st], st.count())
+			wanted[st] = max(wanted[st], target(st))
+		}
+		if !raised {
+			return
+		}
+		lacking := keep(live, func(st *step) bool { return st.count() < wanted[st] })
+		// Quick steps go along, so that a slow one has partners in every round.
+		members := keep(live, func(st *step) bool { return slices.Contains(lacking, st) || !fixed && !st.slow() })
+		total, rounds := 0.0, 0
+		for _, st := range lacking {
+			rounds = max(rounds, wanted[st]-st.count())
+		}
+		for _, st := range members {
+			if st.slow() || fixed {
+				total += g.pace * st.Seconds * float64(wanted[st]-st.count())
+			} else {
+				total += g.pace * st.Seconds * float64(rounds)
+			}
+		}
+		g.options = append(g.options, option{g, c, members, lowest(lacking), g.pace * plannedSeconds(members), total - counted, 0})
+		counted = total
+	}
+	claimUpTo(owed, func(st *step) int { return st.Rounds })
+	if fixed {
+		return
+	}
+	claimUpTo(filling, func(st *step) int {
+		switch {
+		case !st.slow():
+			return enough
+		case g.Headline:
+			return stats.FewestSamples
+		default:
+			return 0
+		}
+	})
+	claimUpTo(fillingSlow, func(*step) int { return stats.FewestSamples })
+	quick := keep(live, func(st *step) bool { return !st.slow() })
+	s.offerSharpening(g, quick, enough)
+	if len(quick) < len(live) {
+		s.offerSharpening(g, live, stats.FewestSamples)
+	}
+}
+
+func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
+	// A doubt is capped, or one hopeless pair would take the whole budget.
+	const greatestDoubt, headlineWeight, roundsPerLayout = 4, 16, 4
+	if len(members) == 0 {
+		return
+	}
+	level := lowest(members)
+	if level < enough || level >= stats.MostRounds || s.settings.Layouts > 1 && level >= roundsPerLayout*s.settings.Layouts {
+		return
+	}
+	pairs, squares := s.pairs(members), 0.0
+	for _, pair := range pairs {
+		ratio := stats.Paired(&pair[0].times, &pair[1].times)
+		if ratio.N > 0 && (!stats.IsLook(level) || !s.rule.Settled(ratio)) {
+			squares += math.Pow(min(max(s.rule.Doubt(ratio), 0.1), greatestDoubt), 2)
+		}
+	}
+	if squares == 0 {
+		return
+	}
+	o := option{group: g, claim: sharpening, members: members, level: level, seconds: g.pace * plannedSeconds(members)}
+	// One more round takes about 1/level off the square of an interval's width.
+	o.gain = squares / float64(len(pairs)) / float64(level) / max(o.seconds, 1e-6)
+	if g.Headline {
+		o.gain *= headlineWeight
+	}
+	g.options = append(g.options, o)
+}
+
+// pairs are the comparisons that a report may make: each case with the first, with its neighbour in
+// the ranking, and with its control. They do not depend on the report's baseline, so neither does the run.
+func (s *Schedule) pairs(members []*step) (pairs [][2]*step) {
+	cases := keep(members, func(st *step) bool { return !st.Control })
+	ranked := slices.SortedStableFunc(slices.Values(cases), func(a, b *step) int {
+		return cmp.Compare(stats.Median(a.times.Values), stats.Median(b.times.Values))
+	})
+	for i := 1; i < len(cases); i++ {
+		pairs = append(pairs, [2]*step{cases[i], cases[0]})
+		if ranked[i] != cases[0] && ranked[i-1] != cases[0] {
+			pairs = append(pairs, [2]*step{ranked[i], ranked[i-1]})
+		}
+	}
+	if s.settings.Layouts > 1 && len(pairs) > 0 { // a control in another layout may rightly never settle
+		return pairs
+	}
+	for _, control := range keep(members, func(st *step) bool { return st.Control }) {
+		for _, st := range cases {
+			if record.StepKey(st.Step) == record.StepKey(control.Step) {
+				pairs = append(pairs, [2]*step{control, st})
+			}
+		}
+	}
+	return pairs
+}

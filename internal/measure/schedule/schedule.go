@@ -1,0 +1,188 @@
+// Package schedule decides which round comes next. It has no clock and starts no process:
+// its answer is a plain function of the plan, the samples so far, and the time left.
+//
+// A round gives each case of one group a fresh process, and has them take turns.
+// Rounds are handed out for three reasons, in this order of right:
+//
+//  1. Owed: the plan gives a step so many rounds whatever they cost.
+//  2. Filling: every step should have the samples that an interval needs.
+//  3. Sharpening: what time is left goes where it removes the most doubt a second,
+//     until every comparison is settled.
+package schedule
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"time"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
+)
+
+// Round is some steps of one group, to be run together.
+type Round struct {
+	// Number is unique in the run, so samples with the same number ran side by side.
+	Number int
+	// Layout counts from 1, and is 0 if there is only one.
+	Layout int
+	Steps  []record.Step
+	// Level is the number of samples that its poorest step has, and Sharpening says that this is already enough.
+	Level      int
+	Sharpening bool
+
+	group   *group
+	members []*step
+}
+
+// Result is what a step gave in a round: a time in any unit, or its end.
+type Result struct {
+	Time  float64
+	Ended bool
+}
+
+// Schedule is a plan and how far it has come.
+type Schedule struct {
+	settings record.Settings
+	rule     stats.Rule
+	groups   []*group
+	rounds   int
+}
+
+type group struct {
+	record.PlannedGroup
+	index int
+	steps []*step
+	// pace is the real time of its latest round over the planned time.
+	pace float64
+	// options are the rounds that it could run next, as of its latest.
+	options []option
+}
+
+type step struct {
+	record.Step
+	times record.Samples
+	ended bool
+}
+
+func (s *step) count() int { return len(s.times.Values) }
+
+// New takes up a plan from what has been recorded of it.
+func New(plan *record.Plan, settings record.Settings, recorded *record.File) *Schedule {
+	s := &Schedule{settings: settings, rule: stats.Rule{Within: cmp.Or(settings.Within/100, stats.DefaultWithin)}}
+	cells := map[record.Key]*record.Cell{}
+	for _, cell := range recorded.Cells {
+		cells[record.KeyOf(cell)] = cell
+	}
+	for _, i := range rand.New(rand.NewPCG(settings.Seed, 0)).Perm(len(plan.Groups)) {
+		g := &group{PlannedGroup: plan.Groups[i], index: i, pace: 1}
+		for _, planned := range g.Steps {
+			g.steps = append(g.steps, s.takeUp(planned, cells[record.StepKey(planned)]))
+		}
+		if len(g.steps) > 0 && g.steps[0].Build != "" { // its verdicts will be corrected for the whole table
+			s.rule.Family += len(g.steps) - 2
+		}
+		s.groups = append(s.groups, g)
+	}
+	for _, g := range s.groups {
+		s.assess(g)
+	}
+	return s
+}
+
+func (s *Schedule) takeUp(planned record.Step, cell *record.Cell) *step {
+	st := &step{Step: planned}
+	if cell == nil {
+		return st
+	}
+	st.ended = cell.Outcome.Kind != ""
+	samples := cell.Samples
+	if planned.Control {
+		samples = append([]*record.Samples{&cell.Control}, cell.OtherControls...)
+	}
+	// Time comes first if there is any; a benchmark may suppress it.
+	if i := slices.IndexFunc(samples, func(u *record.Samples) bool { return len(u.Rounds) > 0 }); i >= 0 {
+		st.times = *samples[i]
+		s.rounds = max(s.rounds, slices.Max(st.times.Rounds))
+	}
+	return st
+}
+
+// Next returns the round to run with so much time left, or false if the run is over.
+func (s *Schedule) Next(left time.Duration) (Round, bool) {
+	// reserved[claim] is the time that stronger claims still need.
+	var reserved [claims]float64
+	for _, g := range s.groups {
+		for _, o := range g.options {
+			for weaker := o.claim + 1; weaker < claims; weaker++ {
+				reserved[weaker] += o.toFinish
+			}
+		}
+	}
+	var best *option
+	for _, g := range s.groups {
+		for i, o := range g.options {
+			affordable := o.claim == owed || o.seconds+reserved[o.claim] <= left.Seconds()
+			if affordable && (best == nil || o.before(best)) {
+				best = &g.options[i]
+			}
+		}
+	}
+	if best == nil {
+		return Round{}, false
+	}
+	return s.round(best), true
+}
+
+func (s *Schedule) round(o *option) Round {
+	r := Round{Number: s.rounds + 1, Level: o.level, Sharpening: o.claim == sharpening, group: o.group}
+	if s.settings.Layouts > 1 {
+		r.Layout = o.level%s.settings.Layouts + 1
+	}
+	shuffled := slices.Clone(o.members)
+	rand.New(rand.NewPCG(^s.settings.Seed, uint64(o.group.index))).Shuffle(len(shuffled), reflect.Swapper(shuffled))
+	r.members = balance(shuffled, o.level)
+	for _, member := range r.members {
+		r.Steps = append(r.Steps, member.Step)
+	}
+	return r
+}
+
+// Record takes the results of a round, in the order of its steps, and how long it took.
+func (s *Schedule) Record(r Round, results []Result, took time.Duration) {
+	s.rounds = r.Number
+	r.group.pace = took.Seconds() / max(plannedSeconds(r.members), 1e-6)
+	for i, member := range r.members {
+		if results[i].Ended {
+			for _, twin := range r.group.steps {
+				twin.ended = twin.ended || record.StepKey(twin.Step) == record.StepKey(member.Step)
+			}
+			continue
+		}
+		times := &member.times
+		times.Values, times.Rounds = append(times.Values, results[i].Time), append(times.Rounds, r.Number)
+		if r.Layout > 0 {
+			times.Layouts = append(times.Layouts, r.Layout)
+		}
+	}
+	s.assess(r.group)
+}
+
+// Needed is the time that the owed and filling rounds still take, and whether any comparison is unsettled beyond them.
+func (s *Schedule) Needed() (needed time.Duration, doubts bool) {
+	for _, g := range s.groups {
+		for _, o := range g.options {
+			needed += time.Duration(o.toFinish * float64(time.Second))
+			doubts = doubts || s.settings.Rounds == 0
+		}
+	}
+	return needed, doubts
+}
+
+func plannedSeconds(steps []*step) (total float64) {
+	for _, s := range steps {
+		total += s.Seconds
+	}
+	return total
+}

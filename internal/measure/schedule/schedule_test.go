@@ -1,0 +1,92 @@
+package schedule
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"puzzlebench/internal/record"
+)
+
+func planOf(groups ...[]string) *record.Plan {
+	plan := &record.Plan{}
+	for _, names := range groups {
+		var g record.PlannedGroup
+		for _, name := range names {
+			g.Steps = append(g.Steps, record.Step{Name: name, Rounds: 1, Turns: 4, Seconds: 0.01, TurnSeconds: 0.001})
+		}
+		plan.Groups = append(plan.Groups, g)
+	}
+	return plan
+}
+
+// play runs a schedule to its end, and returns its rounds.
+func play(s *Schedule, budget time.Duration, timeOf func(name string) float64) (rounds []Round) {
+	for {
+		round, more := s.Next(budget)
+		if !more {
+			return rounds
+		}
+		var results []Result
+		for _, step := range round.Steps {
+			results = append(results, Result{Time: timeOf(step.Name)})
+		}
+		took := time.Duration(plannedSeconds(round.members) * float64(time.Second))
+		s.Record(round, results, took)
+		rounds, budget = append(rounds, round), budget-took
+	}
+}
+
+func TestEveryStepTakesEveryPositionEquallyOften(t *testing.T) {
+	for n := 2; n <= 9; n++ {
+		plan, taken := planOf(strings.Split("abcdefghi"[:n], "")), map[string]int{}
+		for i := range plan.Groups[0].Steps {
+			plan.Groups[0].Steps[i].Rounds = 2 * n
+		}
+		rounds := play(New(plan, record.Settings{Rounds: 2 * n, Seed: 3}, &record.File{}), 0, func(string) float64 { return 1 })
+		for _, round := range rounds {
+			for position, step := range round.Turns()[:n] {
+				taken[fmt.Sprint(round.Steps[step].Name, position)]++
+			}
+		}
+		if counts := slices.Collect(maps.Values(taken)); len(rounds) != 2*n || slices.Min(counts) != 2 || slices.Max(counts) != 2 {
+			t.Errorf("of %d steps in %d rounds: %v", n, len(rounds), taken)
+		}
+	}
+}
+
+func TestAShortCaseRunsOnBothSidesOfALongOne(t *testing.T) {
+	if got := (Round{Steps: []record.Step{{Turns: 1}, {Turns: 4}}}).Turns(); !slices.Equal(got, []int{1, 1, 0, 1, 1}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTimeGoesWhereTheDoubtIs(t *testing.T) {
+	rng, counts := rand.New(rand.NewPCG(1, 2)), map[string]int{}
+	s := New(planOf([]string{"clear", "twice"}, []string{"noisy", "noisy too"}), record.Settings{}, &record.File{})
+	play(s, time.Second, func(name string) float64 {
+		counts[name]++
+		if strings.HasPrefix(name, "noisy") {
+			return math.Exp(0.2 * rng.NormFloat64())
+		}
+		return map[string]float64{"clear": 1, "twice": 2}[name] * math.Exp(0.002*rng.NormFloat64())
+	})
+	if counts["clear"] != 6 || counts["noisy"] < 40 || counts["noisy"]+counts["clear"] > 50 {
+		t.Errorf("a second for 50 rounds went to %v", counts)
+	}
+}
+
+func TestOwedRoundsAreRunWithTheirPartnersWhateverTheBudget(t *testing.T) {
+	plan := planOf([]string{"slow", "quick"}, []string{"other"})
+	plan.Groups[0].Steps[0] = record.Step{Name: "slow", Rounds: 6, Turns: 1, Seconds: 10, TurnSeconds: 10}
+	counts := map[string]int{}
+	play(New(plan, record.Settings{}, &record.File{}), time.Second, func(name string) float64 { counts[name]++; return 1 })
+	if !maps.Equal(counts, map[string]int{"slow": 6, "quick": 6, "other": 1}) {
+		t.Errorf("got %v", counts)
+	}
+}

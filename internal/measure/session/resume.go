@@ -1,0 +1,73 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
+)
+
+// CheckSameRun refuses to add samples that would not be comparable with the earlier ones.
+func CheckSameRun(was, now *record.Run) error {
+	if was.Format != now.Format {
+		return Refuse("cannot resume a run of format %d, which was measured by another method; report still reads it", was.Format)
+	}
+	var changes []string
+	note := func(what, before, after string) {
+		if before != after {
+			changes = append(changes, fmt.Sprintf("%s was %q, now %q", what, before, after))
+		}
+	}
+	machine := func(m record.Machine) string {
+		return fmt.Sprintf("%s, %s/%s, %d cores, GOMAXPROCS=%d", m.CPU, m.OS, m.Arch, m.Cores, m.Procs)
+	}
+	note("another machine: it", machine(was.Machine), machine(now.Machine))
+	note("another binary: its package", was.Package, now.Package)
+	note("another binary: its SHA-256", fmt.Sprintf("%.12s", was.Binary), fmt.Sprintf("%.12s", now.Binary))
+	variables := slices.Concat(slices.Collect(maps.Keys(was.Environment)), slices.Collect(maps.Keys(now.Environment)))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(variables))) {
+		note("another environment: "+name, was.Environment[name], now.Environment[name])
+	}
+	before, after := planFlags(was), planFlags(now)
+	for _, flag := range slices.Sorted(maps.Keys(before)) {
+		note("another plan: --"+flag, before[flag], after[flag])
+	}
+	if len(changes) > 0 {
+		return Refuse("cannot resume with %s", strings.Join(changes, "; "))
+	}
+	return nil
+}
+
+func planFlags(run *record.Run) map[string]string {
+	asked := run.Invocation
+	return map[string]string{
+		"filter": run.Filter, "quick": fmt.Sprint(run.Quick), "budget": seconds(run.BudgetSeconds).String(),
+		"rounds": fmt.Sprint(run.Rounds), "seed": fmt.Sprint(run.Seed), "tags": run.Tags, "benchtime": run.Benchtime,
+		"within": fmt.Sprint(run.Within), "layouts": fmt.Sprint(run.Layouts), "bench": asked.Bench, "cpu": fmt.Sprint(asked.CPU),
+		"against": strings.Join(asked.Against, " "), "with": strings.Join(asked.With, ", "), "": strings.Join(asked.TestFlags, " "),
+	}
+}
+
+// MostRounds is the most that a run may be asked for.
+const MostRounds = 10_000
+
+// checkPlan refuses a plan that no pilot would have made, since run.json can be edited.
+func (s *session) checkPlan(plan *record.Plan) error {
+	const mostWarmups, aDay = 100, 24 * 60 * 60
+	within := func(value, low, high float64) bool { return low <= value && value <= high }
+	for _, group := range plan.Groups {
+		for _, step := range group.Steps {
+			_, known := s.cases[record.StepKey(step)]
+			sane := within(float64(step.Iterations), 1, mostIterations) && within(float64(step.Turns), 1, mostTurns) &&
+				within(float64(step.Warmups), 0, mostWarmups) && within(float64(step.Rounds), 0, float64(max(s.options.Rounds, stats.FewestSamples))) &&
+				within(step.Seconds, 0, aDay) && within(step.TurnSeconds, 0, aDay) && within(step.Timed.Seconds(), 0, aDay)
+			if !known || !sane {
+				return Refuse("cannot resume: the plan in run.json has a step for %.200q that no pilot would make; report still reads the samples", step.Name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package suite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"puzzlebench/internal/naming"
+	"puzzlebench/internal/record"
+)
+
+// Select returns the cases that the settings and a -bench pattern ask for, or an error that shows what exists.
+func Select(cases []Case, settings record.Settings, bench string) ([]Case, error) {
+	filter, err := regexp.Compile(settings.Filter)
+	if err != nil {
+		return nil, fmt.Errorf("--filter: %w", err)
+	}
+	matches, err := BenchMatcher(bench)
+	if err != nil {
+		return nil, err
+	}
+	selected := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
+	if len(selected) == 0 {
+		var examples []string
+		for i := 0; i < len(cases); i += len(cases)/3 + 1 {
+			examples = append(examples, cases[i].Name)
+		}
+		asked := fmt.Sprintf("--filter %q", settings.Filter)
+		if bench != "" {
+			asked = strings.TrimSuffix(fmt.Sprintf("--bench %q with %s", bench, asked), ` with --filter ""`)
+		}
+		return nil, fmt.Errorf("%s matches none of the %d cases, which have names such as %s", asked, len(cases), strings.Join(examples, ", "))
+	}
+	// A filter that names only sizes outside the preview still gets them.
+	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
+		selected = slices.DeleteFunc(selected, func(c Case) bool { return !c.Quick })
+	}
+	// What the report would reject after all the measuring is rejected now.
+	return selected, Arrange(slices.Clone(selected), settings.Layout)
+}
+
+// BenchMatcher reads a pattern as go test's -bench does: alternatives, each with an expression for every level of a name.
+func BenchMatcher(pattern string) (func(name string) bool, error) {
+	var alternatives [][]*regexp.Regexp
+	for _, alternative := range splitOutsideBrackets(pattern, '|') {
+		var levels []*regexp.Regexp
+		for _, level := range splitOutsideBrackets(alternative, '/') {
+			expression, err := regexp.Compile(level)
+			if err != nil {
+				return nil, fmt.Errorf("--bench: %w", err)
+			}
+			levels = append(levels, expression)
+		}
+		alternatives = append(alternatives, levels)
+	}
+	return func(name string) bool {
+		parts := strings.Split("Benchmark"+name, "/")
+		return slices.ContainsFunc(alternatives, func(levels []*regexp.Regexp) bool {
+			for i, level := range levels[:min(len(levels), len(parts))] {
+				if !level.MatchString(parts[i]) {
+					return false
+				}
+			}
+			return true
+		})
+	}, nil
+}
+
+func splitOutsideBrackets(text string, separator byte) (pieces []string) {
+	start, depth, inClass := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case inClass:
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == separator && depth == 0:
+			pieces, start = append(pieces, text[start:i]), i+1
+		}
+	}
+	return append(pieces, text[start:])
+}
+
+// Arrange fills in the groups, series and baselines of one package's cases from their names.
+func Arrange(cases []Case, layout record.Layout) error {
+	variants, err := arrange(cases, layout)
+	if err != nil {
+		return err
+	}
+	return checkBaseline(layout.Baseline, variants)
+}
+
+func arrange(cases []Case, layout record.Layout) (variants []string, err error) {
+	file := &record.File{}
+	for _, c := range cases {
+		file.Cells = append(file.Cells, &record.Cell{Name: c.Name, Procs: 1})
+	}
+	placements, err := naming.Arrange([]*record.File{file}, layout)
+	baselines := map[string]string{}
+	for i, p := range placements {
+		variants = append(variants, p.Variant)
+		if baselines[p.Group] == "" && cases[i].Outcome.Kind == "" || p.Variant == layout.Baseline {
+			baselines[p.Group] = p.Variant
+		}
+	}
+	for i, p := range placements {
+		c := &cases[i]
+		c.Group, c.Series, c.Size = fmt.Sprint(p.Group, "\n", p.Size), p.Group+"\n"+p.Variant, p.Size
+		c.Baseline, c.Quick = baselines[p.Group] == p.Variant, true
+	}
+	return variants, err
+}
+
+func checkBaseline(baseline string, variants []string) error {
+	if baseline == "" || slices.Contains(variants, baseline) {
+		return nil
+	}
+	return fmt.Errorf("--baseline %q is not a variant; choose from %s", baseline, strings.Join(slices.Compact(slices.Sorted(slices.Values(variants))), ", "))
+}

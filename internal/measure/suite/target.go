@@ -1,0 +1,100 @@
+// Package suite works out what a run is to measure: it builds the test binaries, finds
+// their cases, chooses among them, and sorts them into the groups that take turns.
+package suite
+
+import (
+	"context"
+	"crypto/sha256"
+	"debug/buildinfo"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"puzzlebench/internal/measure/build"
+	"puzzlebench/internal/measure/host"
+	"puzzlebench/internal/measure/session"
+	"puzzlebench/internal/measure/worker"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/store"
+)
+
+// Target is a test binary that is already built, and its cases.
+type Target struct {
+	Binary  string
+	Dir     string // where it runs; empty for the current folder
+	Package string
+	Commit  string
+	Cases   []Case
+	Puzzles []record.Puzzle
+	// Deprecated: Scripted is ignored, since the runner asks each binary what it can do.
+	Scripted bool
+}
+
+// Case is one benchmark of a [Target].
+type Case struct {
+	Name string // without the Benchmark prefix
+	// Cases of one Group take turns. A Series is one variant across sizes.
+	Group, Series string
+	Size          float64
+	// Baseline and Coarse describe the case, and do not change how it is measured.
+	Baseline  bool
+	Quick     bool // part of a preview
+	Essential bool // kept whatever it costs
+	Headline  bool // served first by a tight budget, and given more of a generous one
+	Coarse    bool
+	// Calls is the number of operations in one iteration; 0 means one.
+	Calls int
+	// Seen is how long one iteration took when the case was found, if it was run then.
+	Seen time.Duration
+	// Outcome is set if the case is already known not to be measurable.
+	Outcome record.Outcome
+	// Prepare, if set, is called before the case first runs.
+	Prepare func() session.Preparation
+}
+
+func (c Case) in(source session.Source, procs int) session.Case {
+	measured := session.Case{
+		Key:   record.Key{Build: source.Build, Package: source.Package, Name: c.Name, Procs: procs},
+		Group: fmt.Sprint(c.Group, "\n", procs), Series: c.Series, Size: c.Size,
+		Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Calls: c.Calls, Outcome: c.Outcome, Prepare: c.Prepare,
+	}
+	if c.Seen > 0 {
+		measured.Seen = worker.Sample{Iterations: 1, Wall: c.Seen}
+	}
+	return measured
+}
+
+// OfTarget presents all of a target's cases to a session, at each of the processor counts or else at this process's.
+func OfTarget(ctx context.Context, target Target, options session.Options, cpus []int) (session.Suite, error) {
+	binary, err := os.ReadFile(target.Binary)
+	if err != nil {
+		return session.Suite{}, err
+	}
+	run := newRun(options)
+	run.Package, run.Puzzles, run.Binary = target.Package, target.Puzzles, fmt.Sprintf("%x", sha256.Sum256(binary))
+	run.Commit, run.Dirty = strings.CutSuffix(target.Commit, "-dirty")
+	run.Environment = build.Environment(ctx, false)
+	if info, err := buildinfo.ReadFile(target.Binary); err == nil {
+		run.GoVersion = info.GoVersion
+	}
+	source, programs := session.Source{Package: target.Package}, &session.Programs{Program: worker.Program{Binary: target.Binary, Dir: target.Dir}}
+	s := session.Suite{Run: run, Programs: map[session.Source]*session.Programs{source: programs}}
+	for _, procs := range orElse(cpus, run.Machine.Procs) {
+		for _, c := range target.Cases {
+			s.Cases = append(s.Cases, c.in(source, procs))
+		}
+	}
+	return s, programs.Probe(ctx, session.Limits(options, false))
+}
+
+func newRun(options session.Options) *record.Run {
+	return &record.Run{Format: store.Format, Started: options.Started.UTC().Truncate(time.Second), Machine: host.Machine(), Settings: options.Settings}
+}
+
+func orElse(counts []int, fallback int) []int {
+	if len(counts) == 0 {
+		return []int{fallback}
+	}
+	return counts
+}
