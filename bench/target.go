@@ -33,7 +33,7 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 func prepare(c variants.Case) runner.Preparation {
 	job, err := c.Load()
 	if errors.Is(err, variants.ErrUnavailable) {
-		return runner.Preparation{Skip: "unavailable: " + err.Error()}
+		return runner.Preparation{Skip: record.Unavailable + ": " + err.Error()}
 	} else if err != nil {
 		return runner.Preparation{Skip: "size limit: " + err.Error()}
 	}

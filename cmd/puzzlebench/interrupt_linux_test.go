@@ -15,7 +15,7 @@ import (
 	"puzzlebench/internal/store"
 )
 
-const plannedRounds = 25
+const plannedRounds = 40
 
 // liveRun is a real run. All its processes carry its folder in their environment, so that strays can be found.
 type liveRun struct {

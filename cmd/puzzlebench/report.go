@@ -32,6 +32,7 @@ func addForceFlag(flags *pflag.FlagSet, options *publish.Options) {
 func addLayoutFlags(flags *pflag.FlagSet, layout *record.Layout) {
 	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
 	flags.StringVar(&layout.Series, "series", "", "the `KEY` that is the variant, or func, file or procs (default: worked out)")
+	flags.StringVar(&layout.Name, "name", "", "a `REGEXP` for whole names, whose named groups become the keys")
 	flags.StringVar(&layout.Baseline, "baseline", "", "the variant that ratios are taken against")
 }
 
@@ -73,7 +74,7 @@ func (a *app) reportCommand() *cobra.Command {
 
 // layoutOf lets a run's own layout stand wherever the flags are silent.
 func layoutOf(run *record.Run, flags record.Layout) record.Layout {
-	if run == nil || flags.X != "" || flags.Series != "" {
+	if run == nil || flags.X != "" || flags.Series != "" || flags.Name != "" {
 		return flags
 	}
 	layout := run.Layout

@@ -33,6 +33,7 @@ func (a *app) writeCommand() *cobra.Command {
 	flags.BoolVar(&listClaims, "list-claims", false, "also list the claims that hold")
 	addLayoutFlags(flags, &options.Layout)
 	addFormatFlag(flags, &options.Options, "svg")
+	addForceFlag(flags, &options.Options)
 	return command
 }
 
@@ -45,11 +46,15 @@ func (a *app) write(run string, options publish.PostOptions, listClaims bool) er
 		return err
 	}
 	options.Layout = layoutOf(files[0].Run, options.Layout)
+	options.Warn = a.warn
 	claims, err := publish.Write(files[0], options)
-	failed := 0
+	failed, inapplicable := 0, 0
 	for _, claim := range claims {
 		where, what := fmt.Sprintf("%s:%d: ", options.Template, claim.Line), claim.Text+"; measured: "+claim.Measured
-		if !claim.Holds {
+		if claim.Inapplicable {
+			inapplicable++
+			a.print(where + "not applicable: " + claim.Measured + "\n")
+		} else if !claim.Holds {
 			failed++
 			a.tell(where + "claim failed: " + what)
 		} else if listClaims {
@@ -59,7 +64,7 @@ func (a *app) write(run string, options publish.PostOptions, listClaims bool) er
 	if errors.Is(err, publish.ErrClaimsFailed) {
 		return checkFailed{fmt.Errorf("%d of %d claims failed, so %s was left alone", failed, len(claims), options.Out)}
 	} else if err == nil {
-		a.print(fmt.Sprintf("Wrote %s; claims checked: %d, and all hold.\n", options.Out, len(claims)))
+		a.print(fmt.Sprintf("Wrote %s; claims checked: %d, and all hold.\n", options.Out, len(claims)-inapplicable))
 	}
 	return err
 }

@@ -35,7 +35,7 @@ func undecorate(text string) string {
 		text = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, `\|`, "\x00"), "|", " "), "\x00", "|")
 	}
 	for _, mark := range []string{"`", "**"} {
-		if strings.Contains(prefix, mark) {
+		if strings.Contains(prefix, mark) || mark == "**" && strings.HasPrefix(text, "Benchmark") {
 			text = strings.ReplaceAll(text, mark, "")
 		}
 	}
@@ -82,4 +82,36 @@ func findLateMeasurements(text string) string {
 		return ""
 	}
 	return text[at[2]:at[3]]
+}
+
+var (
+	groupedNumber = regexp.MustCompile(`^\d{1,3}(,\d{3})+(\.\d+)?$`)
+	commaNumber   = regexp.MustCompile(`^\d+,\d+$`)
+	// uncounted is values with no iteration count before them, as in many tables.
+	uncounted = regexp.MustCompile(`^\s*` + number + `\s+\S+/op(?:\s|$)`)
+)
+
+// plainNumbers takes thousands separators out of what follows a name, and gives it a count of 1 if it has none.
+// A comma may also be a decimal mark. Where neither its own number nor an earlier one tells, it is returned as a doubt.
+func plainNumbers(rest string, thousands *bool) (plain, doubt string) {
+	fields := strings.Fields(rest)
+	for i, field := range fields {
+		unit := ""
+		if i+1 < len(fields) {
+			unit = fields[i+1]
+		}
+		whole := unit == "B/op" || unit == "allocs/op" || i == 0 && startsWithDigit(unit)
+		*thousands = *thousands || groupedNumber.MatchString(field) && (whole || !commaNumber.MatchString(field))
+	}
+	for i, field := range fields {
+		if *thousands && groupedNumber.MatchString(field) {
+			fields[i] = strings.ReplaceAll(field, ",", "")
+		} else if commaNumber.MatchString(field) && doubt == "" {
+			doubt = field
+		}
+	}
+	if plain = strings.Join(fields, " "); uncounted.MatchString(plain) {
+		plain = "1 " + plain
+	}
+	return plain, doubt
 }

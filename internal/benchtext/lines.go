@@ -34,7 +34,7 @@ type line struct {
 
 // eachLine decodes r and hands over its lines, unwrapping those of "go test -json".
 func eachLine(r io.Reader, handle func(line) error) error {
-	scanner := bufio.NewScanner(decode(r))
+	scanner := bufio.NewScanner(Decode(r))
 	scanner.Buffer(make([]byte, 64<<10), maxLineBytes)
 	ended, number, size := true, 0, 0
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
@@ -111,8 +111,8 @@ func cutLine(data []byte, atEOF bool) (advance int, text []byte) {
 	return 0, nil
 }
 
-// decode turns UTF-16, with a BOM or without, into UTF-8.
-func decode(r io.Reader) io.Reader {
+// Decode turns UTF-16, with a BOM or without, into UTF-8.
+func Decode(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	head, _ := buffered.Peek(4) // a read error comes up again when the lines are read
 	if len(head) < 4 {

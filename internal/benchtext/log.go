@@ -57,8 +57,8 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	}
 	kind, rest := words[1], words[3:]
 	switch kind {
-	case "round":
-		r.readRound(words[1:])
+	case "round", "layout", "spent":
+		r.readRound(kind, words[2])
 		return true, nil
 	case "procs":
 		if len(rest) == 1 {
@@ -92,23 +92,20 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	return true, err
 }
 
-// readRound takes the pairs of "round 7 layout 3 at 12.5".
-func (r *reader) readRound(words []string) {
-	r.log.layout, r.file.Finished = 0, false
-	for pair := range slices.Chunk(words, 2) {
-		value, _ := strconv.ParseFloat(pair[len(pair)-1], 64)
-		if !(value >= 0 && value < 1e9) {
-			value = 0
-		}
-		switch pair[0] {
-		case "round":
-			r.log.round = r.log.offset + int(value)
-			r.log.highest = max(r.log.highest, r.log.round)
-		case "layout":
-			r.log.layout = int(value)
-		case "at":
-			r.file.Spent = value
-		}
+// readRound takes one of the lines that open a round.
+func (r *reader) readRound(kind, number string) {
+	value, _ := strconv.ParseFloat(number, 64)
+	if !(value >= 0 && value < 1e9) {
+		value = 0
+	}
+	switch kind {
+	case "round":
+		r.log.round, r.log.layout, r.file.Finished = r.log.offset+int(value), 0, false
+		r.log.highest = max(r.log.highest, r.log.round)
+	case "layout":
+		r.log.layout = int(value)
+	case "spent":
+		r.file.Spent = value
 	}
 }
 

@@ -41,11 +41,11 @@ func (r *reader) finishNames() {
 	})
 }
 
-// cutSuffixNumber splits "len-64" into "len" and 64. The number is 0 if there is none.
+// cutSuffixNumber splits "len-64" into "len" and 64. The number is 0 if there is none, or if the dash is its sign.
 func cutSuffixNumber(name string) (stem string, number int) {
 	dash := strings.LastIndexByte(name, '-')
 	number, err := strconv.Atoi(name[dash+1:])
-	if dash < 0 || err != nil || number <= 0 || strconv.Itoa(number) != name[dash+1:] {
+	if dash < 0 || strings.HasSuffix(name[:dash], "=") || strings.HasSuffix(name[:dash], "/") || err != nil || number <= 0 || strconv.Itoa(number) != name[dash+1:] {
 		return name, 0
 	}
 	return name[:dash], number
@@ -62,6 +62,7 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 			stems[stem] = true
 		}
 	}
+	// A name with no suffix shows that some ran on one processor, and then a suffix needs other evidence.
 	// certain holds numbers that end a name where they can be nothing else.
 	certain := map[int]bool{}
 	singleProcessor, counts, allSizeWords := known == 1, map[int]bool{}, true
@@ -81,6 +82,8 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 	return func(name string) (string, int) {
 		stem, number := cutSuffixNumber(name)
 		_, inner := cutSuffixNumber(stem)
+		// Each case below gives way to those above it: what the run recorded, what
+		// a name can only mean, what the other names show, and last the usual meaning.
 		switch {
 		case number <= 1 || known == 1:
 			return name, 1

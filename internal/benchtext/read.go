@@ -66,6 +66,8 @@ type reader struct {
 	cells    map[record.Config]map[string]*record.Cell
 	log      logState
 	warnings int
+	// thousands is set once a comma has been seen that can only separate thousands.
+	thousands bool
 }
 
 type stream struct {
@@ -124,7 +126,12 @@ func (r *reader) readOtherLine(s *stream, l line, text string) error {
 	}
 	if name, rest, found := splitResult(text); found {
 		r.abandonPending(s)
-		if values := findMeasurements(rest); values != "" {
+		plain, doubt := plainNumbers(rest, &r.thousands)
+		if doubt != "" && resultLike.MatchString(text) {
+			r.warn(l.number, fmt.Sprintf("%s was left out: the comma in %s is ambiguous, as it may be a decimal mark; write 1234.5", excerpt(name), doubt))
+			return nil
+		}
+		if values := findMeasurements(plain); values != "" {
 			return r.addText(s, l, name, values)
 		}
 		s.pending, s.pendingLine = name, l.number
@@ -168,7 +175,7 @@ func excerpt(text string) string {
 
 func (r *reader) abandonPending(s *stream) {
 	if s.owed {
-		r.warn(s.pendingLine, excerpt(s.pending)+" has no readable measurement: it is cut short, or a number is not plain (write 1234.5, with no separators)")
+		r.warn(s.pendingLine, excerpt(s.pending)+" has no readable measurement: the line is cut short, or is not a count followed by values with their units")
 	}
 	s.pending, s.owed = "", false
 }

@@ -79,6 +79,9 @@ func savedForms() map[string]string {
 		"verbose":           strings.ReplaceAll(clean, "BenchmarkPut/n=100-4", "BenchmarkPut\nBenchmarkPut/n=100\n    lib_test.go:9: hello\nBenchmarkPut/n=100-4"),
 		"logs between":      strings.ReplaceAll(clean, "B/op\n", "B/op\nlevel: info\nretry: "+strings.Repeat("x", 100_000)+"\n"),
 		"log inside":        strings.ReplaceAll(clean, "\t    1000", "\t2026/01/02 connecting\nconnected\n    1000"),
+		"bold table":        regexp.MustCompile(`(?m)^(Benchmark\S+) +\t +(\d+)\t +(.*)\t +(.*)$`).ReplaceAllString(clean, "| $1 | **$2** | **$3** | $4 |"),
+		"thousands":         strings.NewReplacer(" 1000", " 1,000", "1300", "1,300").Replace(clean),
+		"no count":          strings.ReplaceAll(clean, "    1000", ""),
 		"log before a name": strings.ReplaceAll(clean, "BenchmarkPut", "working...BenchmarkPut"),
 	}
 }
@@ -96,7 +99,7 @@ func TestSavedFormsReadLikeTheCleanOne(t *testing.T) {
 func TestNothingLikeAResultIsDroppedSilently(t *testing.T) {
 	for _, line := range []string{
 		"BenchmarkBad-4 100 NaN ns/op", "BenchmarkBad-4 100 +Inf ns/op", "BenchmarkBad-4 100 -5 ns/op", "BenchmarkBad-4 0 5 ns/op",
-		"BenchmarkBad-4 100 1,5 ns/op", "BenchmarkBad-4 1,000 1,234.5 ns/op", "BenchmarkBad-4 100 1 234 ns/op", "BenchmarkBad-4 100 5 ns/o",
+		"BenchmarkBad-4 100 1,5 ns/op", "BenchmarkBad-4 100 1,234 ns/op", "BenchmarkBad-4 100 1 234 ns/op", "BenchmarkBad-4 100 5 ns/o",
 		"BenchmarkBad-4 100", "BenchmarkBad-4   \t", "BenchmarkBad-4;100;5;ns/op", "100 5 ns/op", "--- FAIL: BenchmarkBad", "panic: boom",
 	} {
 		file := read(t, "BenchmarkGood-4 100 5 ns/op\n"+line+"\n")

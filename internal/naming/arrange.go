@@ -1,4 +1,9 @@
 // Package naming works out from benchmarks' names which part is the size and which the variant.
+//
+// One name says little, so it looks at them all. Each is first cut at its slashes and
+// keys. What only the whole set can show is cut next: a size at the end of a function's
+// name, a variant glued to a key, or words that fill a grid. Each function then
+// gets its size and its variant, and whatever else varies makes separate groups.
 package naming
 
 import (
@@ -7,7 +12,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"puzzlebench/internal/record"
@@ -20,6 +24,9 @@ const (
 	procsKey    = "procs"
 	packageKey  = "pkg"
 )
+
+// variantKey is given to a variant that was cut out of a longer word.
+const variantKey = "variant"
 
 // Placement is a cell's place in the charts.
 type Placement struct {
@@ -36,6 +43,11 @@ type Placement struct {
 	// SizeKey is empty for a case with no size.
 	SizeKey string
 	Size    float64
+	// SizeText is the size as it was written.
+	SizeText string
+	Scale    Scale
+	// Listed is set in a group of unrelated benchmarks, which are shown and not compared.
+	Listed bool
 }
 
 // named is a cell with its name taken apart. Its parts begin with the function.
@@ -54,43 +66,22 @@ func (n *named) part(key string) part {
 
 // Arrange gives every cell its group, variant and size, in the order of the input.
 func Arrange(files []*record.File, layout record.Layout) ([]Placement, error) {
-	all := takeApart(files)
-	keys := map[string]bool{}
-	families, shapes := map[string][]*named{}, map[string]map[string]bool{}
-	shapeOf := make([]string, len(all))
-	for i, n := range all {
-		for _, p := range n.parts {
-			keys[p.key] = keys[p.key] || p.numeric
-			shapeOf[i] += p.key + "/"
-		}
-		shapeOf[i] += n.cell.Config.Pkg
-		function := n.parts[0].value
-		families[shapeOf[i]+"\n"+function] = append(families[shapeOf[i]+"\n"+function], n)
-	}
-	if err := checkLayout(layout, keys); err != nil {
+	all, err := takeApart(files, layout)
+	if err != nil {
 		return nil, err
 	}
-
-	// A family is the cases of one function that have the same keys. Families whose
-	// own names hold no variant are compared with each other, if their keys agree.
-	choices := map[string]choice{}
-	for i, n := range all {
-		id := shapeOf[i] + "\n" + n.parts[0].value
-		if _, done := choices[id]; done {
-			continue
-		}
-		if choices[id] = choose(families[id], layout); choices[id].series == "" {
-			if shapes[shapeOf[i]] == nil {
-				shapes[shapeOf[i]] = map[string]bool{}
-			}
-			shapes[shapeOf[i]][id] = true
-		}
+	choices, rivals := chooseAll(all, layout)
+	if splitCompounds(all, rivals, layout) {
+		choices, rivals = chooseAll(all, layout)
+	}
+	if err := checkLayout(layout, all); err != nil {
+		return nil, err
 	}
 	varies := varyingKeys(all)
 	placements := make([]Placement, len(all))
 	for i, n := range all {
-		c := choices[shapeOf[i]+"\n"+n.parts[0].value]
-		alone := c.series == "" && len(shapes[shapeOf[i]]) == 1
+		c := choices[n.family()]
+		alone := c.series == "" && len(rivals[n.shape()]) == 1
 		if alone {
 			c.series = c.fallback
 		}
@@ -98,45 +89,91 @@ func Arrange(files []*record.File, layout record.Layout) ([]Placement, error) {
 		placements[i] = place(n, c, alone, varies)
 	}
 	separateCollisions(placements)
+	if layout.Series == "" {
+		markLists(placements, layout.Baseline)
+	}
 	return placements, nil
 }
 
-func takeApart(files []*record.File) []*named {
-	labels := sourceLabels(files)
-	var all []*named
-	sizesByStem := map[string]map[string]bool{}
-	for _, file := range files {
-		for _, cell := range file.Cells {
-			function, parts := splitName(cell.Name)
-			if stem, size, ok := functionSize(function); ok && !slices.ContainsFunc(parts, func(p part) bool { return p.numeric }) {
-				if sizesByStem[stem] == nil {
-					sizesByStem[stem] = map[string]bool{}
-				}
-				sizesByStem[stem][size.value] = true
-			}
-			all = append(all, &named{file, cell, append([]part{{key: functionKey, value: function, text: function}}, parts...)})
-		}
+// shape is the keys that a name has, and family those of one function.
+func (n *named) shape() string {
+	shape := n.cell.Config.Pkg
+	for _, p := range n.parts {
+		shape += "/" + p.key
 	}
-	const fewestSizes = 3 // two, as in Parse1 and Parse2, are more often versions
-	for _, n := range all {
-		if stem, size, ok := functionSize(n.parts[0].value); ok && len(sizesByStem[stem]) >= fewestSizes && n.part("size").key == "" {
-			n.parts[0].value, n.parts[0].text = stem, stem
-			n.parts = append(n.parts, size)
-		}
-		for i, p := range n.parts[1:] { // a name's own key must not hide a fixed one
-			if slices.Contains([]string{functionKey, fileKey, procsKey, packageKey}, p.key) {
-				n.parts[i+1].key = "/" + p.key
-			}
-		}
-		procs, label := strconv.Itoa(n.cell.Procs), labels[sourceOf(n.file, n.cell)]
-		n.parts = append(n.parts, newPart(procsKey, procs, "procs="+procs),
-			part{key: packageKey, value: n.cell.Config.Pkg, text: n.cell.Config.Pkg}, part{key: fileKey, value: label, text: label})
-	}
-	return all
+	return shape
 }
 
-// checkLayout is given every key, and whether it ever has a number for its value.
-func checkLayout(layout record.Layout, keys map[string]bool) error {
+func (n *named) family() string { return n.shape() + "\n" + n.parts[0].value }
+
+// chooseAll chooses for each family. Families whose own names hold no variant are set
+// against each other if their keys agree, so it also returns those functions, by shape.
+func chooseAll(all []*named, layout record.Layout) (choices map[string]choice, rivals map[string][]string) {
+	families := map[string][]*named{}
+	for _, n := range all {
+		families[n.family()] = append(families[n.family()], n)
+	}
+	choices, rivals = map[string]choice{}, map[string][]string{}
+	for _, id := range slices.Sorted(maps.Keys(families)) {
+		first := families[id][0]
+		choices[id] = choose(families[id], layout)
+		if choices[id].series == "" {
+			rivals[first.shape()] = append(rivals[first.shape()], first.parts[0].value)
+		}
+	}
+	return choices, rivals
+}
+
+// splitCompounds rewrites names such as Gin_Static as a function and a variant, and reports whether there were any.
+func splitCompounds(all []*named, rivals map[string][]string, layout record.Layout) (found bool) {
+	readings := map[string]map[string]reading{}
+	for shape, functions := range rivals {
+		if !slices.Contains(functions, layout.Baseline) { // or the user has said that whole names are the variants
+			readings[shape] = readCompounds(functions)
+		}
+	}
+	for _, n := range all {
+		if r, compound := readings[n.shape()][n.parts[0].value]; compound {
+			n.parts[0].value, n.parts[0].text, found = r.rest, r.rest, true
+			n.parts = slices.Insert(n.parts, 1, part{key: variantKey, value: r.variant, text: r.variant})
+		}
+	}
+	return found
+}
+
+// markLists finds the groups of functions that have nothing to do with each other, unless the baseline is one of them.
+func markLists(placements []Placement, baseline string) {
+	functions := map[string]map[string][]float64{}
+	for _, p := range placements {
+		if p.SeriesKey != functionKey {
+			continue
+		}
+		if functions[p.Group] == nil {
+			functions[p.Group] = map[string][]float64{}
+		}
+		sizes := functions[p.Group][p.Variant]
+		if p.SizeKey != "" {
+			sizes = append(sizes, p.Size)
+		}
+		functions[p.Group][p.Variant] = sizes
+	}
+	listed := map[string]bool{}
+	for group, sizes := range functions {
+		_, raced := sizes[baseline]
+		listed[group] = len(sizes) > 1 && !raced && !areRelated(sizes)
+	}
+	for i := range placements {
+		placements[i].Listed = listed[placements[i].Group]
+	}
+}
+
+func checkLayout(layout record.Layout, names []*named) error {
+	keys := map[string]bool{} // whether each ever has a number for its value
+	for _, n := range names {
+		for _, p := range n.parts {
+			keys[p.key] = keys[p.key] || p.numeric()
+		}
+	}
 	all := slices.Sorted(maps.Keys(keys))
 	if numeric := slices.DeleteFunc(slices.Clone(all), func(key string) bool { return !keys[key] }); layout.X != "" && !keys[layout.X] {
 		return fmt.Errorf("--x %q is not a key with numbers in these results; choose from %s", layout.X, strings.Join(numeric, ", "))
@@ -165,8 +202,8 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 		name := ShortNames([]*record.File{n.file})[0]
 		p.Variant = strings.TrimSuffix(name, path.Ext(name))
 	}
-	if size := n.part(c.x); size.numeric {
-		p.SizeKey, p.Size = c.x, size.size
+	if size := n.part(c.x); size.numeric() {
+		p.SizeKey, p.Size, p.Scale, p.SizeText = c.x, size.size, size.scale, repeatMark.ReplaceAllString(size.value, "")
 	}
 	if c.series != functionKey {
 		p.Function = n.parts[0].value
@@ -175,7 +212,7 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 	for _, q := range n.parts {
 		_, fixed := varies[q.key]
 		switch {
-		case q.key == p.SizeKey, q.key == c.series && (c.series != functionKey || !alone):
+		case q.key == p.SizeKey, slices.Contains(c.followers, q.key), q.key == c.series && (c.series != functionKey || !alone):
 		case q.key == fileKey:
 			p.Source = q.text
 		case !fixed:

@@ -13,6 +13,8 @@ type choice struct {
 	// series is empty if neither the names nor the user give one. The function
 	// then serves if others share the family's keys, and fallback if none does.
 	series, fallback string
+	// followers are keys that only repeat the size, as writes=10% does reads=90%.
+	followers []string
 }
 
 // column is one key across a family.
@@ -20,15 +22,16 @@ type column struct {
 	key           string
 	distinct      int
 	numeric, bare bool
+	scale         Scale
 }
 
 func columnsOf(family []*named) []column {
 	var columns []column
 	for i, first := range family[0].parts {
-		c, values := column{key: first.key, numeric: true, bare: first.bare}, map[string]bool{}
+		c, values := column{key: first.key, numeric: true, bare: first.bare, scale: first.scale}, map[string]bool{}
 		for _, n := range family {
 			values[n.parts[i].value] = true
-			c.numeric = c.numeric && n.parts[i].numeric
+			c.numeric = c.numeric && n.parts[i].numeric() && (n.parts[i].scale == Words) == (first.scale == Words)
 		}
 		c.distinct = len(values)
 		columns = append(columns, c)
@@ -59,6 +62,10 @@ func choose(family []*named, layout record.Layout) choice {
 			switch {
 			case !k.numeric || k.key == layout.Series || isVariantWord(k.key):
 				return 0
+			case k.scale == Percent && k.distinct < 3, k.scale == Words && k.distinct == 1: // two mixes are two workloads
+				return 0
+			case k.scale == Words: // a number that varies tells more
+				return 1
 			case IsSizeWord(k.key) && k.distinct > 1:
 				return preferred + k.distinct
 			case IsSizeWord(k.key):
@@ -84,8 +91,9 @@ func choose(family []*named, layout record.Layout) choice {
 			}
 		})
 	}
+	c.followers = followersOf(family, inName, c)
 	secondNumber := best(inName, func(k column) int {
-		if k.key == c.x {
+		if k.key == c.x || slices.Contains(c.followers, k.key) {
 			return 0
 		}
 		return k.distinct - 1
@@ -97,6 +105,23 @@ func choose(family []*named, layout record.Layout) choice {
 		c.fallback = secondNumber
 	}
 	return c
+}
+
+func followersOf(family []*named, columns []column, c choice) (keys []string) {
+	const fewestSizes = 3
+	for _, k := range columns {
+		if k.key == c.x || k.key == c.series || !k.numeric || k.distinct < fewestSizes || c.x == "" {
+			continue
+		}
+		pairs, sizes := map[[2]string]bool{}, map[string]bool{}
+		for _, n := range family {
+			pairs[[2]string{n.part(c.x).value, n.part(k.key).value}], sizes[n.part(c.x).value] = true, true
+		}
+		if len(pairs) == len(sizes) && len(pairs) == k.distinct {
+			keys = append(keys, k.key)
+		}
+	}
+	return keys
 }
 
 func isVariantWord(key string) bool { return slices.Contains(variantWords, strings.ToLower(key)) }

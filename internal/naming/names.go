@@ -13,54 +13,26 @@ type part struct {
 	text       string // as it stands in a group's name
 	bare       bool   // the name gave no key
 	size       float64
-	numeric    bool
+	// scale is 0 unless the value is a size.
+	scale Scale
 }
 
 const sizePattern = `\d+(?:\.\d+)?(?:[eE]\+?\d+)?(?:_?(?:[kKMGT]i?[bB]?|[mg]b|[bB]))?`
 
 var (
-	sizeValue   = regexp.MustCompile(`^(\d+(?:\.\d+)?(?:[eE]\+?\d+)?)_?(?:([kKmMgGT])(i?[bB]?)|[bB])?$`)
-	groupedSize = regexp.MustCompile(`^\d{1,3}(?:[_,]\d{3})+$`)
-	powerSize   = regexp.MustCompile(`^(?:2\^|1<<)(\d\d?)$`)
-	keyStart    = regexp.MustCompile(`[_,;&]+(\pL[\pL\d]*)=`)
-	wordNumber  = regexp.MustCompile(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
-	numberWord  = regexp.MustCompile(`^(` + sizePattern + `)[-_]+(\pL[\pL_-]*)$`)
-	bitWidth    = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
+	keyStart   = regexp.MustCompile(`[_,;&:]+(\pL[\pL\d]*)=`)
+	wordNumber = regexp.MustCompile(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
+	numberWord = regexp.MustCompile(`^(` + sizePattern + `)[-_]+(\pL[\pL_-]*)$`)
+	bitWidth   = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
 
 	sizeWords    = strings.Fields("size n len length count num bytes items elements elems entries keys rows nodes digits y")
-	scaleWords   = strings.Fields("tiny small medium large big huge")
 	variantWords = strings.Fields("variant impl implementation algo algorithm method lib library kind version")
 )
 
 // IsSizeWord reports whether a word, such as "len", says that the number beside it is a size.
 func IsSizeWord(word string) bool { return slices.Contains(sizeWords, strings.ToLower(word)) }
 
-// parseSize reads 1000, 1e6, 10k, 1_000, 2^10 and 1kB. Go's own benchmarks
-// write 1kB for 1024 bytes, so a prefix is binary when a B or an i follows it.
-func parseSize(text string) (float64, bool) {
-	if groupedSize.MatchString(text) {
-		text = strings.NewReplacer("_", "", ",", "").Replace(text)
-	}
-	if match := powerSize.FindStringSubmatch(text); match != nil {
-		size, _ := strconv.ParseFloat("0x1p"+match[1], 64)
-		return size, true
-	}
-	match := sizeValue.FindStringSubmatch(text)
-	if match == nil || match[3] == "" && (match[2] == "m" || match[2] == "g") {
-		return 0, false
-	}
-	size, err := strconv.ParseFloat(match[1], 64)
-	base := 1000.0
-	if match[3] != "" {
-		base = 1024
-	}
-	if match[2] != "" {
-		for range 1 + strings.Index("KMGT", strings.ToUpper(match[2])) {
-			size *= base
-		}
-	}
-	return size, err == nil && size < 1e100 && (size == 0 || size > 1e-100)
-}
+func (p part) numeric() bool { return p.scale != 0 }
 
 // splitName returns a case's function and the parts of its sub-benchmark names.
 // A bare number gets the key "size", and a bare word its position, from "1".
@@ -68,7 +40,7 @@ func splitName(name string) (function string, parts []part) {
 	segments := strings.Split(name, "/")
 	for i, segment := range segments[1:] {
 		for _, p := range splitSegment(segment) {
-			if p.key == "" || slices.ContainsFunc(parts, func(q part) bool { return q.key == p.key }) {
+			for p.key == "" || slices.ContainsFunc(parts, func(q part) bool { return q.key == p.key }) {
 				p.key += strconv.Itoa(i + 1)
 			}
 			parts = append(parts, p)
@@ -78,19 +50,19 @@ func splitName(name string) (function string, parts []part) {
 }
 
 func newPart(key, value, text string) part {
-	size, numeric := parseSize(value)
-	return part{key: key, value: value, text: text, size: size, numeric: numeric}
+	size, scale := parseSize(value)
+	return part{key: key, value: value, text: text, size: size, scale: scale}
 }
 
+func barePart(word string) part { return part{value: word, text: word, bare: true} }
+
 func splitSegment(segment string) []part {
-	if key, value, keyed := strings.Cut(segment, "="); keyed && key != "" {
-		if next := keyStart.FindStringSubmatchIndex(value); next != nil { // as in l=256_n=100
-			first := value[:next[0]]
-			return append([]part{newPart(key, first, key+"="+first)}, splitSegment(value[next[2]:])...)
-		}
-		return []part{newPart(key, value, segment)}
+	if key, _, keyed := strings.Cut(segment, "="); keyed && key != "" {
+		return splitKeys(strings.Trim(segment, ":,;"))
 	}
-	if p := newPart("size", segment, segment); p.numeric {
+	if p := newPart("size", segment, segment); p.scale == Words {
+		return []part{{value: segment, text: segment, bare: true, size: p.size, scale: Words}}
+	} else if p.numeric() {
 		return []part{p}
 	}
 	if match := numberWord.FindStringSubmatch(segment); match != nil {
@@ -101,21 +73,38 @@ func splitSegment(segment string) []part {
 		switch {
 		case IsSizeWord(word):
 			return []part{newPart(word, value, segment)}
-		case separator != "" && slices.Contains(scaleWords, strings.ToLower(word)):
+		case separator != "" && wordSize(word) > 0:
 			return []part{newPart("size", value, segment)}
 		case separator != "": // as in map_1000 or workers-4; the word tells such segments apart
-			return []part{{value: word, text: word, bare: true}, newPart("size", value, value)}
+			return []part{barePart(word), newPart("size", value, value)}
 		}
 	}
-	return []part{{value: segment, text: segment, bare: true}}
+	return []part{barePart(segment)}
+}
+
+// splitKeys takes apart a segment such as "l=256_n=100" or "Bin:size=10:ratio=1".
+func splitKeys(segment string) []part {
+	key, value, _ := strings.Cut(segment, "=")
+	if i := strings.IndexAny(key, ":,;"); i > 0 && strings.Trim(key[i:], ":,;") != "" {
+		return append([]part{barePart(key[:i])}, splitKeys(strings.TrimLeft(segment[i:], ":,;"))...)
+	}
+	if next := keyStart.FindStringSubmatchIndex(value); next != nil {
+		first := value[:next[0]]
+		return append([]part{newPart(key, first, key+"="+first)}, splitKeys(value[next[2]:])...)
+	}
+	return []part{newPart(key, value, segment)}
 }
 
 // functionSize splits a name such as Sort1000 or Hash_1K. It is a size only if other names agree.
 func functionSize(function string) (stem string, size part, ok bool) {
+	if words := wordsOf(function); len(words) > 1 && wordSize(words[len(words)-1]) > 0 {
+		last := words[len(words)-1]
+		return strings.TrimRight(function[:strings.LastIndex(function, last)], "_"), newPart("size", last, last), true
+	}
 	match := wordNumber.FindStringSubmatch(function)
 	if match == nil || bitWidth.MatchString(match[1]) {
 		return "", part{}, false
 	}
 	size = newPart("size", match[3], match[3])
-	return match[1], size, size.numeric
+	return match[1], size, size.numeric()
 }

@@ -136,6 +136,9 @@ const (
 // OverBudget is the cause of a case that was skipped for lack of time.
 const OverBudget = "time budget"
 
+// Unavailable is the cause of a case that cannot run on the machine.
+const Unavailable = "unavailable"
+
 // NotInBuild is the cause of a case that one build has and another lacks.
 const NotInBuild = "not in this build"
 

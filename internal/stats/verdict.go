@@ -52,7 +52,9 @@ func (rule Rule) Among(cases int) Rule {
 
 // Judge gives the verdict on a ratio.
 func (rule Rule) Judge(r Ratio) Verdict {
-	significant := !r.Paired || r.P < pairedAlpha
+	// Six noisy rounds seldom reach that level, but an interval that lies so far out is no accident either.
+	const farOut = 1.3
+	significant := !r.Paired || r.P < pairedAlpha || r.Low > farOut || r.High < 1/farOut
 	if rule.Family > 1 {
 		significant = significant && r.P*float64(rule.Family) < FamilyAlpha
 	}

@@ -68,10 +68,9 @@ func (l *Log) name(key record.Key) string {
 
 // Round opens a round that ended when so much of the budget was spent. Its layout is 0 if there is only one.
 func (l *Log) Round(round, layout int, spent time.Duration) {
+	l.line("# round %d\n# spent %.2f", round, spent.Seconds())
 	if layout > 0 {
-		l.line("# round %d layout %d at %.2f", round, layout, spent.Seconds())
-	} else {
-		l.line("# round %d at %.2f", round, spent.Seconds())
+		l.line("# layout %d", layout)
 	}
 }
 

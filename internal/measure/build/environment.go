@@ -48,7 +48,7 @@ func Environment(ctx context.Context, building bool) map[string]string {
 }
 
 var (
-	folders = regexp.MustCompile(`(^|[\s=,'":])(?:[A-Za-z]:|~)?[/\\](?:[^\s,'"]*[/\\])?`)
+	folders = regexp.MustCompile(`(^|[\s=,'"])(?:[A-Za-z]:|~)?[/\\](?:[^\s,'"]*[/\\])?`)
 	secrets = regexp.MustCompile(`(?i)((?:token|secret|passw|credential|api_?key|auth|dsn)[\w.-]*[= ]|-X[= ]\S+?=|//)[^\s,'"]+`)
 )
 

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"puzzlebench/internal/measure/driver"
+	"puzzlebench/internal/measure/schedule"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 )
@@ -85,7 +86,7 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	}
 	turn = l.lengthen(turn)
 	if l.driver == worker.Continuous {
-		return l.settle(turn)
+		return turn
 	}
 	turn = l.agree(l.spanCollections(turn, first.Heap))
 	if len(l.cautions) == 0 && !l.untimed && l.timedPart(turn) < l.check/4 && 10*turn.Wall < l.left() {
@@ -94,10 +95,10 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	return l.settle(turn)
 }
 
-// settle takes a short turn a few times more. A change of count repeats the set-up, which the rounds will not.
+// settle takes a short turn again, and keeps the quickest. A change of count also repeats the set-up, which the rounds will not.
 func (l *ladder) settle(turn worker.Sample) worker.Sample {
-	const repeats, short = 3, 8 * shortestTurn
-	for i := 0; i < repeats && l.timedPart(turn) < short && turn.Wall < l.left()/repeats && l.timed == 0; i++ {
+	const repeats, short = 2, 12 * shortestTurn
+	for i := 0; i < repeats && l.timedPart(turn) < short && turn.Wall < min(l.left()/repeats, schedule.SlowTurn) && l.timed == 0; i++ {
 		if again := l.take(worker.Turn{Iterations: turn.Iterations}); again.Wall < turn.Wall {
 			turn = again
 		}
@@ -114,12 +115,19 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 	if l.driver == worker.Continuous {
 		wanted /= 2 // nothing happens between its turns
 	}
-	for l.err == nil && l.timedPart(turn) < wanted && turn.Iterations < mostIterations {
+	// One disturbed turn must not pass for a long one.
+	confirm := func(s worker.Sample) worker.Sample {
+		if s.Wall > 2*shortestTurn || l.timedPart(s) >= wanted {
+			return l.settle(s)
+		}
+		return s
+	}
+	for turn = confirm(turn); l.err == nil && l.timedPart(turn) < wanted && turn.Iterations < mostIterations; {
 		step := min(1.1*float64(wanted)/float64(max(l.timedPart(turn), 1)), largeStep)
 		if !wallIsSetUp {
 			step = min(step, max(smallStep, smallStep*float64(shortestTurn)/float64(turn.Wall)))
 		}
-		longer := l.count(float64(turn.Iterations) * step)
+		longer := confirm(l.count(float64(turn.Iterations) * step))
 		step = float64(longer.Iterations) / float64(turn.Iterations)
 		growth := float64(longer.Wall) / float64(turn.Wall)
 		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn && l.timedPart(longer) < longer.Wall/4 {

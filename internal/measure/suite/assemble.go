@@ -94,8 +94,14 @@ func (a *assembly) buildAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	named := slices.Clone(today)
 	today = slices.DeleteFunc(today, func(p build.Package) bool { return len(build.Functions(build.Tree(), p)) == 0 })
 	if len(today) == 0 {
+		if len(named) == 1 { // if it does not compile, that is the better answer
+			if _, err := a.Builder.Build(ctx, build.Tree(), named[0], nil); err != nil {
+				return err
+			}
+		}
 		return fmt.Errorf("%s has no benchmarks", build.Publishable(strings.Join(a.Packages, " ")))
 	}
 	a.Run.Package = today[0].ImportPath

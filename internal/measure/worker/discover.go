@@ -72,6 +72,8 @@ func (p Program) blame(ctx context.Context, seen Sights, procs int, limits Limit
 			return culprit, nil
 		case alone.Death.Kind != "":
 			return Found{Name: name, Procs: procs, Outcome: alone.Death}, nil
+		case len(alone.Found) > 0 && alone.Found[0].Outcome.Kind == "" && alone.Found[0].Sample.Value(Nanoseconds) == 0:
+			culprit.Name = name // its timer never stopped, so its process ended before its panic was printed
 		}
 	}
 	return culprit, nil

@@ -40,6 +40,7 @@ func Analyse(files []*record.File, layout record.Layout) (*Report, error) {
 		if noise[p.File].Floor > g.Noise.Floor {
 			g.Noise = noise[p.File]
 		}
+		g.noteSize(p)
 		key := [2]string{p.Group, p.Variant}
 		if series[key] == nil {
 			series[key] = g.addSeries(p.Variant)
@@ -82,13 +83,14 @@ func checkNotEmpty(files []*record.File) error {
 
 func newGroup(p naming.Placement) *Group {
 	g := &Group{Name: p.Group, Subject: p.Subject, Source: p.Source, SizeKey: p.SizeKey, SeriesKey: p.SeriesKey, Within: toleranceOf(p.File)}
+	g.Listed, g.sizeNames = p.Listed, map[float64]string{}
 	g.Aside = !record.IsMain(p.File.Run, p.Cell)
 	if p.File.Run == nil || p.SeriesKey != "variant" {
 		return g
 	}
 	for i, puzzle := range p.File.Run.Puzzles {
 		for _, w := range puzzle.Workloads {
-			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/workload="+w.Name+"/") {
+			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/") && strings.HasSuffix(strings.Split(p.Cell.Name, "/")[1], "="+w.Name) {
 				g.Puzzle, g.Workload = &p.File.Run.Puzzles[i], w
 			}
 		}
@@ -154,15 +156,18 @@ func (r *Report) checkBaseline(baseline string) error {
 }
 
 func (g *Group) finish(baseline string) {
+	g.spaceWords()
 	bySize := func(a, b *Point) int { return cmp.Compare(a.Size, b.Size) }
 	slices.SortStableFunc(g.Series, func(a, b *Series) int { return g.declaredOrder(a.Name) - g.declaredOrder(b.Name) })
 	for _, s := range g.Series {
 		slices.SortStableFunc(s.Points, bySize)
 		slices.SortStableFunc(s.Missing, bySize)
+	}
+	for _, s := range g.Series {
 		s.Growth = fitGrowth(s)
 	}
 	switch g.Baseline = g.Find(baseline); {
-	case g.Baseline != nil:
+	case g.Baseline != nil, g.Listed:
 	case g.Puzzle != nil:
 		g.Baseline = g.Find(g.Puzzle.Baseline)
 	default:

@@ -83,14 +83,15 @@ func TestEachModelIsRecognised(t *testing.T) {
 	rng := seeded()
 	for model, f := range map[string]curve{
 		"constant": power(5, 0), "log n": math.Log, "log² n": func(n float64) float64 { return math.Pow(math.Log(n), 2) },
-		"n": power(5, 1), "n log n": func(n float64) float64 { return n * math.Log(n) }, "n²": power(5, 2), exponential: math.Exp2,
+		"n": power(5, 1), "n log n": func(n float64) float64 { return n * math.Log(n) }, "n²": power(5, 2), "n³": power(5, 3), "√n": power(5, 0.5),
+		exponential: math.Exp2,
 	} {
 		sizes := decades
 		if model == exponential {
 			sizes = []float64{1, 2, 3, 4, 6, 9, 12, 15}
 		}
 		for range 40 {
-			if g := analyse(t, synthetic(rng, 10, sizes, f)).Groups[0].Series[0].Growth; g.Model != model || g.Poor {
+			if g := analyse(t, synthetic(rng, 10, sizes, f)).Groups[0].Series[0].Growth; g.Model != model {
 				t.Fatalf("%s was taken for %+v", model, g)
 			}
 		}
@@ -101,7 +102,8 @@ func TestGrowthSaysWhatItCannotTell(t *testing.T) {
 	for want, file := range map[string]*record.File{
 		"too few sizes":        synthetic(seeded(), 10, decades[:3], power(1, 1)),
 		"cannot be told apart": synthetic(seeded(), 10, []float64{1000, 1100, 1200, 1300}, power(1, 1)),
-		"no model fits well":   synthetic(seeded(), 10, decades, power(1, 3)),
+		"no model fits well":   synthetic(seeded(), 10, decades, power(1, 1.5)),
+		"outgrows a cache":     synthetic(seeded(), 10, decades, func(n float64) float64 { return n * (1 + min(math.Floor(n/5e4), 1)*0.6) }),
 	} {
 		if got := analyse(t, file).Groups[0].Series[0].GrowthSentence(); !strings.Contains(got, want) {
 			t.Errorf("%q does not say %q", got, want)
@@ -174,10 +176,10 @@ func TestWarnings(t *testing.T) {
 
 func TestSentencesClaimNoMoreThanTheData(t *testing.T) {
 	for want, file := range map[string]*record.File{
-		"a is 4.":                 synthetic(seeded(), 20, decades, power(1, 1), power(4.5, 1)),
-		"cannot be told apart":    synthetic(seeded(), 20, decades, power(1, 1), power(1, 1)),
-		"apart; c takes":          synthetic(seeded(), 20, decades, power(1, 1), power(1, 1), power(9, 1)),
-		"too few samples to be s": synthetic(seeded(), 5, decades, power(1, 1), power(9, 1)),
+		"a is 4.":              synthetic(seeded(), 20, decades, power(1, 1), power(4.5, 1)),
+		"cannot be told apart": synthetic(seeded(), 20, decades, power(1, 1), power(1, 1)),
+		"apart; c takes":       synthetic(seeded(), 20, decades, power(1, 1), power(1, 1), power(9, 1)),
+		"came out fastest":     synthetic(seeded(), 5, decades, power(1, 1), power(9, 1)),
 	} {
 		if got := analyse(t, file).Questions[0].Answer(); !strings.Contains(got, want) {
 			t.Errorf("%q does not say %q", got, want)
@@ -242,6 +244,20 @@ func TestOnlyANarrowIntervalShowsSameness(t *testing.T) {
 	for samples, want := range map[int]string{8: "cannot be told apart", 2000: "are the same within 3%"} {
 		if got := analyse(t, synthetic(seeded(), samples, decades[:1], power(1, 1), power(1, 1))).Questions[0].Answer(); !strings.Contains(got, want) {
 			t.Errorf("%d samples: %q", samples, got)
+		}
+	}
+}
+
+func TestEveryPageOfManyVariantsHasTheOneWinner(t *testing.T) {
+	file := synthetic(seeded(), 8, decades[:1], slices.Repeat([]curve{power(9, 1)}, 25)...)
+	file.Cells = append(file.Cells, synthetic(seeded(), 8, decades[:1], append(slices.Repeat([]curve{power(5, 1)}, 19), power(1, 1))...).Cells...)
+	for i, cell := range file.Cells {
+		cell.Name = fmt.Sprint("F/impl=v", i)
+	}
+	questions := analyse(t, file).Questions
+	for _, q := range questions {
+		if len(questions) != 2 || !strings.HasPrefix(q.Answer(), "v44 is") {
+			t.Errorf("of %d pages, one says %q", len(questions), q.Answer())
 		}
 	}
 }

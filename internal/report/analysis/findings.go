@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -14,17 +15,23 @@ func (q *Question) Answer() string {
 	if payoffs := q.payoffs(); len(payoffs) > 0 {
 		return payoffs[0]
 	}
+	if q.Group.Listed {
+		return "These benchmarks seem unrelated, so they are listed and not compared."
+	}
 	return q.standing(len(q.Ranking)-1, Ratio.WithInterval) + "."
 }
 
 // Findings are the sentences that follow the answer.
 func (q *Question) Findings() []string {
+	if q.Group.Listed {
+		return q.stops()
+	}
 	sentences := slices.Concat(q.payoffs(), []string{q.standing(1, Ratio.WithInterval) + "."})
 	sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == q.Answer() })
 	for _, c := range q.Crossovers {
 		sentences = append(sentences, c.Sentence())
 	}
-	return slices.Concat(sentences, q.memoryTradeOff(), q.bytesMoved(), q.stops())
+	return slices.Concat(sentences, q.memoryTradeOff(), q.bytesMoved(), q.firstCalls(), q.stops())
 }
 
 // Sentence says where the lead changes.
@@ -74,15 +81,30 @@ func (q *Question) memoryTradeOff() []string {
 		fastest.Series.Label, spending(fastest, unit.Name), leanest.Series.Label, spending(leanest, unit.Name))}
 }
 
-// bytesMoved explains a copying queue by its traffic.
+// bytesMoved explains a far slower variant by the bytes that its work counts say it moves.
 func (q *Question) bytesMoved() []string {
-	const moved, dominant = "moved-B", 2
+	const dominant = 2
 	var sentences []string
 	for _, p := range q.Ranking {
-		if p.Has(moved) && RatioOf(p, q.Ranking[0], Time).Low > dominant {
-			rate := words.Quantity(p.Values[moved].Value/p.Time().Value, "B/s", 2)
-			sentences = append(sentences, at(p, "%s moves %s to dequeue %s values: %s over its whole time.",
-				p.Series.Label, p.Text(moved), words.Exact(math.Round(p.Values["dequeued"].Value)), rate))
+		for _, fact := range slices.Sorted(maps.Keys(p.Cell.Facts)) {
+			traffic := words.IsBytes(fact) && fact != record.PeakUnit && fact != record.ResidentUnit
+			if traffic && RatioOf(p, q.Ranking[0], Time).Low > dominant {
+				rate := words.Quantity(p.Values[fact].Value/p.Time().Value, "B/s", 2)
+				sentences = append(sentences, at(p, "%s has %s of %s: %s over its whole time.", p.Series.Label, p.Text(fact), UnitTitle(fact), rate))
+			}
+		}
+	}
+	return sentences
+}
+
+// firstCalls speaks of what only a process's first call pays for, such as growing a deep stack.
+func (q *Question) firstCalls() []string {
+	const notable = 3
+	var sentences []string
+	for _, p := range q.Ranking {
+		if first := p.Values[record.FirstCallFact].Value; first > notable*p.Time().Value && p.Has(record.TimeUnit) {
+			sentences = append(sentences, at(p, "the first call of %s took %s, measured once; warm calls take %s.",
+				p.Series.Label, words.Quantity(first, record.TimeUnit, 2), p.Text(record.TimeUnit)))
 		}
 	}
 	return sentences
@@ -96,7 +118,7 @@ func (q *Question) stops() []string {
 		case len(s.Points) == 0:
 			sentences = append(sentences, fmt.Sprintf("There is no result for %s (%s).", s.Label, stop.Cell.Outcome.Reason))
 		default:
-			sentences = append(sentences, fmt.Sprintf("The curve of %s ends at %s (%s).", s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason))
+			sentences = append(sentences, fmt.Sprintf("The curve of %s ends at %s (next size: %s).", s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason))
 		}
 	}
 	return sentences

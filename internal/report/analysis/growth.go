@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,19 +16,22 @@ import (
 	"puzzlebench/internal/stats"
 )
 
-// Growth is how a curve's time rises at its large sizes. Model is empty if there are too few of them.
+// Growth is how a curve's time rises at its large sizes.
 type Growth struct {
-	// Exponent is the slope on log-log axes, between the sizes From and To.
+	// Exponent is the slope on log-log axes, between the sizes From and To. Its N is 0 if there are too few of them.
 	Exponent Estimate
 	From, To float64
-	Model    string
-	// Rivals fit about as well as Model does.
+	// Model is empty unless one fits the points and agrees with the exponent. Rivals do so about as well.
+	Model  string
 	Rivals []string
-	// Poor is set when even the best model misses the points by a wide margin.
-	Poor bool
 	// Factor is what each unit of size multiplies the time by, under the exponential model.
 	Factor float64
+	// Cached is set if the curve lies between n and n log n in a way that leaving a cache would explain as well.
+	Cached bool
 }
+
+// Fitted reports whether there were sizes enough for an exponent.
+func (g Growth) Fitted() bool { return g.Exponent.N > 0 }
 
 const (
 	exponential = "exponential"
@@ -35,10 +39,10 @@ const (
 )
 
 // Models names the growth models, slowest first.
-var Models = []string{"constant", "log n", "log² n", "n", "n log n", "n²", exponential}
+var Models = []string{"constant", "log n", "log² n", "√n", "n", "n log n", "n²", "n³", exponential}
 
 // powers holds, for each model but the exponential, the powers of n and of log n.
-var powers = [][2]float64{{0, 0}, {0, 1}, {0, 2}, {1, 0}, {1, 1}, {2, 0}}
+var powers = [][2]float64{{0, 0}, {0, 1}, {0, 2}, {0.5, 0}, {1, 0}, {1, 1}, {2, 0}, {3, 0}}
 
 // largeSizes returns the upper half of a curve on a log axis, where fixed costs
 // have faded, and more if that is too little for a fit.
@@ -61,7 +65,7 @@ func largeSizes(s *Series) []*Point {
 // fitGrowth works on logarithms, so that every point counts by its relative error.
 func fitGrowth(s *Series) Growth {
 	points := largeSizes(s)
-	if len(points) < fewestSizes {
+	if len(points) < fewestSizes || !s.Group.CountsWork() {
 		return Growth{}
 	}
 	var sizes, logSizes, logTimes []float64
@@ -73,8 +77,24 @@ func fitGrowth(s *Series) Growth {
 	slope, squares := regress(logSizes, logTimes)
 	margin := t * math.Sqrt(squares/(n-2)/(stat.Variance(logSizes, nil)*(n-1)))
 	g := Growth{Exponent: Estimate{slope, slope - margin, slope + margin, len(points)}, From: sizes[0], To: sizes[len(sizes)-1]}
-	g.chooseModel(sizes, logTimes)
+	g.chooseModel(sizes, logTimes, squares, leavesACache(points))
+	if slices.ContainsFunc(points, func(p *Point) bool { return !p.Time().Bounded() }) { // the line may be straight by luck
+		g.Exponent = unbounded(slope, len(points))
+	}
 	return g
+}
+
+// Caches returns the sizes of the caches of the machine that measured p, by name, if both are known.
+func (p *Point) Caches() map[string]float64 {
+	if run := p.File.Run; run != nil && run.Machine.L2 > 0 && run.Machine.L3 > 0 {
+		return map[string]float64{"L2": float64(run.Machine.L2), "L3": float64(run.Machine.L3)}
+	}
+	return nil
+}
+
+func leavesACache(points []*Point) bool {
+	first, last := points[0].Values[record.PeakUnit].Value, points[len(points)-1].Values[record.PeakUnit].Value
+	return slices.ContainsFunc(slices.Collect(maps.Values(points[0].Caches())), func(size float64) bool { return first <= size && size < last })
 }
 
 // regress returns a straight line's slope and its sum of squared errors.
@@ -87,41 +107,53 @@ func regress(x, y []float64) (slope, squares float64) {
 	return slope, squares
 }
 
-func (g *Growth) chooseModel(sizes, logTimes []float64) {
-	const leastError, poorError = 0.01, 0.25
-	type fit struct {
-		model   string
-		squares float64
+// fit is how far a model misses the points, as a sum of squares on the log scale.
+type fit struct {
+	model   string
+	squares float64
+}
+
+// chooseModel is given the squares of the best power law of any exponent.
+func (g *Growth) chooseModel(sizes, logTimes []float64, powerSquares float64, leavesCache bool) {
+	// A cache makes a step where a logarithm makes a slope, so a logarithm must fit far more closely to be believed.
+	const leastError, poorError, poorForLogarithm, exponentSlack = 0.01, 0.2, 0.05, 0.1
+	freedom := float64(len(sizes) - 1)
+	misses := func(f fit) float64 { return math.Sqrt(f.squares / freedom) }
+	// near is the error up to which an F test cannot tell a model from a better one.
+	near := func(squares float64) float64 {
+		t := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + stats.Confidence) / 2)
+		return squares + t*t*max(squares/freedom, leastError*leastError)
 	}
 	var fits []fit
-	freedom := float64(len(sizes) - 1)
 	for i, power := range powers {
+		logModel := func(n float64) float64 { return power[0]*math.Log(n) + power[1]*math.Log(math.Log(max(n, 2))) }
 		scales := make([]float64, len(sizes))
 		for j, n := range sizes {
-			scales[j] = logTimes[j] - power[0]*math.Log(n) - power[1]*math.Log(math.Log(max(n, 2)))
+			scales[j] = logTimes[j] - logModel(n)
 		}
-		fits = append(fits, fit{Models[i], stat.Variance(scales, nil) * freedom})
+		f := fit{Models[i], stat.Variance(scales, nil) * freedom}
+		exponent := (logModel(g.To) - logModel(g.From)) / math.Log(g.To/g.From)
+		if misses(f) <= poorError && g.Exponent.Low-exponentSlack <= exponent && exponent <= g.Exponent.High+exponentSlack {
+			fits = append(fits, f)
+		}
 	}
-	byError := func(a, b fit) int { return cmp.Compare(a.squares, b.squares) }
-	// near is the error up to which an F test cannot tell a model from the best one.
-	near := func(best fit) float64 {
-		t := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 + stats.Confidence) / 2)
-		return best.squares + t*t*max(best.squares/freedom, leastError*leastError)
-	}
-	slices.SortStableFunc(fits, byError)
-	// The exponential has a second parameter, and with it could mimic a constant: it must
-	// show real growth, and leads only if it is clearly better.
+	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(a.squares, b.squares) })
+	// The exponential has a second parameter, and with it could mimic a constant or a
+	// power over a short range: it must show real growth, and clearly beat every power.
 	rate, squares := regress(sizes, logTimes)
-	if curve := (fit{exponential, squares}); rate*(g.To-g.From) > math.Log(4) {
-		if g.Factor = math.Exp(rate); fits[0].squares > near(curve) {
-			fits = slices.Insert(fits, 0, curve)
-		} else {
-			fits = append(fits, curve)
-		}
+	if curve := (fit{exponential, squares}); rate*(g.To-g.From) > math.Log(4) && misses(curve) <= poorError && powerSquares > near(squares) {
+		g.Factor, fits = math.Exp(rate), []fit{curve}
 	}
-	g.Model, g.Poor = fits[0].model, math.Sqrt(fits[0].squares/freedom) > poorError
+	if len(fits) == 0 {
+		return
+	}
+	if best := fits[0]; best.model == "n log n" && (leavesCache || misses(best) > poorForLogarithm) {
+		g.Cached = true
+		return
+	}
+	g.Model = fits[0].model
 	for _, other := range fits[1:] {
-		if other.squares <= near(fits[0]) {
+		if other.squares <= near(fits[0].squares) {
 			g.Rivals = append(g.Rivals, other.model)
 		}
 	}
@@ -133,6 +165,9 @@ func (g Growth) Fits(model string) bool { return model == g.Model || slices.Cont
 // ExponentText writes the exponent and its interval, as in "1.98 (1.93 to 2.03)".
 func (g Growth) ExponentText() string {
 	e, decimals := g.Exponent, 2
+	if !e.Bounded() {
+		return strings.ReplaceAll(fmt.Sprintf("%.1f", math.Round(10*e.Value)/10+0), "-", "−")
+	}
 	if e.High-e.Low >= 0.2 {
 		decimals = 1
 	}
@@ -146,13 +181,15 @@ func (g Growth) ExponentText() string {
 // GrowthSentence says how s grows.
 func (s *Series) GrowthSentence() string {
 	g, group := s.Growth, s.Group
-	if g.Model == "" {
+	if !g.Fitted() {
 		return fmt.Sprintf("%s: too few sizes to fit its growth (%d are needed).", s.Label, fewestSizes)
 	}
 	model := "the best fit is " + g.Model
 	switch {
-	case g.Poor:
-		model = "no model fits well; the nearest is " + g.Model
+	case g.Cached:
+		model = "the data cannot tell n log n from a linear cost that outgrows a cache"
+	case g.Model == "":
+		model = "no model fits well"
 	case len(g.Rivals) > 0:
 		model = words.List(append([]string{g.Model}, g.Rivals...)) + " cannot be told apart"
 	case g.Model == exponential && g.Factor > 1.1:

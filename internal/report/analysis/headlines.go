@@ -49,6 +49,9 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 	if len(q.Ranking) == 0 {
 		return "Nothing here does the whole job, so nothing is ranked"
 	}
+	if q.Group.Listed {
+		return q.listing(q.Unit)
+	}
 	if q.Unit.Name != record.TimeUnit {
 		return q.UnitHeadline(q.Unit)
 	}
@@ -58,7 +61,7 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 	case len(q.Ranking) == 1:
 		return at(best, "%s takes %s", best.Series.Label, best.Text(record.TimeUnit))
 	case slices.ContainsFunc(leaders, func(p *Point) bool { return !p.Time().Bounded() }):
-		return at(best, "%s came out fastest, on too few samples to be sure", best.Series.Label)
+		return at(best, "%s came out fastest, at %s", best.Series.Label, best.Text(record.TimeUnit))
 	case len(behind) == 0:
 		return at(best, "%s %s", labels(leaders), q.closeness(leaders))
 	}
@@ -68,6 +71,11 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 		return at(best, "%s %s; %s takes %s as long", labels(leaders), q.closeness(leaders), other.Series.Label, ratio)
 	}
 	return at(best, "%s is %s as fast as %s", best.Series.Label, ratio, other.Series.Label)
+}
+
+// listing is the headline of unrelated benchmarks, which compares none with another.
+func (q *Question) listing(unit Unit) string {
+	return UnitTitle(unit.Name) + " of " + words.Count(len(q.Series), "benchmark")
 }
 
 // closeness says that points are the same only if every pair of them is shown to be.
@@ -95,7 +103,7 @@ func (q *Question) RatioHeadline() string {
 		case ratioAmong(worst, base, Time, len(points)+1).Verdict == stats.Worse:
 			return at(base, "%s takes %s as long as %s", worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
 		case !base.Time().Bounded():
-			return at(base, "there are too few samples to resolve a difference from %s", base.Series.Label)
+			return "Time relative to " + q.Baseline.Label
 		default:
 			return at(base, "neither the fastest nor the slowest can be told from %s", base.Series.Label)
 		}
@@ -134,6 +142,9 @@ func (q *Question) PerElementHeadline() string {
 
 // UnitHeadline states the best and the worst value in a unit other than time.
 func (q *Question) UnitHeadline(unit Unit) string {
+	if q.Group.Listed {
+		return q.listing(unit)
+	}
 	points := q.rankMost(unit)
 	if unit == q.Unit { // as in the ranking
 		points = q.rankLargest(unit, 2)
@@ -182,6 +193,9 @@ func UnitTitle(unit string) string {
 	if title, known := unitTitles[unit]; known {
 		return title
 	}
+	if what, inBytes := strings.CutSuffix(unit, "-B"); inBytes {
+		return "bytes " + what
+	}
 	return unit
 }
 
@@ -194,5 +208,4 @@ var unitTitles = map[string]string{
 	record.PeakUnit:      "Peak memory",
 	record.ResidentUnit:  "Peak process memory",
 	record.FirstCallFact: "First call",
-	"moved-B":            "bytes moved",
 }

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/perf/benchmath"
 
+	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
 	"puzzlebench/internal/stats"
@@ -49,6 +50,11 @@ type Group struct {
 	Baseline *Series
 	Units    []Unit
 	Noise    Noise
+	// Scale is how the sizes were written, and sizeNames holds them where that is not as one number.
+	Scale     naming.Scale
+	sizeNames map[float64]string
+	// Listed is set if the series are unrelated benchmarks, which are shown and not compared.
+	Listed bool
 	// Aside is set for a build other than the main one. Its cases can be named, but get no charts of their own.
 	Aside bool
 	// Within is the largest difference, as a fraction, that is called the same.
@@ -154,14 +160,6 @@ func (p *Point) Text(unit string) string {
 
 // Where names p's size, as in "y = 1,000".
 func (p *Point) Where() string { return p.Series.Group.Where(p.X) }
-
-// Where names a size, as in "y = 1,000".
-func (g *Group) Where(x float64) string {
-	if g.SizeKey == "digits" && x != 1 {
-		return words.Exact(x) + " digits"
-	}
-	return g.SizeKey + " = " + words.Exact(x)
-}
 
 // Find returns the named series, or nil.
 func (g *Group) Find(variant string) *Series {

@@ -28,6 +28,9 @@ func (r *Report) notes() []string {
 		if len(skipped) > 0 {
 			notes = append(notes, fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.", prefix, len(skipped), len(file.Cells)))
 		}
+		if HasBuilds(file) {
+			notes = append(notes, BuildNotes(file.Run)...)
+		}
 		if noise := noiseOf(file).String(); noise != "" {
 			notes = append(notes, prefix+noise)
 		}
@@ -39,7 +42,7 @@ func (r *Report) notes() []string {
 			few++
 		}
 		if base := p.Series.Group.Baseline; base != nil && base != p.Series && base.At(p.Size) != nil {
-			unpaired = unpaired || len(p.Cell.Samples[0].Rounds) == 0 || base.At(p.Size).File != p.File
+			unpaired = unpaired || len(p.Cell.Samples[0].Rounds) == 0 || base.At(p.Size).File != p.File || HasBuilds(p.File)
 		}
 	}
 	if unpaired {
@@ -52,31 +55,50 @@ func (r *Report) notes() []string {
 	return append(notes, r.choices()...)
 }
 
-// choices says which parts of the names were taken for size and variant.
+// choices says which parts of the names were taken for size and variant, in a few lines however many groups there are.
 func (r *Report) choices() []string {
+	const mostLines = 3
 	var order []string
-	groups := map[string][]string{}
+	groups := map[string][]*Group{}
 	for _, g := range r.Groups {
-		if g.Puzzle != nil {
+		if g.Puzzle != nil || g.Aside {
 			continue
 		}
-		size := "no size, so bars are drawn"
+		choice := "no size"
 		if g.SizeKey != "" {
-			size = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
+			choice = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
 		}
-		choice := size + "; variant from " + describeKey(g.SeriesKey) + " (--series " + g.SeriesKey + ")"
-		if g.Baseline != nil && len(g.Series) > 1 {
-			choice += "; baseline " + g.Baseline.Name
+		if g.Listed {
+			choice += ", as a list of unrelated benchmarks (--baseline NAME compares them)"
+		} else {
+			choice += "; variant from " + describeKey(g.SeriesKey) + " (--series " + g.SeriesKey + ")"
 		}
 		if groups[choice] == nil {
 			order = append(order, choice)
 		}
-		groups[choice] = append(groups[choice], g.Name)
+		groups[choice] = append(groups[choice], g)
 	}
-	for i, choice := range order {
-		order[i] = fmt.Sprintf("Read %s with %s.", words.List(groups[choice]), choice)
+	slices.SortStableFunc(order, func(a, b string) int { return len(groups[b]) - len(groups[a]) })
+	var lines []string
+	for _, choice := range order[:min(len(order), mostLines)] {
+		var names, baselines []string
+		for _, g := range groups[choice] {
+			if names = append(names, g.Name); g.Baseline != nil && len(g.Series) > 1 {
+				baselines = append(baselines, g.Baseline.Name)
+			}
+		}
+		if baselines = slices.Compact(baselines); len(baselines) == 1 {
+			choice += "; baseline " + baselines[0]
+		}
+		lines = append(lines, fmt.Sprintf("Read %s with %s.", words.List(names), choice))
 	}
-	return order
+	if len(order) > mostLines {
+		lines[mostLines-1] += " summary.csv shows how the rest were read."
+	}
+	if len(lines) > 0 {
+		lines[len(lines)-1] += " If that is wrong, --name '(?P<variant>[^_]+)_(?P<workload>.+)' or the like settles it."
+	}
+	return lines
 }
 
 func describeKey(key string) string {

@@ -58,13 +58,25 @@ func (g *Group) questions(baseline string) []*Question {
 		}
 	}
 	// Every series is drawn somewhere, whether or not a comparison names it.
+	// If that takes several charts, the first gets the best, and each has the one leader of them all.
+	var leader *Series
+	if whole := g.Ask(rest, g.Baseline); len(rest) > MostSeries && whole != nil && len(whole.Ranking) > 0 && !g.Listed {
+		places := map[*Series]int{}
+		for place, p := range whole.Ranking {
+			places[p.Series] = place - len(rest) // those that are not ranked come last
+		}
+		slices.SortStableFunc(rest, func(a, b *Series) int { return places[a] - places[b] })
+		leader = rest[0]
+	}
 	for series := range slices.Chunk(rest, MostSeries) {
 		name, text := "", ""
 		if len(questions) > 0 {
 			name, text = fmt.Sprint("more-", len(questions)), "Further variants"
 		}
-		if g.Baseline != nil && !slices.Contains(series, g.Baseline) {
-			series = append(series, g.Baseline)
+		for _, always := range []*Series{leader, g.Baseline} {
+			if always != nil && !slices.Contains(series, always) {
+				series = append(series, always)
+			}
 		}
 		ask(name, text, series, g.Baseline)
 	}
@@ -84,7 +96,9 @@ func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 		q.Unit = g.Unit(baseline.Points[0].Cell.Samples[0].Unit)
 	}
 	q.Ranking = q.rankLargest(q.Unit, 2)
-	q.Crossovers = q.findCrossovers()
+	if !g.Listed {
+		q.Crossovers = q.findCrossovers()
+	}
 	return q
 }
 
@@ -146,7 +160,7 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 		return direction * cmp.Compare(a.Values[unit.Name].Value, b.Values[unit.Name].Value)
 	})
 	// Heavy drift can put medians in an order that the paired rounds refute.
-	for i := 1; i < len(points); i++ {
+	for i := 1; i < len(points) && !q.Group.Listed; i++ {
 		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == stats.Better; j-- {
 			points[j], points[j-1] = points[j-1], points[j]
 		}
@@ -171,7 +185,7 @@ func (q *Question) rankLargest(unit Unit, enough int) []*Point {
 
 // Leaders returns the best point of the ranking and those that cannot be told from it.
 func (q *Question) Leaders() []*Point {
-	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return q.Behind(p).Verdict == stats.Worse })
+	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return q.Group.Listed || q.Behind(p).Verdict == stats.Worse })
 }
 
 // Behind compares p with the best point, allowing for that having been picked as the best of many.

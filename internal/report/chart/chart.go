@@ -36,6 +36,8 @@ type Axis struct {
 	// Unit is a benchmark unit, [Ratio], [Share], or empty for plain numbers.
 	Unit   string
 	Linear bool
+	// Names, if there are any, are the only ticks.
+	Names map[float64]string
 }
 
 // Units that are not a benchmark's.

@@ -39,7 +39,7 @@ func newLines(d *drawing, width vg.Length) *lines {
 		xTicks, l.dataHeight = 4, 260
 	}
 	xAxis := d.X
-	if !xAxis.Linear && slices.Max(xs) > 2 && !slices.ContainsFunc(xs, func(x float64) bool { fraction, _ := math.Frexp(x); return fraction > 0.5 }) {
+	if !xAxis.Linear && xAxis.Unit == "" && slices.Max(xs) > 2 && !slices.ContainsFunc(xs, func(x float64) bool { fraction, _ := math.Frexp(x); return fraction > 0.5 }) {
 		xAxis.Unit = binarySizes
 	}
 	l.x, l.y = newScale(xAxis, xs, xTicks), newScale(d.Y, ys, 9)

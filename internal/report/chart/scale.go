@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -20,13 +21,14 @@ type scale struct {
 	most     int // ticks
 	// whole keeps ticks off fractions, where every value is a whole number.
 	whole bool
+	names map[float64]string
 }
 
 const zeroAt, logFrom = 0.03, 0.12
 
 // newScale covers values with a little room to spare. NaNs are passed over.
 func newScale(axis Axis, values []float64, mostTicks int) scale {
-	s := scale{unit: axis.Unit, most: mostTicks, binary: words.IsBytes(axis.Unit)}
+	s := scale{unit: axis.Unit, most: mostTicks, names: axis.Names, binary: words.IsBytes(axis.Unit)}
 	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	s.whole = !words.IsTime(s.unit) && s.unit != Ratio && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
 	positive := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= 0 })
@@ -70,6 +72,14 @@ func (s scale) position(value float64) float64 {
 // Ticks implements plot.Ticker.
 func (s scale) Ticks(_, _ float64) []plot.Tick {
 	var ticks []plot.Tick
+	for i, value := range slices.Sorted(maps.Keys(s.names)) {
+		if s.low <= value && value <= s.high && i%((len(s.names)-1)/s.most+1) == 0 {
+			ticks = append(ticks, plot.Tick{Value: value, Label: s.names[value]})
+		}
+	}
+	if len(ticks) > 0 {
+		return ticks
+	}
 	if s.zeroSlot {
 		ticks = append(ticks, plot.Tick{Label: "0"})
 	}

@@ -24,7 +24,11 @@ func Subject(g *analysis.Group) string {
 }
 
 func subtitle(q *analysis.Question, unit analysis.Unit) string {
-	return Subject(q.Group) + direction(unit)
+	some := ""
+	if all := len(q.Group.Series); q.Group.Puzzle == nil && len(q.Series) < all && all > analysis.MostSeries {
+		some = fmt.Sprintf(" %d of its %d variants are shown.", len(q.Series), all)
+	}
+	return Subject(q.Group) + some + direction(unit)
 }
 
 func direction(unit analysis.Unit) string {
@@ -71,9 +75,9 @@ func sampling(estimates []analysis.Estimate, marks string) string {
 	case slices.ContainsFunc(estimates, analysis.Estimate.Bounded):
 		return fmt.Sprintf("Medians of %s samples; %s are 95%% intervals.", count, marks)
 	case most == 1:
-		return "One sample each, so no intervals."
+		return "One sample each, so no intervals, and too few to be sure of any order."
 	default:
-		return fmt.Sprintf("Medians of %s samples, too few for intervals.", count)
+		return fmt.Sprintf("Medians of %s samples, too few for intervals or to be sure of any order.", count)
 	}
 }
 

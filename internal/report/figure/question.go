@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
@@ -31,11 +32,11 @@ func (s *Set) figuresOf(q *analysis.Question) []*Figure {
 		add("Time", func() *chart.Chart { return s.time(q) })
 	}
 	if timed && swept {
-		if len(q.Series) > 1 {
+		if len(q.Series) > 1 && !g.Listed {
 			add("Ratio", func() *chart.Chart { return s.ratio(q) })
 		}
 		ranking()
-		if g.SizeKey != "procs" {
+		if g.SizeKey != "procs" && g.CountsWork() && g.Scale != naming.Seconds {
 			add("Per element", func() *chart.Chart { return s.perElement(q) })
 		}
 	}
@@ -119,10 +120,8 @@ func (s *Set) ratio(q *analysis.Question) *chart.Chart {
 
 func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read reading) *chart.Chart {
 	g := q.Group
-	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), X: chart.Axis{Label: g.SizeKey}, Y: valueAxis(unit)}
-	if g.Puzzle != nil {
-		c.X = chart.Axis{Label: g.Puzzle.SizeLabel, Linear: g.Puzzle.SizeIsExponent}
-	}
+	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
+	c.X = chart.Axis{Label: g.SizeLabel(), Unit: g.SizeUnit(), Linear: g.IsLinear(q.Sizes()), Names: g.SizeNames()}
 	var shown []*analysis.Point
 	var ends, absent []string
 	gaps := false
@@ -196,7 +195,7 @@ func (s *Set) bars(q *analysis.Question, unit analysis.Unit, title string) *char
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = footer(shown, unit.Name, "whiskers")
-	if len(q.Ranking) > 1 && unit.Name == record.TimeUnit && analysis.RatioOf(q.Ranking[1], q.Ranking[0], unit).Paired {
+	if len(q.Ranking) > 1 && !q.Group.Listed && unit.Name == record.TimeUnit && analysis.RatioOf(q.Ranking[1], q.Ranking[0], unit).Paired {
 		c.Footer = "Ratios to the fastest are taken round by round, not from the bars. " + c.Footer
 	}
 	describeBars(c)
@@ -225,7 +224,7 @@ func standing(q *analysis.Question, p *analysis.Point, unit analysis.Unit) strin
 	switch {
 	case !p.Series.Ranked():
 		return " · not ranked"
-	case unit.Name != record.TimeUnit || len(q.Ranking) < 2 || p == q.Ranking[0]:
+	case unit.Name != record.TimeUnit || len(q.Ranking) < 2 || p == q.Ranking[0] || q.Group.Listed:
 		return ""
 	}
 	r := q.Behind(p)

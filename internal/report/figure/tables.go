@@ -48,6 +48,7 @@ func Standings(q *analysis.Question, size float64) Table {
 		case !p.Has(unit):
 			t.Rows = append(t.Rows, []string{s.Label, s.WhyAbsent(size), "", "", ""})
 			continue
+		case q.Group.Listed:
 		case !s.Ranked():
 			against = "not ranked"
 		case p == base && len(q.Series) > 1:
@@ -127,6 +128,13 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 	return t
 }
 
+func sizeOf(p *analysis.Point) string {
+	if p.Series.Group.SizeKey == "" {
+		return ""
+	}
+	return p.Where()
+}
+
 // Leaders is the fastest variant of each group, for the end of a run.
 func Leaders(report *analysis.Report) Table {
 	t := Table{Rows: [][]string{{"Group", "At", "Fastest", "Time", "Baseline takes"}}}
@@ -135,10 +143,14 @@ func Leaders(report *analysis.Report) Table {
 		if q == nil || len(q.Ranking) == 0 || q.Unit != analysis.Time {
 			continue
 		}
-		best, where, gain := q.Ranking[0], "", ""
-		if g.SizeKey != "" {
-			where = best.Where()
+		if g.Listed {
+			for _, s := range slices.DeleteFunc(slices.Clone(g.Series), func(s *analysis.Series) bool { return len(s.Points) == 0 || !s.Ranked() }) {
+				last := s.Points[len(s.Points)-1]
+				t.Rows = append(t.Rows, []string{s.Name, sizeOf(last), "", last.Text(record.TimeUnit), ""})
+			}
+			continue
 		}
+		best, gain := q.Ranking[0], ""
 		name := best.Series.Name
 		switch tied := len(q.Leaders()) - 1; {
 		case tied > 0 && !best.Time().Bounded():
@@ -149,7 +161,7 @@ func Leaders(report *analysis.Report) Table {
 		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
 			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"
 		}
-		t.Rows = append(t.Rows, []string{g.Name, where, name, best.Text(q.Unit.Name), gain})
+		t.Rows = append(t.Rows, []string{g.Name, sizeOf(best), name, best.Text(q.Unit.Name), gain})
 	}
 	return t.withoutEmptyColumns()
 }

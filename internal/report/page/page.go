@@ -108,7 +108,7 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 		s.Tables = append(s.Tables, work)
 	}
 	for _, series := range q.Series {
-		if g.SizeKey != "" && len(series.With(record.TimeUnit)) > 0 {
+		if g.CountsWork() && len(series.With(record.TimeUnit)) > 0 {
 			s.Growth = append(s.Growth, series.GrowthSentence())
 		}
 		if series.Source != "" {

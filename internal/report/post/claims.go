@@ -18,6 +18,7 @@ func (f *filler) claims() template.FuncMap {
 	return template.FuncMap{
 		"claimFaster":   f.claimFaster,
 		"claimTie":      f.claimTie,
+		"claimSame":     f.claimSame,
 		"claimWithin":   f.claimWithin,
 		"claimLess":     f.claimLess,
 		"claimGrows":    f.claimGrows,
@@ -26,9 +27,11 @@ func (f *filler) claims() template.FuncMap {
 }
 
 func (f *filler) check(holds bool, claim, measured string) (string, error) {
-	f.Checks = append(f.Checks, Check{f.line, holds, claim, measured})
+	f.Checks = append(f.Checks, Check{Line: f.line, Holds: holds, Claim: claim, Measured: measured})
 	return silent, nil
 }
+
+const tooFew = ", on too few samples for an interval"
 
 func factor(value ...reflect.Value) (float64, error) {
 	if len(value) == 0 {
@@ -54,7 +57,7 @@ func (f *filler) claimRatio(a, b string, bound []reflect.Value, claim func(k str
 	r := analysis.RatioOf(points[1], points[0], analysis.Time)
 	measured := r.WithInterval() + " as fast"
 	if !r.Bounded() {
-		measured += ", on too few samples for an interval"
+		measured += tooFew
 	} else if r.Verdict == stats.Unresolved {
 		measured += ", unresolved"
 	}
@@ -73,12 +76,17 @@ func (f *filler) claimTie(a, b string) (string, error) {
 		func(r analysis.Ratio, _ float64) bool { return !r.Verdict.Differs() })
 }
 
+func (f *filler) claimSame(a, b string) (string, error) {
+	return f.claimRatio(a, b, nil, func(string) string { return a + " and " + b + " are the same within the run's tolerance" },
+		func(r analysis.Ratio, _ float64) bool { return r.Verdict == stats.Same })
+}
+
 func (f *filler) claimWithin(a, b string, within reflect.Value) (string, error) {
 	return f.claimRatio(a, b, []reflect.Value{within}, func(k string) string { return a + " is within " + k + " of " + b },
 		func(r analysis.Ratio, k float64) bool { return r.Low >= 1/k && r.High <= k })
 }
 
-// claimLess is for units other than time. A fact, measured once, has no interval and is taken as it is.
+// claimLess is for units other than time. A count of work or of peak memory does not vary, and is taken as it is.
 func (f *filler) claimLess(unit, a, b string, by ...reflect.Value) (string, error) {
 	k, err := factor(by...)
 	if err != nil {
@@ -92,15 +100,19 @@ func (f *filler) claimLess(unit, a, b string, by ...reflect.Value) (string, erro
 		return silent, err
 	}
 	less, more := points[0].Values[unit], points[1].Values[unit]
-	high, low := less.Value, more.Value
-	if less.Bounded() && more.Bounded() {
-		high, low = less.High, more.Low
+	claim, measured := fmt.Sprintf("%s has less %s than %s, by at least %s×", a, unit, b, words.Exact(k)), less.Text(unit)+" against "+more.Text(unit)
+	if points[0].Cell.Unit(unit) == nil && unit != record.FirstCallFact {
+		return f.check(less.Value < more.Value && less.Value*k <= more.Value, claim, measured)
 	}
-	return f.check(high < low && high*k <= low, fmt.Sprintf("%s has less %s than %s, by at least %s×", a, unit, b, words.Exact(k)), less.Text(unit)+" against "+more.Text(unit))
+	if !less.Bounded() || !more.Bounded() {
+		return f.check(false, claim, measured+tooFew)
+	}
+	r := analysis.RatioOf(points[1], points[0], points[0].Series.Group.Unit(unit))
+	return f.check(r.Verdict.Differs() && less.Value < more.Value && (r.Low >= k || less.High*k <= more.Low), claim, measured)
 }
 
 func (f *filler) claimGrows(group, variant, model string) (string, error) {
-	model = strings.NewReplacer("^2", "²").Replace(model)
+	model = strings.NewReplacer("^2", "²", "^3", "³", "sqrt n", "√n", "sqrt(n)", "√n").Replace(model)
 	if !slices.Contains(analysis.Models, model) {
 		return "", mistake(fmt.Sprintf("there is no model %q; choose from %s", model, strings.Join(analysis.Models, ", ")))
 	}
@@ -108,7 +120,7 @@ func (f *filler) claimGrows(group, variant, model string) (string, error) {
 	if s == nil {
 		return silent, err
 	}
-	return f.check(s.Growth.Fits(model), fmt.Sprintf("%s grows like %s in %s", variant, model, group), strings.TrimSuffix(s.GrowthSentence(), "."))
+	return f.check(s.Growth.Fits(model) && s.Growth.Exponent.Bounded(), fmt.Sprintf("%s grows like %s in %s", variant, model, group), strings.TrimSuffix(s.GrowthSentence(), ".")+doubtOf(s.Growth))
 }
 
 func (f *filler) claimExponent(group, variant string, from, to reflect.Value) (string, error) {
@@ -125,5 +137,12 @@ func (f *filler) claimExponent(group, variant string, from, to reflect.Value) (s
 		return silent, err
 	}
 	e := s.Growth.Exponent
-	return f.check(low <= e.Low && e.High <= high, fmt.Sprintf("the exponent of %s in %s is from %g to %g", variant, group, low, high), s.Growth.ExponentText())
+	return f.check(low <= e.Low && e.High <= high, fmt.Sprintf("the exponent of %s in %s is from %g to %g", variant, group, low, high), s.Growth.ExponentText()+doubtOf(s.Growth))
+}
+
+func doubtOf(g analysis.Growth) string {
+	if g.Exponent.Bounded() {
+		return ""
+	}
+	return tooFew
 }

@@ -8,6 +8,7 @@ import (
 
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
+	"puzzlebench/internal/report/page"
 )
 
 // nameCases numbers a name that occurs under several CPU counts or machines, so that it cannot mean the wrong one.
@@ -16,7 +17,11 @@ func (f *filler) nameCases() {
 	for _, g := range f.report.Groups {
 		for _, s := range g.Series {
 			for _, p := range slices.Concat(s.Points, s.Missing) {
-				sharing[p.Cell.Name] = append(sharing[p.Cell.Name], p)
+				name := p.Cell.Name
+				if g.Aside {
+					name += " [" + p.Cell.Config.Build + "]"
+				}
+				sharing[name] = append(sharing[name], p)
 			}
 		}
 	}
@@ -71,11 +76,27 @@ func (f *filler) caseName(group, variant string, size ...reflect.Value) (string,
 	}
 	var sizes []string
 	for _, p := range slices.Concat(series[0].Points, series[0].Missing) {
-		if sizes = append(sizes, fmt.Sprintf("%.0f", p.Size)); p.Size == wanted {
+		if sizes = append(sizes, page.CSVNumber(p.Size)); p.Size == wanted {
 			return f.names[p], nil
 		}
 	}
-	return "", unknown("case of "+variant+" at size", fmt.Sprintf("%.0f", wanted), sizes)
+	return "", unknown("case of "+variant+" at size", page.CSVNumber(wanted), sizes)
+}
+
+// inBuild names the same case in another build of the run.
+func (f *filler) inBuild(build, name string) (string, error) {
+	p := f.cases[name]
+	if p == nil {
+		return "", unknown("case", name, slices.Collect(maps.Keys(f.cases)))
+	}
+	if other := f.report.InBuild(p, build); other != nil {
+		return f.names[other], nil
+	}
+	var builds []string
+	for _, c := range f.report.Changes {
+		builds = append(builds, c.Old, c.New)
+	}
+	return "", unknown("build of "+name+" called", build, builds)
 }
 
 func sizeOf(g *analysis.Group, size ...reflect.Value) (float64, error) {
@@ -84,6 +105,13 @@ func sizeOf(g *analysis.Group, size ...reflect.Value) (float64, error) {
 		return 0, nil
 	case len(size) != 1:
 		return 0, mistake("a case of " + g.Name + " needs one size")
+	case size[0].Kind() == reflect.String && len(g.SizeNames()) > 0:
+		for value, name := range g.SizeNames() {
+			if name == size[0].String() {
+				return value, nil
+			}
+		}
+		return 0, unknown("size", size[0].String(), slices.Collect(maps.Values(g.SizeNames())))
 	default:
 		return number(size[0])
 	}
@@ -115,8 +143,15 @@ func (f *filler) points(unit string, names ...string) ([]*analysis.Point, error)
 		points = append(points, p)
 	}
 	for _, p := range points {
-		if !p.Has(unit) {
+		switch {
+		case p.Cell.Outcome.Cause() == record.Unavailable:
+			f.note(Check{Line: f.line, Holds: true, Inapplicable: true, Claim: p.Cell.Name + " was measured", Measured: p.Cell.Outcome.Reason})
+			return nil, nil
+		case !p.Has(unit):
 			f.lacks(p.Cell.Name+" was measured", p.Cell.Outcome.Reason)
+			return nil, nil
+		case record.HasCaution(p.Cell, record.IgnoresN):
+			f.lacks(p.Cell.Name+" has a time per call", "it ignores its iteration count")
 			return nil, nil
 		}
 	}
@@ -129,7 +164,11 @@ func (f *filler) timed(names ...string) ([]*analysis.Point, error) {
 
 // lacks records a figure that the run cannot supply.
 func (f *filler) lacks(claim, measured string) {
-	if check := (Check{f.line, false, claim, measured}); !slices.Contains(f.Checks, check) {
+	f.note(Check{Line: f.line, Claim: claim, Measured: measured})
+}
+
+func (f *filler) note(check Check) {
+	if !slices.Contains(f.Checks, check) {
 		f.Checks = append(f.Checks, check)
 	}
 }
@@ -140,7 +179,7 @@ func (f *filler) growth(group, variant string) (*analysis.Series, error) {
 	if err != nil {
 		return nil, err
 	}
-	if series[0].Growth.Model == "" {
+	if !series[0].Growth.Fitted() {
 		f.lacks(variant+" has a growth to state", series[0].GrowthSentence())
 		return nil, nil
 	}

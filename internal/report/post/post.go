@@ -35,6 +35,7 @@ type Post struct {
 	Markdown string
 	Figures  []*figure.Figure
 	Checks   []Check
+	Warnings []string
 }
 
 // Check is a claim, or a figure that the run could not supply.
@@ -42,16 +43,18 @@ type Check struct {
 	Line            int
 	Holds           bool
 	Claim, Measured string
+	// Inapplicable is set, with Holds, if the machine lacks a variant that the line needs.
+	Inapplicable bool
 }
 
 type filler struct {
 	Template
 	Post
-	report  *analysis.Report
-	figures *figure.Set
-	cases   map[string]*analysis.Point
-	names   map[*analysis.Point]string
-	line    int
+	report      *analysis.Report
+	figures     *figure.Set
+	cases       map[string]*analysis.Point
+	names       map[*analysis.Point]string
+	line, steps int
 }
 
 // Fill runs a template against a report.
@@ -61,15 +64,17 @@ func Fill(t Template, report *analysis.Report) (Post, error) {
 	functions := f.values()
 	maps.Copy(functions, f.claims())
 	names := slices.Collect(maps.Keys(functions))
-	functions[lineFunction] = func(line int) string { f.line = line; return "" }
-	parsed, err := template.New(t.Name).Option("missingkey=error").Funcs(functions).Parse(t.Text)
+	maps.Copy(functions, boundedBuiltins())
+	functions[lineFunction] = f.step
+	text := quoteShortcodes(t.Text)
+	parsed, err := template.New(t.Name).Option("missingkey=error").Funcs(functions).Parse(text)
 	if err != nil {
 		return Post{}, parseError(err, names)
 	}
 	for _, defined := range parsed.Templates() {
-		markLines(defined.Root, t.Text)
+		markLines(defined.Root, text)
 	}
-	var out strings.Builder
+	var out boundedText
 	if err := parsed.Execute(&out, map[string]string{}); err != nil {
 		var own mistake
 		if errors.As(err, &own) {
@@ -128,11 +133,31 @@ func markLines(list *parse.ListNode, text string) {
 			markLines(branch.List, text)
 			markLines(branch.ElseList, text)
 		}
-		call := fmt.Sprintf("{{%s %d}}", lineFunction, 1+strings.Count(text[:node.Position()], "\n"))
-		note := template.Must(template.New("").Funcs(template.FuncMap{lineFunction: func(int) string { return "" }}).Parse(call))
-		marked = append(marked, note.Root.Nodes[0], node)
+		marked = append(marked, lineNote(text, node), node)
+	}
+	if len(marked) == 0 || marked[0].Type() == parse.NodeText { // so that every turn of a loop counts as a step
+		marked = slices.Insert(marked, 0, lineNote(text, list))
 	}
 	list.Nodes = marked
+}
+
+func lineNote(text string, at parse.Node) parse.Node {
+	call := fmt.Sprintf("{{%s %d}}", lineFunction, 1+strings.Count(text[:at.Position()], "\n"))
+	return template.Must(template.New("").Funcs(template.FuncMap{lineFunction: func(int) string { return "" }}).Parse(call)).Root.Nodes[0]
+}
+
+// A shortcode of Hugo's opens as no action of a template can, so it is passed through.
+// One that an author has already quoted is left alone.
+var shortcode = regexp.MustCompile("\\{\\{-? ?[\"`]\\{\\{[<%]|\\{\\{[<%]")
+
+// quoteShortcodes turns only the opening braces into text, so a figure may still stand inside a shortcode.
+func quoteShortcodes(text string) string {
+	return shortcode.ReplaceAllStringFunc(text, func(opening string) string {
+		if len(opening) > len("{{<") {
+			return opening
+		}
+		return `{{"{{"}}` + opening[2:]
+	})
 }
 
 // silent is what a claim writes. It lets tidy drop a line of claims without the author trimming around each.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/page"
 )
 
@@ -34,6 +35,9 @@ func (f *filler) sourceFile(name string, declarations ...string) (string, error)
 	content, err := f.ReadFile(name)
 	if err != nil {
 		return "", mistake(err.Error())
+	}
+	if run := f.report.Files[0].Run; run != nil && run.Sources[path.Base(name)] != nil && !slices.Contains(run.Sources[path.Base(name)], record.Fingerprint(content)) {
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s has changed since the run, so the post may show code beside timings of other code", f.Name, f.line, name))
 	}
 	if len(declarations) == 0 {
 		return page.Code(strings.Trim(path.Ext(name), ".`"), strings.TrimRight(string(content), "\n")), nil

@@ -14,10 +14,15 @@ import (
 	"puzzlebench/internal/report/words"
 )
 
+// notMeasured stands for a figure of a variant that this machine lacks.
+const notMeasured = "(not measured here)"
+
 // values are the functions that write something. All that they return is Markdown, with names escaped.
 func (f *filler) values() template.FuncMap {
 	return template.FuncMap{
 		"case":       f.caseName,
+		"build":      f.inBuild,
+		"percent":    func(a, b string) (string, error) { return f.ratio(a, b, analysis.Ratio.AsPercent) },
 		"time":       func(name string) (string, error) { return f.value(name, record.TimeUnit) },
 		"value":      f.value,
 		"rate":       f.rate,
@@ -39,7 +44,7 @@ func (f *filler) values() template.FuncMap {
 func (f *filler) value(name, unit string) (string, error) {
 	points, err := f.points(unit, name)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	if e := points[0].Values[unit]; e.N == 1 && e.Value == math.Trunc(e.Value) && !words.IsTime(unit) && !words.IsBytes(unit) {
 		return words.Exact(e.Value), nil // a count, which prose gives in full
@@ -49,9 +54,12 @@ func (f *filler) value(name, unit string) (string, error) {
 
 // rate is an amount of work over the case's time: bytes a second, or else the time that each one takes.
 func (f *filler) rate(name, unit string) (string, error) {
+	if words.IsRate(unit) || words.IsTime(unit) {
+		return "", mistake(fmt.Sprintf("rate needs an amount, and %s is already a rate or a time; use value", unit))
+	}
 	points, err := f.points(unit, name)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	amount, seconds := points[0].Values[unit].Value, points[0].Time().Value
 	switch {
@@ -68,7 +76,7 @@ func (f *filler) rate(name, unit string) (string, error) {
 func (f *filler) size(name string) (string, error) {
 	points, err := f.timed(name)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	return words.Exact(points[0].X), nil
 }
@@ -76,7 +84,7 @@ func (f *filler) size(name string) (string, error) {
 func (f *filler) ratio(a, b string, write func(analysis.Ratio) string) (string, error) {
 	points, err := f.timed(a, b)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	return write(analysis.RatioOf(points[0], points[1], analysis.Time)), nil
 }
@@ -110,7 +118,7 @@ func (f *filler) crossover(group, before, after string) (string, error) {
 func (f *filler) payoff(rival string) (string, error) {
 	points, err := f.timed(rival)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	queries, pays := analysis.Payoff(points[0])
 	if !pays {
@@ -124,7 +132,7 @@ func (f *filler) payoff(rival string) (string, error) {
 func (f *filler) table(first string, variants ...string) (string, error) {
 	points, err := f.timed(first)
 	if points == nil {
-		return "", err
+		return notMeasured, err
 	}
 	base := points[0].Series
 	series := base.Group.Series

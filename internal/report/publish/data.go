@@ -71,16 +71,17 @@ type cautionFinding struct {
 }
 
 type growthFinding struct {
-	Group    string   `json:"group"`
-	Variant  string   `json:"variant"`
-	Exponent float64  `json:"exponent"`
-	Low      float64  `json:"low"`
-	High     float64  `json:"high"`
-	From     float64  `json:"from"`
-	To       float64  `json:"to"`
-	Model    string   `json:"model"`
-	Rivals   []string `json:"rivals,omitempty"`
-	PoorFit  bool     `json:"poor_fit,omitempty"`
+	Group    string  `json:"group"`
+	Variant  string  `json:"variant"`
+	Exponent float64 `json:"exponent"`
+	// Low and High are left out on too few samples for an interval.
+	Low     *float64 `json:"low,omitempty"`
+	High    *float64 `json:"high,omitempty"`
+	From    float64  `json:"from"`
+	To      float64  `json:"to"`
+	Model   string   `json:"model"`
+	Rivals  []string `json:"rivals,omitempty"`
+	PoorFit bool     `json:"poor_fit,omitempty"`
 }
 
 type crossoverFinding struct {
@@ -118,9 +119,13 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 	round := func(value float64) float64 { return words.Round(math.Round(value*1e3)/1e3, 6) + 0 }
 	for _, g := range report.Groups {
 		for _, s := range g.Series {
-			if fit, e := s.Growth, s.Growth.Exponent; fit.Model != "" {
-				all.Growth = append(all.Growth, growthFinding{g.Name, s.Name, round(e.Value), round(e.Low), round(e.High), fit.From, fit.To, fit.Model, fit.Rivals, fit.Poor})
-			} else if g.SizeKey != "" {
+			if fit, e := s.Growth, s.Growth.Exponent; fit.Fitted() {
+				found := growthFinding{g.Name, s.Name, round(e.Value), nil, nil, fit.From, fit.To, fit.Model, fit.Rivals, fit.Model == ""}
+				if e.Bounded() {
+					found.Low, found.High = new(round(e.Low)), new(round(e.High))
+				}
+				all.Growth = append(all.Growth, found)
+			} else if g.CountsWork() {
 				all.Unfitted = append(all.Unfitted, unfittedFinding{g.Name, s.Name})
 			}
 		}

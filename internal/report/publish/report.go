@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
@@ -41,7 +42,8 @@ func (o Options) Validate() error {
 			return fmt.Errorf("--format %q is unknown; choose from %s", format, strings.Join(formats, ", "))
 		}
 	}
-	return nil
+	_, err := naming.CompileName(o.Layout.Name)
+	return err
 }
 
 // formats is in the order that pages prefer.

@@ -1,15 +1,18 @@
 package publish
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"puzzlebench/internal/benchtext"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
@@ -29,6 +32,8 @@ type PostOptions struct {
 	Out string
 	// Charts is the folder for a Markdown post's charts; by default NAME-charts, beside Out.
 	Charts string
+	// Warn, if set, is told of doubts that do not stop the post.
+	Warn func(warnings []string)
 }
 
 // Claim is one statement that a template made of a run.
@@ -36,6 +41,8 @@ type Claim struct {
 	Line           int
 	Holds          bool
 	Text, Measured string
+	// Inapplicable is set, with Holds, if the machine lacks a variant that the claim needs.
+	Inapplicable bool
 }
 
 // Write fills in a template from a run. Unless every claim holds, it writes nothing and returns [ErrClaimsFailed].
@@ -62,10 +69,13 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 		}
 		picture = page.Links{Dir: link, Format: options.formats()[0]}.Picture
 	}
+	out := newFolder("", options.Options, run)
 	filled, err := post.Fill(post.Template{
 		Name: options.Template, Text: text, Picture: picture,
 		ReadFile: func(path string) ([]byte, error) {
-			return os.ReadFile(filepath.Join(filepath.Dir(options.Template), path))
+			path = filepath.Join(filepath.Dir(options.Template), path)
+			out.inputs = append(out.inputs, path)
+			return os.ReadFile(path)
 		},
 	}, report)
 	if err != nil {
@@ -73,14 +83,16 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 	}
 	var claims []Claim
 	for _, check := range filled.Checks {
-		claims = append(claims, Claim{check.Line, check.Holds, check.Claim, check.Measured})
+		claims = append(claims, Claim{check.Line, check.Holds, check.Claim, check.Measured, check.Inapplicable})
+	}
+	if options.Warn != nil {
+		options.Warn(filled.Warnings)
 	}
 	if slices.ContainsFunc(claims, func(c Claim) bool { return !c.Holds }) {
 		return claims, ErrClaimsFailed
 	}
 
 	content := []byte(filled.Markdown)
-	out := newFolder("", options.Options, run)
 	switch err = out.checkNotInput(options.Out); {
 	case err != nil:
 	case asHTML:
@@ -105,7 +117,14 @@ func readTemplate(options PostOptions) (string, error) {
 	if out, err := os.Stat(options.Out); err == nil && os.SameFile(template, out) {
 		return "", fmt.Errorf("the post would replace its template, %s; choose another --out", options.Template)
 	}
-	text, err := os.ReadFile(options.Template)
+	raw, err := os.ReadFile(options.Template)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(benchtext.Decode(bytes.NewReader(raw)))
+	if err == nil && bytes.IndexByte(text, 0) >= 0 {
+		err = fmt.Errorf("%s is not text; save it as UTF-8", options.Template)
+	}
 	return strings.TrimPrefix(string(text), "\ufeff"), err
 }
 
