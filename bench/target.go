@@ -73,6 +73,7 @@ func describe(puzzle variants.Puzzle) record.Puzzle {
 		for _, timed := range v.Timed {
 			described.Variants = append(described.Variants, record.Variant{
 				Name: timed.Name, Label: timed.Label, Role: string(timed.Role), Idea: v.Idea, Source: v.Source, Support: v.Support,
+				Improves: v.Improves,
 			})
 		}
 	}

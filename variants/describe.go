@@ -24,7 +24,9 @@ type VariantDescription struct {
 	Unavailable string
 	Idea        string // the comment that opens its file
 	Source      string // the rest of the file
-	Support     string
+	// Support is the code from other files that it needs.
+	Support  string
+	Improves string
 	// Timed lists the names under which it is benchmarked.
 	Timed []Timed
 }
@@ -41,13 +43,15 @@ type WorkloadDescription struct{ Name, Summary string }
 // Describe implements [Puzzle].
 func (d *Definition[I]) Describe() Description {
 	description := Description{Facts: d.Facts}
+	helpers := declarationsOf(d.Sources)
 	for _, v := range d.Variants {
 		// A missing file leaves the texts empty, which the tests reject.
-		file, _ := fs.ReadFile(d.Sources, strings.ReplaceAll(v.Name, "-", "_")+".go")
+		name := strings.ReplaceAll(v.Name, "-", "_") + ".go"
+		file, _ := fs.ReadFile(d.Sources, name)
 		idea, source := splitOpeningComment(string(file))
 		description.Variants = append(description.Variants, VariantDescription{
 			Name: v.Name, Label: v.Label, Role: v.role(), Limit: d.limit(v), Unavailable: v.Unavailable,
-			Idea: idea, Source: source, Support: v.Support, Timed: v.timed(),
+			Idea: idea, Source: source, Support: strings.TrimSpace(helpers.usedBy(name) + v.Support), Improves: v.Improves, Timed: v.timed(),
 		})
 	}
 	for _, w := range d.Workloads {

@@ -63,6 +63,8 @@ type Variant[I Input] struct {
 	Name  string
 	Label string // what charts call it
 	Role  Role   // Ranked when empty
+	// Improves names the variant that this one is a step up from, which puts it on the puzzle's ladder.
+	Improves string
 	// MaxSize is the largest input size that it takes.
 	MaxSize int64
 	// Limit states any further limit, enforced by Accepts or by returning Refused.
@@ -104,6 +106,8 @@ type Comparison struct {
 	Question string
 	Variants []string
 	Baseline string
+	// First marks a question that a summary answers before all others.
+	First bool
 }
 
 // Facts are the parts of a puzzle that do not depend on its input type.

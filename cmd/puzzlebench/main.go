@@ -76,14 +76,28 @@ func (a *app) execute(args []string) int {
 	root := &cobra.Command{
 		Use:   "puzzlebench",
 		Short: "Measure Go benchmarks in paired rounds, and chart them for a write-up",
-		Example: `  puzzlebench run --quick            a preview of the built-in puzzles
-  puzzlebench run ./mypackage        your own benchmarks
+		Example: `  puzzlebench run --quick                a preview of the built-in puzzles
+  puzzlebench run ./mypackage            your own benchmarks
+  puzzlebench run ./... --against main   did my change help?
   go test -bench . -count 10 | puzzlebench report -`,
 		Version:       strings.Join(strings.Fields(fmt.Sprint(version, " ", buildCommit(), " ", runtime.Version(), " ", runtime.GOOS, "/", runtime.GOARCH)), " "),
 		SilenceErrors: true, SilenceUsage: true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(a.listCommand(), a.solveCommand(), a.verifyCommand(), a.runCommand(), a.reportCommand(), a.compareCommand(), a.profileCommand(), a.writeCommand())
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Measuring:", []*cobra.Command{a.runCommand(), a.profileCommand(), a.compareCommand()}},
+		{"Writing up:", []*cobra.Command{a.reportCommand(), a.chartCommand(), a.writeCommand()}},
+		{"The puzzles:", []*cobra.Command{a.listCommand(), a.solveCommand(), a.verifyCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
 	root.Args, root.RunE = cobra.ArbitraryArgs, helpOrChoices
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

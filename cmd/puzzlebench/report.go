@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"puzzlebench/internal/benchtext"
 	"puzzlebench/internal/record"
@@ -64,11 +65,12 @@ func (a *app) reportCommand() *cobra.Command {
 			return a.report(files, cmp.Or(out, filepath.Join(outFolder, "report")), options)
 		},
 	}
-	command.Flags().StringVar(&out, "out", "", "the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
-	addFilterFlag(command.Flags(), &filter)
-	addLayoutFlags(command.Flags(), &options.Layout)
-	addFormatFlag(command.Flags(), &options, "svg", "png")
-	addForceFlag(command.Flags(), &options)
+	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
+		flags.StringVar(&out, "out", "", "the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
+		addFilterFlag(flags, &filter)
+		addFormatFlag(flags, &options, "svg", "png")
+		addForceFlag(flags, &options)
+	}}, flagGroup{"How names are read", func(flags *pflag.FlagSet) { addLayoutFlags(flags, &options.Layout) }})
 	return command
 }
 
@@ -118,10 +120,12 @@ func (a *app) report(files []*record.File, dir string, options publish.Options) 
 		return err
 	}
 	a.warn(outcome.Warnings)
-	a.print(outcome.Leaders + "\n")
-	for _, note := range outcome.Notes {
-		a.print(note + "\n")
+	for _, block := range []string{strings.Join(outcome.Answers, "\n"), outcome.Leaders, strings.Join(outcome.Notes, "\n")} {
+		if block != "" {
+			a.print(strings.TrimRight(block, "\n") + "\n\n")
+		}
 	}
+	a.print("Charts to start with: " + filepath.Join(dir, "highlights") + "\n")
 	a.print("Report: " + filepath.Join(dir, "index.html") + "\n")
 	return nil
 }

@@ -40,7 +40,7 @@ type runFlags struct {
 func (f *runFlags) define(command *cobra.Command) {
 	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.asked.Bench, "bench", "", "run only benchmarks that match this `REGEXP`, as go test -bench does")
-		flags.DurationVar(&f.budget, "budget", suite.FullBudget, "the most wall time to take; comparing builds takes 1.5s a case and build by default")
+		flags.DurationVar(&f.budget, "budget", suite.FullBudget, "the most wall time to take; comparing builds takes under 2s a case and build by default")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
 		flags.BoolVar(&f.resume, "resume", false, "go on with the run in --out, or with the latest")

@@ -118,3 +118,9 @@ func areSizes(endings map[string]part) bool {
 	}
 	return len(sizes) >= fewestSizes && !(slices.Min(sizes) <= 2 && slices.Max(sizes)-slices.Min(sizes) == float64(len(sizes)-1))
 }
+
+// ParseSize reads a size as a benchmark's name may give it.
+func ParseSize(text string) (float64, bool) {
+	size, scale := parseSize(text)
+	return size, scale != 0 && scale != Words
+}

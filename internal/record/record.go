@@ -84,8 +84,8 @@ type Samples struct {
 	Layouts []int
 }
 
-// IsAligned reports whether a layout starts every function on a cache line. The others place them as a plain link does.
-func IsAligned(layout int) bool { return layout%2 == 1 }
+// IsAligned reports whether a layout starts every function on a cache line. Every fourth places them as a plain link does.
+func IsAligned(layout int) bool { return layout%4 != 0 }
 
 // ControlOf returns a cell's control samples in unit, or nil.
 func ControlOf(c *Cell, unit string) *Samples {

@@ -166,6 +166,8 @@ type Comparison struct {
 	Question string   `json:"question"`
 	Variants []string `json:"variants"`
 	Baseline string   `json:"baseline"`
+	// First marks a question that a summary answers before all others.
+	First bool `json:"first,omitempty"`
 }
 
 // Variant describes a benchmarked implementation.
@@ -177,6 +179,8 @@ type Variant struct {
 	Idea    string `json:"idea"`
 	Source  string `json:"source"`
 	Support string `json:"support,omitempty"`
+	// Improves names the variant that this one is a step up from.
+	Improves string `json:"improves,omitempty"`
 }
 
 // Layout overrules what [Arrange] would work out. Empty fields overrule nothing.

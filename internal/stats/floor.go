@@ -43,21 +43,22 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 // The control is the same source in another layout. On aligned layouts a function always
 // starts at the same place in a cache line, so those show what mere noise does.
 func LayoutEffect(cell *record.Cell, within float64) float64 {
-	const fewestLayouts, clearOfNoise = 2, 2
-	var aligned, loose []float64
-	for layout, difference := range logRatios(&cell.Control, cell.Unit(record.TimeUnit)) {
-		if record.IsAligned(layout) {
-			aligned = append(aligned, math.Abs(difference))
-		} else {
-			loose = append(loose, math.Abs(difference))
-		}
-	}
-	if len(cell.Control.Layouts) == 0 || len(aligned) < fewestLayouts {
+	const fewestAligned, clearOfNoise = 4, 3
+	if len(cell.Control.Layouts) == 0 {
 		return 0
+	}
+	aligned, loose := byAlignment(&cell.Control, logRatios(&cell.Control, cell.Unit(record.TimeUnit)))
+	if len(aligned) < fewestAligned || len(loose) == 0 {
+		return 0
+	}
+	for _, differences := range [][]float64{aligned, loose} {
+		for i := range differences {
+			differences[i] = math.Abs(differences[i])
+		}
 	}
 	noise, _ := descriptive.PercentileNearestRank(aligned, 85)
 	moved := slices.DeleteFunc(loose, func(d float64) bool { return d <= max(math.Log1p(within), clearOfNoise*noise) })
-	if len(moved) < fewestLayouts {
+	if len(moved) == 0 {
 		return 0
 	}
 	return math.Expm1(Median(moved))

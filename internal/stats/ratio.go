@@ -2,7 +2,6 @@ package stats
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -20,6 +19,8 @@ type Ratio struct {
 	Paired bool
 	// Exact is set for a count that never varied on either side, so that any difference is real.
 	Exact bool
+	// LayoutLuck is set if the difference is there in some layouts of the code and gone in others.
+	LayoutLuck bool
 
 	// direction is 1 or -1 if the interval lies wholly above or below 1, and otherwise 0.
 	direction int
@@ -87,7 +88,10 @@ func directionOf(e Estimate) int {
 
 // Paired is the trimmed mean of the log ratios of the rounds that a and b share. N is 0 if there are none.
 func Paired(a, b *record.Samples) Ratio {
-	logs := slices.Collect(maps.Values(logRatios(a, b)))
+	logs, loose := byAlignment(a, logRatios(a, b))
+	if len(logs) < FewestSamples {
+		logs, loose = append(logs, loose...), nil
+	}
 	if len(logs) == 0 {
 		return Ratio{Estimate: Unbounded(math.NaN(), 0), P: 1}
 	}
@@ -97,8 +101,31 @@ func Paired(a, b *record.Samples) Ratio {
 		margin := c.margin(Confidence)
 		r.Low, r.High, r.P = math.Exp(c.mean-margin), math.Exp(c.mean+margin), c.p()
 		r.direction = directionOf(r.Estimate)
+		r.LayoutLuck = vanishes(c, len(logs), loose)
 	}
 	return r
+}
+
+// byAlignment sets apart the layouts that leave a function's place in a cache line to chance. There one loop can differ
+// from itself by a factor of two, which would drown any ordinary change, so the aligned layouts give the ratio.
+func byAlignment(a *record.Samples, logs map[int]float64) (aligned, loose []float64) {
+	for unit, value := range logs {
+		if len(a.Layouts) == 0 || record.IsAligned(unit) {
+			aligned = append(aligned, value)
+		} else {
+			loose = append(loose, value)
+		}
+	}
+	return aligned, loose
+}
+
+// vanishes reports whether a difference is gone in some loose layout. Aligning freezes the luck of a function
+// that was edited. A difference in the source stays in every layout, with the luck on top; mere luck does not.
+func vanishes(c centre, n int, loose []float64) bool {
+	const clearOfNoise, gone = 6, 4
+	spread := c.err * math.Sqrt(float64(n))
+	notable := math.Abs(c.mean) > max(clearOfNoise*spread, math.Log(1.1))
+	return notable && slices.ContainsFunc(loose, func(value float64) bool { return math.Abs(value) < math.Abs(c.mean)/gone })
 }
 
 // logRatios has one value for each unit of evidence: a round, or the median of the rounds on one layout.

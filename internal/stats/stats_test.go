@@ -155,3 +155,20 @@ func TestLayoutEffectNeedsLooseLayoutsToStandOut(t *testing.T) {
 		}
 	}
 }
+
+func TestADifferenceThatARelinkRemovesIsNoVerdict(t *testing.T) {
+	for inLooseLayouts, want := range map[[4]float64]Verdict{{1.4, 1, 1, 0.7}: Unresolved, {1.4, 2.5, 1.4, 0.7}: Worse} {
+		a, b := &record.Samples{}, &record.Samples{}
+		for layout := 1; layout <= 16; layout++ {
+			value := 1.4 + float64(layout)/1000
+			if !record.IsAligned(layout) {
+				value = inLooseLayouts[layout/4-1]
+			}
+			a.Values, a.Rounds, b.Values = append(a.Values, value), append(a.Rounds, layout), append(b.Values, 1)
+		}
+		a.Layouts, b.Rounds = a.Rounds, a.Rounds
+		if got := (Rule{Better: -1}).Judge(Paired(a, b)); got != want {
+			t.Errorf("%v: %s", inLooseLayouts, got)
+		}
+	}
+}

@@ -11,7 +11,10 @@ import (
 	"puzzlebench/variants/internal/queue"
 )
 
-var bfsBackward = variant{Name: "bfs-backward", Label: "backward BFS", MaxSize: tableLimit, Solve: solveBackward, Count: countBackward}
+var bfsBackward = variant{
+	Name: "bfs-backward", Label: "backward BFS", Improves: "bfs-index", MaxSize: tableLimit,
+	Solve: solveBackward, Count: countBackward,
+}
 
 func solveBackward(in input) int {
 	x, y, n := in.narrow()

@@ -10,7 +10,7 @@ import (
 )
 
 var bfsIndex = variant{
-	Name: "bfs-index", Label: "head index", MaxSize: tableLimit, Essential: true,
+	Name: "bfs-index", Label: "head index", Improves: "bfs-reslice", MaxSize: tableLimit, Essential: true,
 	Solve: solveIndex, Count: countSearch, Support: queue.Source("index.go"),
 }
 

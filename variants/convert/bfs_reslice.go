@@ -11,7 +11,7 @@ import (
 )
 
 var bfsReslice = variant{
-	Name: "bfs-reslice", Label: "q = q[1:]", MaxSize: tableLimit, Essential: true,
+	Name: "bfs-reslice", Label: "q = q[1:]", Improves: "bfs-shift", MaxSize: tableLimit, Essential: true,
 	Solve: solveReslice, Count: countSearch, Support: queue.Source("reslice.go"),
 }
 

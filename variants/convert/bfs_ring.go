@@ -10,7 +10,7 @@ import (
 )
 
 var bfsRing = variant{
-	Name: "bfs-ring", Label: "ring buffer", MaxSize: tableLimit, Essential: true,
+	Name: "bfs-ring", Label: "ring buffer", Improves: "bfs-index", MaxSize: tableLimit, Essential: true,
 	Solve: solveRing, Count: countSearch, Support: queue.Source("ring.go"),
 }
 

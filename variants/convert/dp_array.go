@@ -7,7 +7,10 @@ package convert
 
 import "puzzlebench/variants"
 
-var dpArray = variant{Name: "dp-array", Label: "DP in an array", MaxSize: tableLimit, Essential: true, Solve: solveDPArray, Count: countCells}
+var dpArray = variant{
+	Name: "dp-array", Label: "DP in an array", Improves: "dp-map", MaxSize: tableLimit, Essential: true,
+	Solve: solveDPArray, Count: countCells,
+}
 
 func solveDPArray(in input) int {
 	x, y, n := in.narrow()

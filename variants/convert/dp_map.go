@@ -7,7 +7,10 @@ package convert
 
 import "puzzlebench/variants"
 
-var dpMap = variant{Name: "dp-map", Label: "DP in a map", MaxSize: 10_000_000, Essential: true, Solve: solveDPMap, Count: countCells}
+var dpMap = variant{
+	Name: "dp-map", Label: "DP in a map", Improves: "bfs-shift", MaxSize: 10_000_000, Essential: true,
+	Solve: solveDPMap, Count: countCells,
+}
 
 func solveDPMap(in input) int {
 	x, y, n := in.narrow()

@@ -13,7 +13,10 @@ package convert
 
 import "puzzlebench/variants"
 
-var memoMap = variant{Name: "memo-map", Label: "memo in a map", MaxSize: puzzleLimit, Limit: stateLimit, Solve: solveMemoMap, Count: countStates}
+var memoMap = variant{
+	Name: "memo-map", Label: "memo in a map", Improves: "bfs-backward", MaxSize: puzzleLimit, Limit: stateLimit,
+	Solve: solveMemoMap, Count: countStates,
+}
 
 const (
 	maxStates  = 250_000

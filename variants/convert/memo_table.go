@@ -13,7 +13,10 @@ import (
 	"math/bits"
 )
 
-var memoTable = variant{Name: "memo-table", Label: "memo in a table", MaxSize: puzzleLimit, Limit: stateLimit, Solve: solveMemoTable, Count: countStates}
+var memoTable = variant{
+	Name: "memo-table", Label: "memo in a table", Improves: "memo-map", MaxSize: puzzleLimit, Limit: stateLimit,
+	Solve: solveMemoTable, Count: countStates,
+}
 
 func solveMemoTable(in input) int {
 	if in.n%2 != 0 && in.n%3 != 0 {

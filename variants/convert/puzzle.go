@@ -44,9 +44,9 @@ func definition() *variants.Definition[input] {
 			QuickSizes:    []int64{10, 100, 1_000, 10_000, 100_000},
 			HeadlineSizes: []int64{300, 1_000_000}, Baseline: "bfs-index", Default: "memo-table",
 			Comparisons: []variants.Comparison{
-				{Name: "queue", Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
+				{Name: "queue", First: true, Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
 				{Name: "mistakes", Question: "Shift, or the missing visited check?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-shift", "bfs-revisit", "bfs-shift-revisit"}},
-				{Name: "table", Question: "Map or array?", Baseline: "dp-array", Variants: []string{"dp-map", "dp-array"}},
+				{Name: "table", First: true, Question: "Map or array?", Baseline: "dp-array", Variants: []string{"dp-map", "dp-array"}},
 				{Name: "method", Question: "BFS or DP?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-ring", "dp-array"}},
 				{Name: "fastest", Question: "How fast can it go?", Baseline: "dp-array", Variants: []string{"bfs-index", "dp-array", "bfs-backward", "memo-map", "memo-table"}},
 			},

@@ -17,7 +17,10 @@ import _ "embed" // for the source shown in reports
 //go:embed blocks_amd64.s
 var avx2Source string
 
-var avx2 = variant{Name: "avx2", Label: "AVX2", MaxSize: maxDigits, Unavailable: whyNoAVX2(), Solve: solveAVX2, Support: avx2Source}
+var avx2 = variant{
+	Name: "avx2", Label: "AVX2", Improves: "swar", MaxSize: maxDigits, Unavailable: whyNoAVX2(),
+	Solve: solveAVX2, Support: avx2Source,
+}
 
 const blockDigits = 64
 

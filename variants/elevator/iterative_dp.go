@@ -5,7 +5,10 @@
 
 package elevator
 
-var iterativeDP = variant{Name: "iterative-dp", Label: "DP loop", MaxSize: maxDigits, Solve: solveDP}
+var iterativeDP = variant{
+	Name: "iterative-dp", Label: "DP loop", Improves: "iterative-greedy", MaxSize: maxDigits,
+	Solve: solveDP,
+}
 
 func solveDP(s storey) int {
 	down, up := 0, 10 // no carry comes into the last digit, so up starts too dear to be chosen

@@ -5,7 +5,10 @@
 
 package elevator
 
-var iterativeGreedy = variant{Name: "iterative-greedy", Label: "greedy loop", MaxSize: maxDigits, Solve: solveGreedy, Count: countGreedy}
+var iterativeGreedy = variant{
+	Name: "iterative-greedy", Label: "greedy loop", Improves: "recursive-memo", MaxSize: maxDigits,
+	Solve: solveGreedy, Count: countGreedy,
+}
 
 func solveGreedy(s storey) int {
 	moves, carry := 0, 0

@@ -44,7 +44,7 @@ func definition() *variants.Definition[storey] {
 			QuickSizes:    []int64{2, 4, 9, 100, 10_000, 100_000},
 			HeadlineSizes: []int64{4, 9, 1_000_000}, Baseline: "iterative-dp", Default: "swar",
 			Comparisons: []variants.Comparison{
-				{Name: "recursion", Question: "Recursive or iterative?", Baseline: "iterative-dp", Variants: []string{"recursive", "recursive-memo", "iterative-greedy", "iterative-dp"}},
+				{Name: "recursion", First: true, Question: "Recursive or iterative?", Baseline: "iterative-dp", Variants: []string{"recursive", "recursive-memo", "iterative-greedy", "iterative-dp"}},
 				{Name: "fastest", Question: "How fast can it go?", Baseline: "iterative-dp", Variants: []string{"iterative-greedy", "iterative-dp", "swar", "avx2", "read-floor"}},
 			},
 		},

@@ -4,7 +4,10 @@
 
 package elevator
 
-var recursiveMemo = variant{Name: "recursive-memo", Label: "memoised recursion", MaxSize: 1_000_000, Solve: solveRecursiveMemo, Count: countRecursiveMemo}
+var recursiveMemo = variant{
+	Name: "recursive-memo", Label: "memoised recursion", Improves: "recursive", MaxSize: 1_000_000,
+	Solve: solveRecursiveMemo, Count: countRecursiveMemo,
+}
 
 func solveRecursiveMemo(s storey) int {
 	search := memoSearch{s, make([][2]int32, len(s))}

@@ -12,7 +12,10 @@ import (
 	"math/bits"
 )
 
-var swar = variant{Name: "swar", Label: "8 digits a word", MaxSize: maxDigits, Solve: solveSWAR}
+var swar = variant{
+	Name: "swar", Label: "8 digits a word", Improves: "iterative-dp", MaxSize: maxDigits,
+	Solve: solveSWAR,
+}
 
 const eachByte = 0x0101010101010101
 

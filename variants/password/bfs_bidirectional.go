@@ -9,7 +9,10 @@ package password
 
 import "puzzlebench/variants"
 
-var bfsBidirectional = variant{Name: "bfs-bidirectional", Label: "bidirectional BFS", MaxSize: maxDigits, Solve: solveBidirectional, Count: countBidirectional}
+var bfsBidirectional = variant{
+	Name: "bfs-bidirectional", Label: "bidirectional BFS", Improves: "bfs-index", MaxSize: maxDigits,
+	Solve: solveBidirectional, Count: countBidirectional,
+}
 
 // The marks. A prime ends in 1, 3, 7 or 9, so one byte holds those of a decade.
 const (

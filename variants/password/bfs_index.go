@@ -10,7 +10,7 @@ import (
 )
 
 var bfsIndex = variant{
-	Name: "bfs-index", Label: "sieve + head index", MaxSize: maxDigits,
+	Name: "bfs-index", Label: "sieve + head index", Improves: "trial-division", MaxSize: maxDigits,
 	Solve: solveIndex, Count: countSearch, Support: queue.Source("index.go"),
 }
 

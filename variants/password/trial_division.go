@@ -10,7 +10,7 @@ import (
 )
 
 var trialDivision = variant{
-	Name: "trial-division", Label: "trial division", MaxSize: maxDigits,
+	Name: "trial-division", Label: "trial division", Improves: "string-digits", MaxSize: maxDigits,
 	Solve: solveTrialDivision, Count: countTrials, Support: queue.Source("index.go"),
 }
 

@@ -182,7 +182,7 @@ func (b *Builder) link(ctx context.Context, binary *Binary, linkerFlags string, 
 //
 // The linker starts a function on a 32-byte boundary, which gives a loop two places in a
 // cache line, and one can be far slower than the other. An aligned layout takes that luck
-// out for code that did not change. It freezes the luck of code that did, so the others keep it.
+// out for code that did not change. It freezes the luck of code that did, so some layouts are left loose.
 func (b *Builder) Relink(ctx context.Context, binary *Binary, layout, seed int) (string, error) {
 	flags := fmt.Sprint("-randlayout=", seed)
 	if record.IsAligned(layout) && version.Compare(binary.GoVersion, "go1.25") >= 0 {

@@ -130,7 +130,7 @@ func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
 	pairs, squares := s.pairs(members), 0.0
 	for _, pair := range pairs {
 		ratio := stats.Paired(&pair[0].times, &pair[1].times)
-		if ratio.N > 0 && (!stats.IsLook(level) || !s.rule.Settled(ratio)) {
+		if ratio.N > 0 && !ratio.LayoutLuck && (!stats.IsLook(level) || !s.rule.Settled(ratio)) {
 			squares += math.Pow(min(max(s.rule.Doubt(ratio), 0.1), greatestDoubt), 2)
 		}
 	}

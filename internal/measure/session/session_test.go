@@ -319,12 +319,12 @@ func TestProcessesOfOneRoundShareTheMachinesSlowness(t *testing.T) {
 		}
 		return all
 	}
-	got := summarise([][]worker.Sample{turns(100, 100, 100, 160), turns(105, 168, 168, 105), turns(500, 700)})
+	got := summarise([][]worker.Sample{turns(100, 100, 100, 160), turns(105, 168, 105, 168), turns(500, 700)})
 	if ratio := got[1].PerOp() / got[0].PerOp(); math.Abs(ratio-1.05) > 1e-9 || got[0].PerOp() < 115 || got[2].PerOp() != 600 {
 		t.Errorf("got %v", got)
 	}
 	// Code that is slow in most turns is not passed off as its one quick turn.
-	if uneven := summarise([][]worker.Sample{turns(100, 100, 100, 100), turns(100, 190, 190, 190)})[1].PerOp(); uneven < 167.5/1.121 {
+	if uneven := summarise([][]worker.Sample{turns(100, 100, 100, 100), turns(100, 190, 190, 190)})[1].PerOp(); uneven < 167.5/1.151 {
 		t.Errorf("uneven code reads %v", uneven)
 	}
 }

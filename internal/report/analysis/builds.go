@@ -43,6 +43,13 @@ func CompareBuilds(file *record.File) (comparisons []*Comparison) {
 		comparisons = append(comparisons, c)
 	}
 	decide(table)
+	for _, c := range comparisons {
+		for _, change := range c.Time().Changes {
+			if change.raw.LayoutLuck {
+				c.Warnings = append(c.Warnings, change.Name+" differs in some layouts of the code and not in others, so it is left unresolved")
+			}
+		}
+	}
 	return comparisons
 }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
@@ -18,7 +19,8 @@ func (q *Question) Answer() string {
 	if q.Group.Listed {
 		return "These benchmarks seem unrelated, so they are listed and not compared."
 	}
-	return q.standing(len(q.Ranking)-1, Ratio.WithInterval) + "."
+	answer := q.standing(len(q.Ranking)-1, Ratio.WithInterval) + q.otherSizes() + "."
+	return strings.TrimPrefix(q.earlyEnd(Ratio.WithInterval)+". "+answer, ". ")
 }
 
 // Findings are the sentences that follow the answer.
@@ -27,7 +29,7 @@ func (q *Question) Findings() []string {
 		return q.stops()
 	}
 	sentences := slices.Concat(q.payoffs(), []string{q.standing(1, Ratio.WithInterval) + "."})
-	sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == q.Answer() })
+	sentences = slices.DeleteFunc(sentences, func(s string) bool { return strings.Contains(q.Answer(), strings.TrimSuffix(s, ".")) })
 	for _, c := range q.Crossovers {
 		sentences = append(sentences, c.Sentence())
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +39,61 @@ func (q *Question) TimeHeadline() string {
 	if payoffs := q.payoffs(); len(payoffs) > 0 {
 		return strings.TrimSuffix(payoffs[0], ".")
 	}
-	return q.Headline()
+	return cmp.Or(q.earlyEnd(Ratio.String), q.Headline()+q.otherSizes())
+}
+
+// earlyEnd speaks of the curve that was too slow to reach the ranking, since that is then the larger lesson.
+func (q *Question) earlyEnd(write func(Ratio) string) string {
+	if len(q.Ranking) == 0 || q.Unit != Time || q.Group.Listed {
+		return ""
+	}
+	var last *Point
+	for _, s := range q.Series {
+		points := s.With(record.TimeUnit)
+		if !s.Ranked() || len(points) == 0 || s.Stop() == nil || s.Stop().Cell.Outcome.Kind != record.Skipped {
+			continue
+		}
+		p := points[len(points)-1]
+		if p.Size < q.Size() && (last == nil || p.Size > last.Size || p.Size == last.Size && p.Time().Value > last.Time().Value) {
+			last = p
+		}
+	}
+	if last == nil {
+		return ""
+	}
+	reference := q.Baseline
+	if reference.At(q.Size()) == nil {
+		reference = q.Ranking[0].Series
+	}
+	base, worst := reference.At(last.Size), q.Ranking[len(q.Ranking)-1].Series.At(last.Size)
+	if !base.Has(record.TimeUnit) || !worst.Has(record.TimeUnit) || !slower(last, base) || !slower(last, worst) {
+		return ""
+	}
+	text := at(last, "%s already takes %s as long as %s", last.Series.Label, write(RatioOf(last, base, Time)), base.Series.Label)
+	if slower(worst, base) {
+		text += fmt.Sprintf("; %s takes %s", worst.Series.Label, write(RatioOf(worst, base, Time)))
+	}
+	return text
+}
+
+// otherSizes keeps a headline from passing one size off as all of them.
+func (q *Question) otherSizes() string {
+	const fewestSizes, alike = 2, 1.3
+	if len(q.Ranking) < 2 || q.Unit != Time || q.Group.Listed {
+		return ""
+	}
+	best, worst := q.Ranking[0], q.Ranking[len(q.Ranking)-1]
+	var ratios []float64
+	for _, p := range worst.Series.With(record.TimeUnit) {
+		if base := best.Series.At(p.Size); p != worst && base.Has(record.TimeUnit) && base.Time().Value > 0 {
+			ratios = append(ratios, RatioOf(p, base, Time).Value)
+		}
+	}
+	here := q.Behind(worst)
+	if len(ratios) < fewestSizes || here.Verdict != stats.Worse || max(here.Value/slices.Min(ratios), slices.Max(ratios)/here.Value) < alike {
+		return ""
+	}
+	return fmt.Sprintf("; at the other sizes, %s–%s", words.Number(slices.Min(ratios), 2), words.Times(slices.Max(ratios), 2))
 }
 
 // LeadHeadline states the leader's margin over the next.

@@ -15,13 +15,17 @@ type Question struct {
 	Group *Group
 	// Name is the comparison's, and is empty when the group has only one question.
 	Name, Text string
-	Series     []*Series
-	Baseline   *Series
+	// First is set if a summary answers it before all others.
+	First    bool
+	Series   []*Series
+	Baseline *Series
 	// Unit is what the series are ranked by: time, if they have it.
 	Unit Unit
 	// Ranking is the competing series at the largest size that they share, best first.
 	Ranking    []*Point
 	Crossovers []Crossover
+
+	overview bool
 }
 
 // Crossover is a change of leader, somewhere between two sizes.
@@ -35,11 +39,13 @@ const MostSeries = 30
 
 func (g *Group) questions(baseline string) []*Question {
 	var questions []*Question
-	ask := func(name, text string, series []*Series, base *Series) {
-		if q := g.Ask(series, base); q != nil {
+	ask := func(name, text string, series []*Series, base *Series) *Question {
+		q := g.Ask(series, base)
+		if q != nil {
 			q.Name, q.Text = name, text
 			questions = append(questions, q)
 		}
+		return q
 	}
 	rest := slices.Clone(g.Series)
 	if g.Puzzle != nil {
@@ -53,7 +59,9 @@ func (g *Group) questions(baseline string) []*Question {
 			if slices.Contains(c.Variants, baseline) {
 				base = g.Find(baseline)
 			}
-			ask(c.Name, c.Question, series, base)
+			if q := ask(c.Name, c.Question, series, base); q != nil {
+				q.First = c.First
+			}
 			rest = slices.DeleteFunc(rest, declared)
 		}
 	}
@@ -106,7 +114,7 @@ func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 func (g *Group) Overview() *Question {
 	q := g.Ask(g.Series, g.Baseline)
 	if q != nil {
-		q.Ranking = q.rankMost(q.Unit)
+		q.Ranking, q.overview = q.rankMost(q.Unit), true
 	}
 	return q
 }
@@ -241,4 +249,29 @@ func Payoff(rival *Point) (Estimate, bool) {
 	b, q, r := built.Time(), asked.Time(), rival.Time()
 	queries := func(building, saving float64) float64 { return math.Ceil(building / max(saving, 0)) }
 	return Estimate{queries(b.Value, r.Value-q.Value), queries(b.Low, r.High-q.Low), queries(b.High, r.Low-q.High), b.N}, r.Value > q.Value
+}
+
+// Narrow asks the question anew of some of its group's series, under other labels and between two sizes.
+// It returns nil if nothing is left. Each series is a copy, so that every sentence follows what is shown.
+func (q *Question) Narrow(series []*Series, labels map[string]string, from, to float64) *Question {
+	g := *q.Group
+	g.Series = nil
+	for _, original := range series {
+		s := *original
+		s.Group, s.Label = &g, cmp.Or(labels[s.Name], s.Label)
+		within := func(points []*Point) (kept []*Point) {
+			for _, p := range points {
+				if copied := *p; from <= max(p.Size, p.X) && min(p.Size, p.X) <= to {
+					copied.Series, kept = &s, append(kept, &copied)
+				}
+			}
+			return kept
+		}
+		s.Points, s.Missing = within(s.Points), within(s.Missing)
+		g.Series = append(g.Series, &s)
+	}
+	if g.Baseline = g.Find(q.Baseline.Name); q.overview {
+		return g.Overview()
+	}
+	return g.Ask(g.Series, g.Baseline)
 }

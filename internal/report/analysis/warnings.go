@@ -42,10 +42,17 @@ func warningsOf(files ...*record.File) []string {
 
 // Cautions are the sentences that name the cases of a file whose figures are in doubt.
 func Cautions(file *record.File) (sentences []string) {
+	var moved []string
 	for _, cell := range file.Cells {
-		for _, caution := range CautionsOf(file, cell) {
+		for _, caution := range cell.Cautions {
 			sentences = append(sentences, caseName(file, cell)+" "+caution.Text)
 		}
+		if effect := stats.LayoutEffect(cell, toleranceOf(file)); effect > 0 {
+			moved = append(moved, cell.Name+" by "+words.Percent(effect))
+		}
+	}
+	if len(moved) > 0 {
+		sentences = append(sentences, "the layout of the code alone moves "+words.List(moved)+", so one plain build may be that far off")
 	}
 	return sentences
 }

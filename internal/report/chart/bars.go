@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// bars is the body of a bar chart. In a narrow one, a bar's label stands above it.
+// bars is the body of a chart of rows. A bar's length means nothing on a log axis, so there
+// each row gets a dot. In a narrow chart, a row's label stands above it.
 type bars struct {
 	*drawing
 	scale                 scale
-	origin                float64
 	caption               block
 	rows                  []barRow
 	labelWidth, noteWidth vg.Length
@@ -25,8 +25,8 @@ type barRow struct {
 }
 
 const (
-	barThickness, markerRoom = 18, 16
-	tickOverhang             = 14 // half a tick's label, where no column of labels makes room for it
+	barThickness, dotRadius = 18, 5
+	tickOverhang            = 14 // half a tick's label, where no column of labels makes room for it
 )
 
 func newBars(d *drawing, width vg.Length) *bars {
@@ -34,7 +34,7 @@ func newBars(d *drawing, width vg.Length) *bars {
 	for _, bar := range d.Bars {
 		row, labelRoom, noteRoom := barRow{Bar: bar}, 0.36*width, 0.24*width
 		if d.narrow() {
-			labelRoom, noteRoom = width-markerRoom, 0.4*width
+			labelRoom, noteRoom = width, 0.4*width
 		}
 		if bar.Absent {
 			noteRoom *= 2
@@ -46,7 +46,7 @@ func newBars(d *drawing, width vg.Length) *bars {
 			row.height += row.label.height() - gap/2
 		} else {
 			row.height = max(row.height, row.label.height()+gap)
-			b.labelWidth = max(b.labelWidth, row.label.width()+markerRoom+gap)
+			b.labelWidth = max(b.labelWidth, row.label.width()+2*gap)
 		}
 		if !bar.Absent {
 			b.noteWidth = max(b.noteWidth, row.note.width()+gap)
@@ -66,6 +66,7 @@ func (b *bars) setScale() {
 	for _, bar := range b.Bars {
 		if !bar.Absent {
 			values = append(values, bar.Value, bar.Low, bar.High)
+			values = append(values, bar.Samples...)
 			if bar.Value > 0 {
 				least = min(least, bar.Value)
 			}
@@ -77,17 +78,15 @@ func (b *bars) setScale() {
 	axis := b.Y
 	switch axis.Linear = axis.Linear || !slices.ContainsFunc(values, func(v float64) bool { return v > widestLinear*least }); {
 	case axis.Unit == Ratio:
-		axis.Linear, b.origin = false, 1
-		b.scale = newScale(axis, append(values, 1/1.1, 1.1), ticks)
+		reach := max(1+1.5*b.Noise, 1.1)
+		axis.Linear = b.Y.Linear
+		b.scale = newScale(axis, append(values, 1/reach, reach), ticks)
 	case axis.Linear:
 		b.scale = newScale(axis, append(values, 0), ticks)
 	default:
-		b.scale = newScale(axis, append(values, least/2), ticks)
-		if !b.scale.zeroSlot && b.scale.log {
-			b.origin = b.scale.low
-		}
+		b.scale = newScale(axis, values, ticks)
 	}
-	if !b.scale.log && !slices.ContainsFunc(values, func(v float64) bool { return v < 0 }) {
+	if !b.dots() && !slices.ContainsFunc(values, func(v float64) bool { return v < 0 }) {
 		b.scale.low = 0
 	}
 }
@@ -100,9 +99,23 @@ func (b *bars) height() vg.Length {
 	return height
 }
 
+func (b *bars) dots() bool { return b.scale.log || b.Y.Unit == Ratio }
+
+func (b *bars) fit(height vg.Length) bool {
+	const mostSpace = 24
+	spare := height - b.height()
+	for i := range b.rows {
+		b.rows[i].height += min(spare/vg.Length(len(b.rows)), mostSpace)
+	}
+	return spare >= 0
+}
+
 func (b *bars) draw(c draw.Canvas) {
 	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang), b.caption.height()+leading*tickSize+gap, 0)
 	x := func(value float64) vg.Length { return data.X(b.scale.position(value)) }
+	if b.Y.Unit == Ratio && b.Noise > 0 {
+		fill(c, faded(b.theme.noiseTint, 0x90), rectangle(x(1/(1+b.Noise)), data.Min.Y, x(1+b.Noise), data.Max.Y).Path())
+	}
 	var grid []vg.Point
 	written := vg.Length(0) // how far the labels have come
 	for _, tick := range b.scale.Ticks(0, 0) {
@@ -125,31 +138,56 @@ func (b *bars) draw(c draw.Canvas) {
 }
 
 func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64) vg.Length) {
-	middle := top - row.height/2
-	key := vg.Point{X: c.Min.X + b.labelWidth - markerRoom + 2, Y: middle}
+	middle, colour := top-row.height/2, b.theme.colour(row.Style)
 	if b.narrow() {
-		middle, key = middle-row.label.height()/2+2, vg.Point{X: c.Min.X + gap/2 + 1, Y: top - gap}
-		row.label.draw(c, vg.Point{X: c.Min.X + markerRoom - 2, Y: top}, left)
+		middle -= row.label.height()/2 - 2
+		row.label.draw(c, vg.Point{X: c.Min.X, Y: top}, left)
 	} else {
-		row.label.draw(c, vg.Point{X: key.X - gap - 2, Y: middle + row.label.height()/2}, right)
+		row.label.draw(c, vg.Point{X: c.Min.X + b.labelWidth - 1.5*gap, Y: middle + row.label.height()/2}, right)
 	}
-	var shapes vg.Path
-	addMarker(&shapes, row.Style, key)
-	end := x(b.origin)
+	start := c.Min.X + max(b.labelWidth, tickOverhang)
+	end := start
 	if !row.Absent {
-		shapes = append(shapes, rectangle(x(b.origin), middle-barThickness/2, x(row.Value), middle+barThickness/2).Path()...)
-		end = max(end, x(row.Value))
-		b.hotspots = append(b.hotspots, hotspot{vg.Point{X: x(row.Value), Y: middle}, row.Tip})
+		at := vg.Point{X: x(row.Value), Y: middle}
+		b.hotspots = append(b.hotspots, hotspot{at, row.Tip, len(b.hotspots), 0})
+		if b.dots() {
+			stroke(c, draw.LineStyle{Color: b.theme.grid, Width: 1}, vg.Point{X: start, Y: middle}, at)
+			end = b.drawDots(c, row, at, x)
+		} else {
+			fill(c, colour, rectangle(x(0), middle-barThickness/2, at.X, middle+barThickness/2).Path())
+			end = max(x(0), at.X)
+		}
 	}
-	fill(c, b.theme.colour(row.Style), shapes)
 	if !row.Absent && row.bounded() && row.Low < row.High {
 		const serif = 4
 		low, high := vg.Point{X: x(row.Low), Y: middle}, vg.Point{X: x(row.High), Y: middle}
 		up := vg.Point{Y: serif}
 		whisker := []vg.Point{low, high, low.Sub(up), low.Add(up), high.Sub(up), high.Add(up)}
-		stroke(c, draw.LineStyle{Color: b.theme.paper, Width: 3}, whisker...) // a rim, since a bar may be nearly the colour of ink
-		stroke(c, draw.LineStyle{Color: b.theme.ink, Width: 1.2}, whisker...)
+		if !b.dots() { // a rim, since a bar may be nearly the colour of ink
+			stroke(c, draw.LineStyle{Color: b.theme.paper, Width: 3}, whisker...)
+			colour = b.theme.ink
+		}
+		stroke(c, draw.LineStyle{Color: colour, Width: 1.3}, whisker...)
 		end = max(end, high.X)
 	}
 	row.note.draw(c, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, left)
+}
+
+// drawDots draws a row's value or its samples, and returns how far they reach.
+func (b *bars) drawDots(c draw.Canvas, row barRow, at vg.Point, x func(float64) vg.Length) (end vg.Length) {
+	colour := b.theme.colour(row.Style)
+	if row.From > 0 {
+		stroke(c, draw.LineStyle{Color: faded(colour, 0x58), Width: 5}, vg.Point{X: x(row.From), Y: at.Y}, at)
+		end = x(row.From)
+	}
+	if len(row.Samples) == 0 {
+		fill(c, colour, circle(at, dotRadius))
+	}
+	for i, sample := range row.Samples {
+		// Steps of the golden ratio spread the samples evenly over the row's height, and always alike.
+		_, place := math.Modf(float64(i) * math.Phi)
+		fill(c, faded(colour, 0xA0), circle(vg.Point{X: x(sample), Y: at.Y + vg.Length(place-0.5)*barThickness}, dotRadius/2.0))
+		end = max(end, x(sample))
+	}
+	return max(end, at.X) + dotRadius
 }

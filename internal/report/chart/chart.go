@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// Chart is a line chart if it has Curves, and a bar chart otherwise.
+// Chart is a line chart if it has Curves. Otherwise it has rows: bars from zero, or dots where the axis is logarithmic.
 type Chart struct {
 	Title, Subtitle, Footer string
 	// Description gives the numbers to a reader who cannot see the picture.
@@ -28,6 +28,8 @@ type Chart struct {
 	// Noise is the fraction shaded on either side of 1 on a ratio axis.
 	Noise float64
 	Marks []Mark
+	// Width and Height, if set, are the picture's exact pixels. The type grows with it, so a slide reads from afar.
+	Width, Height int
 }
 
 // Axis is logarithmic unless Linear is set or its values forbid it.
@@ -42,7 +44,7 @@ type Axis struct {
 
 // Units that are not a benchmark's.
 const (
-	Ratio = "×" // gets a line at 1, from which bars start
+	Ratio = "×" // gets a line at 1
 	Share = "%" // values are percentages
 )
 
@@ -53,6 +55,8 @@ type Point struct {
 	AfterGap bool
 	// Tip is shown when the point is hovered or focused on a web page.
 	Tip string
+	// Tag is a few letters that stand by the point, in a ring.
+	Tag string
 }
 
 func (p Point) bounded() bool { return !math.IsNaN(p.Low) }
@@ -73,6 +77,9 @@ type Bar struct {
 	Point
 	// Absent rows have only their Note.
 	Absent bool
+	// From, if set, is where the row's dot has come from. Samples, if there are any, are drawn in its place.
+	From    float64
+	Samples []float64
 }
 
 // Mark flags the stretch of the X axis in which the lead changes.
@@ -82,15 +89,19 @@ type Mark struct{ From, To float64 }
 type hotspot struct {
 	at  vg.Point
 	tip string
+	// Spots of one curve are reached with left and right, and those of one x with up and down.
+	curve int
+	x     float64
 }
 
 // drawing is one rendering of a chart.
 type drawing struct {
 	*Chart
 	typesetter
-	theme    *Theme
-	width    vg.Length
-	hotspots []hotspot
+	theme *Theme
+	// width is in points, which scale turns into pixels.
+	width, scale vg.Length
+	hotspots     []hotspot
 }
 
 const (
@@ -98,43 +109,77 @@ const (
 	gap                    = 8
 )
 
-func (d *drawing) narrow() bool { return d.width < wideWidth }
+func (d *drawing) narrow() bool { return d.width < (wideWidth+narrowWidth)/2 }
 
 // body is the part between the subtitle and the footer.
 type body interface {
 	height() vg.Length
+	// fit makes it so high, and reports whether it is still legible.
+	fit(height vg.Length) bool
 	draw(draw.Canvas)
 }
 
-// render lays the chart out, asks for a canvas of the height that it needs, and draws.
-func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (height vg.Length) {
-	margin, titleSize := vg.Length(20), vg.Length(18)
-	if d.narrow() {
-		margin, titleSize = gap, 15
-	}
-	inner := d.width - 2*margin
-	title := d.set(d.Title, pen{titleSize, true, d.theme.ink}, inner, 5)
-	subtitle := d.set(d.Subtitle, pen{13, false, d.theme.muted}, inner, 5)
-	var footer block
-	for paragraph := range strings.Lines(d.Footer) {
-		footer = append(footer, d.set(paragraph, pen{11, false, d.theme.muted}, inner, 6)...)
-	}
-	var content body
-	if len(d.Curves) > 0 {
-		content = newLines(d, inner)
-	} else {
-		content = newBars(d, inner)
-	}
-	height = vg.Length(math.Ceil(float64(2*margin + title.height() + subtitle.height() + content.height() + footer.height() + 3.5*gap)))
+// layout is a chart's parts, set for one width.
+type layout struct {
+	margin                  vg.Length
+	title, subtitle, footer block
+	content                 body
+}
 
+func (l layout) surroundings() vg.Length {
+	return 2*l.margin + l.title.height() + l.subtitle.height() + l.footer.height() + 3.5*gap
+}
+
+func (d *drawing) layOut() layout {
+	l, titleSize := layout{margin: 20}, vg.Length(18)
+	if d.narrow() {
+		l.margin, titleSize = gap, 15
+	}
+	inner := d.width - 2*l.margin
+	l.title = d.setBalanced(d.Title, pen{titleSize, true, d.theme.ink}, inner, 6)
+	l.subtitle = d.set(d.Subtitle, pen{13, false, d.theme.muted}, inner, 5)
+	for paragraph := range strings.Lines(d.Footer) {
+		l.footer = append(l.footer, d.set(paragraph, pen{11, false, d.theme.muted}, inner, 9)...)
+	}
+	if len(d.Curves) > 0 {
+		l.content = newLines(d, inner)
+	} else {
+		l.content = newBars(d, inner)
+	}
+	return l
+}
+
+// layOutToSize finds the largest type with which the chart fits its Width and Height.
+func (d *drawing) layOutToSize() (layout, vg.Length) {
+	const largestType, pointsPerInch, smallestDPI = 680, 72, 8
+	// A PNG takes only a whole number of dots an inch.
+	for dpi := math.Floor(pointsPerInch * float64(d.Width) / float64(min(max(d.Width, narrowWidth), largestType))); ; dpi = math.Floor(0.96 * dpi) {
+		d.scale = vg.Length(dpi / pointsPerInch)
+		d.width = vg.Length(d.Width) / d.scale
+		l, height := d.layOut(), vg.Length(d.Height)/d.scale
+		if l.content.fit(height-l.surroundings()) || dpi <= smallestDPI {
+			return l, height
+		}
+	}
+}
+
+// render lays the chart out, asks for a canvas of the size that it needs, and draws.
+func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (height vg.Length) {
+	var l layout
+	if d.Width > 0 {
+		l, height = d.layOutToSize()
+	} else {
+		l = d.layOut()
+		height = vg.Length(math.Ceil(float64(l.surroundings() + l.content.height())))
+	}
 	c := draw.NewCanvas(newCanvas(d.width, height), d.width, height)
-	top := height - margin
-	title.draw(c, vg.Point{X: margin, Y: top}, left)
-	top -= title.height() + gap/2
-	subtitle.draw(c, vg.Point{X: margin, Y: top}, left)
-	top -= subtitle.height() + 1.5*gap
-	content.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(margin, top-content.height(), d.width-margin, top)})
-	footer.draw(c, vg.Point{X: margin, Y: margin + footer.height()}, left)
+	top := height - l.margin
+	l.title.draw(c, vg.Point{X: l.margin, Y: top}, left)
+	top -= l.title.height() + gap/2
+	l.subtitle.draw(c, vg.Point{X: l.margin, Y: top}, left)
+	top -= l.subtitle.height() + 1.5*gap
+	l.content.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(l.margin, top-l.content.height(), d.width-l.margin, top)})
+	l.footer.draw(c, vg.Point{X: l.margin, Y: l.margin + l.footer.height()}, left)
 	return height
 }
 

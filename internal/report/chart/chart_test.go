@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -139,7 +140,7 @@ func TestAWhiskerShowsOnABarOfEveryColour(t *testing.T) {
 
 func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<b>&" style="fill:#0062A3`
-	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, false, name}, {2, 2, 1.9, 2.1, true, name}}}}}
+	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, false, name, ""}, {2, 2, 1.9, 2.1, true, name, "<b>"}}}}}
 	for _, svg := range []string{string(c.SVG(Light)), c.InlineSVG(false)} {
 		found := 0
 		for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
@@ -193,5 +194,16 @@ func TestEveryStyleLooksDifferent(t *testing.T) {
 	}
 	if len(looks) != Colours*Colours {
 		t.Errorf("only %d looks", len(looks))
+	}
+}
+
+func TestAChartOfAGivenSizeHasExactlyThosePixels(t *testing.T) {
+	for _, size := range [][2]int{{1280, 720}, {1920, 1080}, {333, 901}, {3000, 300}} {
+		c := &Chart{Title: "A title", Width: size[0], Height: size[1], Bars: slices.Repeat([]Bar{{Label: "a", Point: Point{Value: 1, Low: 1, High: 2}}}, 12)}
+		content, err := c.PNG(Light)
+		config, decodeErr := png.DecodeConfig(bytes.NewReader(content))
+		if err != nil || decodeErr != nil || [2]int{config.Width, config.Height} != size || !IsChart(content) {
+			t.Errorf("%v gives %d×%d: %v, %v", size, config.Width, config.Height, err, decodeErr)
+		}
 	}
 }

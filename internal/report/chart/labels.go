@@ -30,12 +30,13 @@ func (l *lines) setLabels(width vg.Length) {
 	for _, curve := range l.Curves {
 		text := l.set(curve.Label, pen{size, true, l.theme.colour(curve.Style)}, width, 3)
 		if len(l.Curves) <= fewCurves || curve.Cut {
-			text = append(text, l.set(curve.Note, pen{11, false, l.theme.muted}, width, 2)...)
+			text = append(text, l.set(curve.Note, pen{11, false, l.theme.muted}, width, 3)...)
 		}
 		l.labels = append(l.labels, &endLabel{text: text, style: curve.Style, cut: curve.Cut})
 		l.gutter, needed = max(l.gutter, text.width()+leaderRoom), needed+text.height()+labelSpacing
 	}
-	l.dataHeight = max(l.dataHeight, needed+3*tickSize)
+	l.leastHeight = needed + 3*tickSize
+	l.dataHeight = max(l.dataHeight, l.leastHeight)
 }
 
 // drawLabels puts a curve's label beside its end if that is inside the chart and there is room, and otherwise in the gutter.

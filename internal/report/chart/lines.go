@@ -18,6 +18,8 @@ type lines struct {
 	labels             []*endLabel
 	// gutter is the room for labels to the right of the data.
 	gutter, dataHeight vg.Length
+	// leastHeight is what those labels need.
+	leastHeight vg.Length
 }
 
 const tickSize = 12
@@ -51,6 +53,12 @@ func newLines(d *drawing, width vg.Length) *lines {
 
 func (l *lines) height() vg.Length {
 	return l.yCaption.height() + gap + l.dataHeight + l.xCaption.height()
+}
+
+func (l *lines) fit(height vg.Length) bool {
+	const shortestLegible = 170
+	l.dataHeight += height - l.height()
+	return l.dataHeight >= max(l.leastHeight, shortestLegible)
 }
 
 func (l *lines) draw(c draw.Canvas) {
@@ -91,9 +99,36 @@ func (l *lines) Plot(c draw.Canvas, _ *plot.Plot) {
 	}
 	traces := make([][]vg.Point, len(l.Curves))
 	for i, curve := range l.Curves {
-		traces[i] = l.drawCurve(c, curve)
+		traces[i] = l.drawCurve(c, curve, i)
 	}
-	l.drawLabels(c, traces, taken)
+	l.drawLabels(c, traces, l.drawTags(c, traces, taken))
+}
+
+// drawTags rings each tagged point, names it where there is room, and returns the room taken.
+func (l *lines) drawTags(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangle) []vg.Rectangle {
+	const radius = 7.5
+	for i, curve := range l.Curves {
+		for j, p := range curve.Points {
+			if p.Tag == "" {
+				continue
+			}
+			at, colour := traces[i][j], l.theme.colour(curve.Style)
+			c.SetLineStyle(draw.LineStyle{Color: colour, Width: 1})
+			c.Stroke(circle(at, radius))
+			text := l.set(p.Tag, pen{10, true, colour}, c.Size().X, 1)
+			for _, corner := range []vg.Point{{X: -text.width() - 5, Y: text.height() + 6}, {X: 5, Y: -7}, {X: -text.width() / 2, Y: text.height() + 9}} {
+				top := at.Add(corner)
+				box := rectangle(top.X, top.Y-text.height(), top.X+text.width(), top.Y)
+				free := !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, box) })
+				if free && box.Max.X < c.Max.X && len((&draw.Canvas{Rectangle: box}).ClipLinesXY(traces...)) == 0 {
+					text.draw(c, top, left)
+					taken = append(taken, box)
+					break
+				}
+			}
+		}
+	}
+	return taken
 }
 
 func (l *lines) at(c draw.Canvas, x, y float64) vg.Point {
@@ -149,13 +184,13 @@ func (l *lines) drawBand(c draw.Canvas, curve Curve) {
 	}
 }
 
-func (l *lines) drawCurve(c draw.Canvas, curve Curve) []vg.Point {
+func (l *lines) drawCurve(c draw.Canvas, curve Curve, number int) []vg.Point {
 	const crowded = 60 // points, past which markers would hide the line
 	var trace []vg.Point
 	var dots vg.Path
 	for i, p := range curve.Points {
 		at := l.at(c, p.X, p.Value)
-		trace, l.hotspots = append(trace, at), append(l.hotspots, hotspot{at, p.Tip})
+		trace, l.hotspots = append(trace, at), append(l.hotspots, hotspot{at, p.Tip, number, p.X})
 		if last := len(curve.Points) - 1; (last-i)%(last/crowded+1) == 0 {
 			addMarker(&dots, curve.Style, at)
 		}

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
@@ -17,14 +18,16 @@ import (
 )
 
 // A length of 1 is a pixel in SVG and two in PNG.
-const pngScale, pngDPI = 2, 144
+const pngScale = 2
 
-// PNG returns the chart at twice its size, for dense screens.
+// PNG returns the chart at twice its size, for dense screens, unless it has a size of its own.
 func (c *Chart) PNG(theme *Theme) ([]byte, error) {
 	d := &drawing{Chart: c, theme: theme, width: wideWidth, typesetter: typesetter{canDraw: hasGlyph}}
 	var canvas *pngCanvas
 	d.render(func(width, height vg.Length) vg.Canvas {
-		canvas = &pngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pngDPI), vgimg.UseBackgroundColor(theme.paper))}
+		d.scale = cmp.Or(d.scale, pngScale)
+		dpi := vgimg.UseDPI(int(d.scale*vg.Inch + 0.5))
+		canvas = &pngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), dpi, vgimg.UseBackgroundColor(theme.paper)), scale: d.scale}
 		return canvas
 	})
 	var out bytes.Buffer
@@ -48,6 +51,7 @@ func marked(picture []byte) []byte {
 type pngCanvas struct {
 	*vgimg.Canvas
 	colour color.Color
+	scale  vg.Length
 }
 
 // SetColor implements vg.Canvas.
@@ -59,8 +63,8 @@ func (p *pngCanvas) SetColor(c color.Color) {
 // FillString implements vg.Canvas.
 func (p *pngCanvas) FillString(face font.Face, at vg.Point, text string) {
 	drawer := xfont.Drawer{
-		Dst: p.Image(), Src: image.NewUniform(p.colour), Face: face.FontFace(pngDPI),
-		Dot: fixed.P(int(pngScale*at.X+0.5), p.Image().Bounds().Dy()-int(pngScale*at.Y+0.5)),
+		Dst: p.Image(), Src: image.NewUniform(p.colour), Face: face.FontFace(p.DPI()),
+		Dot: fixed.P(int(p.scale*at.X+0.5), p.Image().Bounds().Dy()-int(p.scale*at.Y+0.5)),
 	}
 	drawer.DrawString(text)
 }

@@ -93,12 +93,8 @@ func addMarker(path *vg.Path, s Style, at vg.Point) {
 		s = Plain
 	}
 	shape := markers[s.Marker()]
-	if shape.corners == 0 { // of curves, since an arc ends the path in a PDF
-		const handle = 4.0 / 3
-		side, up := vg.Point{X: markerRadius}, vg.Point{Y: handle * markerRadius}
-		path.Move(at.Add(side))
-		path.CubeTo(at.Add(side).Add(up), at.Sub(side).Add(up), at.Sub(side))
-		path.CubeTo(at.Sub(side).Sub(up), at.Add(side).Sub(up), at.Add(side))
+	if shape.corners == 0 {
+		*path = append(*path, circle(at, markerRadius)...)
 	}
 	for i := range shape.corners {
 		radius := shape.radius
@@ -134,4 +130,14 @@ func stroke(c draw.Canvas, style draw.LineStyle, ends ...vg.Point) {
 		c.SetLineStyle(style)
 		c.Stroke(path)
 	}
+}
+
+// circle is made of curves, since an arc ends the path in a PDF.
+func circle(centre vg.Point, radius vg.Length) (path vg.Path) {
+	const handle = 4.0 / 3
+	side, up := vg.Point{X: radius}, vg.Point{Y: handle * radius}
+	path.Move(centre.Add(side))
+	path.CubeTo(centre.Add(side).Add(up), centre.Sub(side).Add(up), centre.Sub(side))
+	path.CubeTo(centre.Sub(side).Sub(up), centre.Add(side).Sub(up), centre.Add(side))
+	return path
 }

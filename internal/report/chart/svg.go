@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"image/color"
@@ -18,6 +19,13 @@ const fontFamilies = "'Liberation Sans', Arimo, Arial, Helvetica, sans-serif"
 func (c *Chart) SVG(theme *Theme) []byte {
 	d := &drawing{Chart: c, theme: theme, width: wideWidth}
 	return []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + d.svg(strings.NewReplacer(), false))
+}
+
+// NarrowSVG returns the chart as a file that is laid out for a phone.
+func (c *Chart) NarrowSVG(theme *Theme) []byte {
+	unsized := *c
+	unsized.Width, unsized.Height = 0, 0
+	return []byte((&drawing{Chart: &unsized, theme: theme, width: narrowWidth}).svg(strings.NewReplacer(), false))
 }
 
 // InlineSVG returns the chart for a web page, with a hotspot on every point and the colours of [StyleVariables].
@@ -60,8 +68,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	if interactive { // a title would pop up over the points' own values
 		role, name = `role="group" aria-label="`+html.EscapeString(d.Title)+`"`, ""
 	}
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %[1]g %[2]g" %s font-family="%s" stroke-linejoin="round">`+"\n",
-		d.width, height, role, fontFamilies)
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %.6g %.6g" %s font-family="%s" stroke-linejoin="round">`+"\n",
+		cmp.Or(vg.Length(d.Width), d.width), cmp.Or(vg.Length(d.Height), height), d.width, height, role, fontFamilies)
 	fmt.Fprintf(&out, "%s<desc>%s</desc>\n"+`<rect width="100%%" height="100%%" style="fill:%s"/>`+"\n", name, html.EscapeString(d.Description), colours.Replace(hex(d.theme.paper)))
 	// Quotes in text are escaped, so this finds only real attributes and never edits a user's words.
 	for i, piece := range strings.Split(shapes, `style="`) {
@@ -72,7 +80,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	}
 	for i := 0; interactive && i < len(d.hotspots); i++ {
 		spot := d.hotspots[i]
-		fmt.Fprintf(&out, `<circle class="spot" cx="%.1f" cy="%.1f" r="8" role="img" aria-label="%s"/>`+"\n", spot.at.X, height-spot.at.Y, html.EscapeString(spot.tip))
+		fmt.Fprintf(&out, `<circle class="spot" cx="%.1f" cy="%.1f" r="6" data-curve="%d" data-x="%g" role="img" aria-label="%s"/>`+"\n",
+			spot.at.X, height-spot.at.Y, spot.curve, spot.x, html.EscapeString(spot.tip))
 	}
 	return out.String() + "</svg>\n"
 }

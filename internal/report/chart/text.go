@@ -115,6 +115,17 @@ func (t typesetter) set(s string, p pen, width vg.Length, most int) block {
 	return b
 }
 
+// setBalanced evens out the lines, so that no word is left alone on the last.
+func (t typesetter) setBalanced(s string, p pen, width vg.Length, most int) block {
+	b := t.set(s, p, width, most)
+	for narrower := 0.95 * width; len(b) > 1 && len(b) < most && b[len(b)-1:].width() < width/3 && narrower > width/2; narrower *= 0.95 {
+		if evener := t.set(s, p, narrower, most); len(evener) == len(b) {
+			b = evener
+		}
+	}
+	return b
+}
+
 // fitting returns how much of s goes on one line, ending at a space or else a separator if it can.
 func fitting(s []rune, p pen, width vg.Length) int {
 	space, separator := 0, 0

@@ -6,10 +6,13 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
+	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
 )
@@ -21,6 +24,14 @@ type Figure struct {
 	// Kind is a word or two that tells it from the other figures of its question.
 	Kind  string
 	Chart func() *chart.Chart
+	// Blank is set if it has nothing to show, such as lines that are all at zero. Pages leave it out.
+	Blank bool
+	// Only is set if the author asked for one theme.
+	Only *chart.Theme
+
+	// question and build make the chart anew for an author's options. They are nil if it answers no question.
+	question *analysis.Question
+	build    func(*analysis.Question) *chart.Chart
 }
 
 // Set is the figures of one report.
@@ -31,6 +42,10 @@ type Set struct {
 	ByQuestion             map[*analysis.Question][]*Figure
 
 	ByChange map[*analysis.Comparison][]*Figure
+	// Ladders holds one for each puzzle, and Commits one for each case that a range of commits changed.
+	Ladders, Commits []Steps
+	// Highlights are the few figures that answer the report's questions, under names that say so.
+	Highlights []*Figure
 
 	styles map[string]chart.Style
 	names  Names
@@ -46,7 +61,12 @@ func NewSet(report *analysis.Report) *Set {
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Puzzle.Function+g.Source] = true
-			s.Overviews = append(s.Overviews, s.add(g.Puzzle.Function+" "+g.Source, "Overview", func() *chart.Chart { return s.bars(q, analysis.Time, q.Headline()) }))
+			s.Overviews = append(s.Overviews, s.addOf(q, g.Puzzle.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
+				return bars(q, analysis.Time, q.Headline())
+			}))
+			if l := g.Ladder(); l != nil {
+				s.Ladders = append(s.Ladders, s.addLadder(l, g.Puzzle.Function+" "+g.Source, "Ladder", Subject(g)))
+			}
 		}
 	}
 	for _, side := range report.SidesBySide() {
@@ -59,6 +79,11 @@ func NewSet(report *analysis.Report) *Set {
 	for _, c := range report.Changes {
 		s.ByChange[c] = s.addChanges(report, c)
 	}
+	for _, l := range report.Commits() {
+		name := l.Rungs[0].Cell.Name
+		s.Commits = append(s.Commits, s.addLadder(l, "steps", name, name+", commit by commit."))
+	}
+	s.chooseHighlights(report)
 	return s
 }
 
@@ -68,12 +93,58 @@ func (s *Set) add(stem, kind string, build func() *chart.Chart) *Figure {
 	return f
 }
 
+func (s *Set) addOf(q *analysis.Question, stem, kind string, build func(*analysis.Question) *chart.Chart) *Figure {
+	f := s.add(stem, kind, func() *chart.Chart { return build(q) })
+	f.question, f.build = q, build
+	return f
+}
+
+// Featured returns the questions that open a report: those of each puzzle's first workload, and all others.
+func Featured(report *analysis.Report) []*analysis.Question {
+	first := map[*record.Puzzle]*analysis.Group{}
+	return slices.DeleteFunc(slices.Clone(report.Questions), func(q *analysis.Question) bool {
+		first[q.Group.Puzzle] = cmp.Or(first[q.Group.Puzzle], q.Group)
+		return q.Group.Puzzle != nil && first[q.Group.Puzzle] != q.Group
+	})
+}
+
+func (s *Set) chooseHighlights(report *analysis.Report) {
+	const most = 14
+	names := Names{}
+	add := func(name string, f *Figure) {
+		if copied := *f; len(s.Highlights) < most {
+			copied.Name, s.Highlights = names.New(name, ""), append(s.Highlights, &copied)
+		}
+	}
+	for _, c := range report.Changes {
+		if figures := s.ByChange[c]; len(figures) > 0 {
+			add(c.New+" against "+c.Old, figures[0])
+		}
+	}
+	featured := Featured(report)
+	for _, q := range featured {
+		name := q.Text
+		if q.Group.Puzzle == nil {
+			name = q.Group.Name + " " + q.Name
+		} else if name == "" || slices.ContainsFunc(featured, func(other *analysis.Question) bool { return other != q && other.Text == name }) {
+			name = q.Group.Puzzle.Function + " " + name
+		}
+		add(name, s.ByQuestion[q][0])
+	}
+	for _, steps := range slices.Concat(s.Ladders, s.Commits) {
+		add(steps.Figure.Name, steps.Figure)
+	}
+}
+
 // Names hands out file names. They hold only a-z, 0-9 and dashes, so no result can steer a path.
 type Names map[string]bool
 
 // New returns a name made of the words of stem and kind, and a number if that is taken.
 func (n Names) New(stem, kind string) string {
-	base := slug(stem, "chart") + "-" + slug(kind, "unit")
+	base := slug(stem, "chart")
+	if kind != "" {
+		base += "-" + slug(kind, "unit")
+	}
 	name := base
 	for i := 2; n[name] || n[name+darkSuffix] || strings.HasSuffix(name, darkSuffix); i++ {
 		name = fmt.Sprint(base, "-", i)
@@ -95,10 +166,18 @@ const darkSuffix = "-dark"
 
 // File returns the name of the figure's file in a theme and a format.
 func (f *Figure) File(theme *chart.Theme, format string) string {
-	if theme == chart.Dark {
+	if theme == chart.Dark && f.Only == nil {
 		return f.Name + darkSuffix + "." + format
 	}
 	return f.Name + "." + format
+}
+
+// Themes are those that the figure is drawn in.
+func (f *Figure) Themes() []*chart.Theme {
+	if f.Only != nil {
+		return []*chart.Theme{f.Only}
+	}
+	return []*chart.Theme{chart.Light, chart.Dark}
 }
 
 // Single wraps a chart that belongs to no report.

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,37 +22,49 @@ func (s *Set) figuresOf(q *analysis.Question) []*Figure {
 		stem = strings.Join([]string{g.Puzzle.Function, q.Name, g.Workload.Name, g.Source}, " ")
 	}
 	var figures []*Figure
-	add := func(kind string, build func() *chart.Chart) { figures = append(figures, s.add(stem, kind, build)) }
+	add := func(kind string, build func(*analysis.Question) *chart.Chart) {
+		figures = append(figures, s.addOf(q, stem, kind, build))
+	}
 	sized, timed := g.SizeKey != "", q.Has(record.TimeUnit)
 	swept := len(q.Sizes()) > 1
-	ranking := func() { add("Ranking", func() *chart.Chart { return s.bars(q, q.Unit, q.LeadHeadline()) }) }
+	ranking := func(q *analysis.Question) *chart.Chart { return bars(q, q.Unit, q.LeadHeadline()) }
 	if timed && !swept {
-		ranking()
+		add("Ranking", ranking)
 	}
 	if timed && sized {
-		add("Time", func() *chart.Chart { return s.time(q) })
+		add("Time", s.time)
 	}
 	if timed && swept {
 		if len(q.Series) > 1 && !g.Listed {
-			add("Ratio", func() *chart.Chart { return s.ratio(q) })
+			add("Ratio", s.ratio)
 		}
-		ranking()
+		add("Ranking", ranking)
 		if g.SizeKey != "procs" && g.CountsWork() && g.Scale != naming.Seconds {
-			add("Per element", func() *chart.Chart { return s.perElement(q) })
+			add("Per element", s.perElement)
 		}
 	}
 	for _, unit := range slices.Concat(g.Units, []analysis.Unit{g.Unit(record.PeakUnit), g.Unit(record.ResidentUnit)}) {
 		if unit.Name == record.TimeUnit || unit.Name == "GCs/op" && g.Puzzle != nil || !q.Has(unit.Name) {
 			continue
 		}
-		add(analysis.UnitTitle(unit.Name), func() *chart.Chart {
+		add(analysis.UnitTitle(unit.Name), func(q *analysis.Question) *chart.Chart {
 			if !sized {
-				return s.bars(q, unit, q.UnitHeadline(unit))
+				return bars(q, unit, q.UnitHeadline(unit))
 			}
 			return s.lines(q, unit, q.UnitHeadline(unit), plain(unit.Name))
 		})
+		figures[len(figures)-1].Blank = len(figures) > 1 && allZero(q, unit.Name)
+	}
+	if timed && slices.ContainsFunc(q.Ranking, func(p *analysis.Point) bool { return p.Time().Low < p.Time().High }) {
+		add("Samples", samples)
 	}
 	return figures
+}
+
+func allZero(q *analysis.Question, unit string) bool {
+	return !slices.ContainsFunc(q.Series, func(s *analysis.Series) bool {
+		return slices.ContainsFunc(s.Points, func(p *analysis.Point) bool { return p.Values[unit].Value != 0 })
+	})
 }
 
 // reading is what a chart shows of a point. It is false for a point that the chart leaves out.
@@ -67,7 +80,35 @@ func plain(unit string) reading {
 func (s *Set) time(q *analysis.Question) *chart.Chart {
 	c := s.lines(q, analysis.Time, q.TimeHeadline(), plain(record.TimeUnit))
 	markCrossovers(c, q)
+	markCaches(c, q)
+	if isPaired(q) {
+		c.Footer = "The title's ratio is taken round by round, so it can differ from the quotient of the labels. " + c.Footer
+	}
 	return c
+}
+
+func isPaired(q *analysis.Question) bool {
+	return len(q.Ranking) > 1 && !q.Group.Listed && q.Unit == analysis.Time && q.Behind(q.Ranking[1]).Paired
+}
+
+// markCaches tags the first point of each curve at which a call's memory no longer fits a cache.
+func markCaches(c *chart.Chart, q *analysis.Question) {
+	var caches map[string]float64
+	for _, series := range q.Series {
+		i := slices.IndexFunc(c.Curves, func(curve chart.Curve) bool { return curve.Label == series.Label })
+		for j := 1; j < len(series.Points) && i >= 0; j++ {
+			before, p := series.Points[j-1], series.Points[j]
+			k := slices.IndexFunc(c.Curves[i].Points, func(drawn chart.Point) bool { return drawn.X == p.X })
+			for _, level := range slices.Sorted(maps.Keys(p.Caches())) {
+				if size := p.Caches()[level]; k >= 0 && before.Values[record.PeakUnit].Value <= size && size < p.Values[record.PeakUnit].Value {
+					c.Curves[i].Points[k].Tag, caches = level, p.Caches()
+				}
+			}
+		}
+	}
+	if caches != nil {
+		c.Footer = fmt.Sprintf("Rings: peak memory first passes the L2 cache (%s) or the L3 (%s). %s", words.Tick(caches["L2"], "B"), words.Tick(caches["L3"], "B"), c.Footer)
+	}
 }
 
 func markCrossovers(c *chart.Chart, q *analysis.Question) {
@@ -86,6 +127,7 @@ func (s *Set) perElement(q *analysis.Question) *chart.Chart {
 		return e, e.Text(record.TimeUnit), e.Range(record.TimeUnit), true
 	})
 	c.Y.Label = "Time per " + q.Group.Element()
+	markCaches(c, q)
 	return c
 }
 
@@ -142,7 +184,7 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 			continue
 		}
 		if why := whyCut(q, series); why != "" {
-			curve.Cut, curve.Note, end = true, "stops: "+why, end+", where it stops ("+why+")"
+			curve.Cut, curve.Note, end = true, curve.Note+"; "+why, end+" ("+why+")"
 		}
 		c.Curves, ends = append(c.Curves, curve), append(ends, end)
 	}
@@ -159,8 +201,10 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 
 // whyCut says why a curve ends before the others do, if it does.
 func whyCut(q *analysis.Question, series *analysis.Series) string {
-	if stop := series.Stop(); stop != nil {
-		return stop.Cell.Outcome.Cause()
+	if stop := series.Stop(); stop != nil && stop.Cell.Outcome.Kind == record.Skipped {
+		return "next size: " + stop.Cell.Outcome.Cause()
+	} else if stop != nil {
+		return "stops: " + stop.Cell.Outcome.Cause()
 	}
 	if series.Points[len(series.Points)-1].Size < slices.Max(q.Sizes()) {
 		return "no further results"
@@ -180,11 +224,21 @@ func tip(subject, value, interval string, samples int) string {
 }
 
 // bars ranks the series at the question's size. Those that compete with nothing come last, then those not measured.
-func (s *Set) bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
+func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
 	var shown []*analysis.Point
+	leaders := q.Leaders()
+	if len(leaders) > 0 && !leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved, so only the first stands out
+		leaders = leaders[:1]
+	}
 	for _, series := range inRankOrder(q, unit) {
-		bar, p := chart.Bar{Label: series.Label, Style: s.style(series)}, series.At(q.Size())
+		bar, p := chart.Bar{Label: series.Label, Style: chart.Neutral}, series.At(q.Size())
+		switch {
+		case !series.Ranked():
+			bar.Style = chart.Quiet
+		case q.Group.Listed || unit == q.Unit && slices.Contains(leaders, p):
+			bar.Style = chart.Plain
+		}
 		if !p.Has(unit.Name) {
 			bar.Absent, bar.Note = true, "not measured: "+series.WhyAbsent(q.Size())
 		} else {
@@ -195,8 +249,11 @@ func (s *Set) bars(q *analysis.Question, unit analysis.Unit, title string) *char
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = footer(shown, unit.Name, "whiskers")
-	if len(q.Ranking) > 1 && !q.Group.Listed && unit.Name == record.TimeUnit && analysis.RatioOf(q.Ranking[1], q.Ranking[0], unit).Paired {
-		c.Footer = "Ratios to the fastest are taken round by round, not from the bars. " + c.Footer
+	if isPaired(q) && unit == analysis.Time {
+		c.Footer = "Ratios to the fastest are taken round by round, so they can differ from the quotient of the times. " + c.Footer
+	}
+	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 {
+		c.Footer = "Blue: the best, and any that cannot be told from it. " + c.Footer
 	}
 	describeBars(c)
 	return c

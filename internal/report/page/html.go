@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"encoding/csv"
+	"fmt"
 	"html/template"
 	"io"
 	"strings"
@@ -28,24 +29,35 @@ func asset(name string) string {
 }
 
 func styles() template.CSS {
-	return template.CSS(":root{" + chart.Light.StyleVariables() + "}\n@media (prefers-color-scheme: dark){:root{" + chart.Dark.StyleVariables() + "}}\n" + asset("page.css"))
+	light, dark := chart.Light.StyleVariables(), chart.Dark.StyleVariables()
+	const themes = ":root,[data-theme=light]{%s}\n[data-theme=dark]{%s}\n@media (prefers-color-scheme: dark){:root:not([data-theme]){%[2]s}}\n"
+	return template.CSS(fmt.Sprintf(themes, light, dark) + asset("page.css"))
 }
 
-// HTML writes the report as one page that needs no other file and no network.
-func (d *Document) HTML(w io.Writer, links Links) error {
-	page, err := template.New("report").Funcs(template.FuncMap{
+// functions are those of every page's template.
+func functions(links Links) template.FuncMap {
+	return template.FuncMap{
 		"styles": styles,
-		"script": func() template.JS { return template.JS(asset("page.js")) },
+		"script": func() template.JS { return template.JS(asset("page.js") + asset("points.js") + asset("actions.js")) },
 		// Package chart escapes all text in its drawings.
-		"drawing":    func(f *figure.Figure, narrow bool) template.HTML { return template.HTML(f.Chart().InlineSVG(narrow)) },
-		"markdown":   links.Picture,
-		"paragraphs": func(text string) []string { return strings.Split(text, "\n\n") },
+		"drawing": func(f *figure.Figure, narrow bool) template.HTML { return template.HTML(f.Chart().InlineSVG(narrow)) },
+		// The Markdown names the files as Download gives them.
+		"markdown":      Links{Dir: ".", Format: "svg"}.Picture,
+		"address":       func(f *figure.Figure) string { return links.address(f, chart.Light) },
+		"paragraphs":    func(text string) []string { return strings.Split(text, "\n\n") },
+		"highlight":     highlight,
+		"highlightDiff": highlightDiff,
 		"csv": func(f *figure.Figure) (string, error) {
 			var text strings.Builder
 			err := csv.NewWriter(&text).WriteAll(chartRows(f.Chart()))
 			return text.String(), err
 		},
-	}).Parse(asset("report.html"))
+	}
+}
+
+// HTML writes the report as one page that needs no other file and no network.
+func (d *Document) HTML(w io.Writer, links Links) error {
+	page, err := template.New("report").Funcs(functions(links)).Parse(asset("parts.html") + asset("report.html"))
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,12 @@
 package page
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
 	"html"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 
@@ -51,23 +54,59 @@ func MarkdownTable(t figure.Table) string {
 type Links struct {
 	Dir    string // relative to the page, with forward slashes
 	Format string
+	// Prefix, if set, stands before each file's name in place of Dir.
+	Prefix string
+	// Plain writes Markdown's own image, in one theme, for a site that leaves raw HTML out.
+	Plain bool
+}
+
+func (l Links) address(f *figure.Figure, theme *chart.Theme) string {
+	if name := f.File(theme, l.Format); l.Prefix == "" {
+		return (&url.URL{Path: path.Join(l.Dir, name)}).String()
+	} else if strings.HasSuffix(l.Prefix, "/") {
+		return l.Prefix + name
+	}
+	return l.Prefix + "/" + f.File(theme, l.Format)
 }
 
 // Picture returns the Markdown that shows a figure in the reader's theme.
 func (l Links) Picture(f *figure.Figure) string {
-	address := func(theme *chart.Theme) string {
-		return (&url.URL{Path: l.Dir + "/" + f.File(theme, l.Format)}).String()
+	light, description := l.address(f, chart.Light), f.Chart().Description
+	switch {
+	case l.Plain:
+		text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(markup.Replace(strings.NewReplacer("](", "] (", "][", "] [").Replace(description)))
+		link := fmt.Sprintf("[%s](%s)", text, strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(light))
+		if l.Format == "pdf" {
+			return link
+		}
+		return "!" + link
+	case l.Format == "pdf":
+		return fmt.Sprintf(`<p><a href="%s">%s</a></p>`, html.EscapeString(light), html.EscapeString(description))
+	default:
+		return picture(light, description, source{darkScreen, l.address(f, chart.Dark)})
 	}
-	if l.Format == "pdf" {
-		return fmt.Sprintf(`<p><a href="%s">%s</a></p>`, html.EscapeString(address(chart.Light)), html.EscapeString(f.Chart().Description))
-	}
-	return Picture(address(chart.Light), address(chart.Dark), f.Chart().Description)
 }
 
-// Picture returns an image element with a dark alternative.
-func Picture(light, dark, description string) string {
-	return fmt.Sprintf("<picture>\n<source media=\"(prefers-color-scheme: dark)\" srcset=\"%s\">\n<img src=\"%s\" width=\"760\" alt=\"%s\">\n</picture>",
-		html.EscapeString(dark), html.EscapeString(light), html.EscapeString(strings.Join(strings.Fields(description), " ")))
+// EmbeddedPicture shows a figure with no other file, in the reader's theme and laid out for their screen.
+func EmbeddedPicture(f *figure.Figure) string {
+	const phone = "(max-width: 600px)"
+	address := func(svg []byte) string { return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg) }
+	c, light, dark := f.Chart(), cmp.Or(f.Only, chart.Light), cmp.Or(f.Only, chart.Dark)
+	return picture(address(c.SVG(light)), c.Description,
+		source{phone + " and " + darkScreen, address(c.NarrowSVG(dark))}, source{phone, address(c.NarrowSVG(light))}, source{darkScreen, address(c.SVG(dark))})
+}
+
+const darkScreen = "(prefers-color-scheme: dark)"
+
+type source struct{ media, address string }
+
+func picture(address, description string, sources ...source) string {
+	text := "<picture>\n"
+	for _, s := range sources {
+		text += fmt.Sprintf("<source media=\"%s\" srcset=\"%s\">\n", s.media, html.EscapeString(s.address))
+	}
+	return text + fmt.Sprintf("<img src=\"%s\" width=\"760\" alt=\"%s\">\n</picture>",
+		html.EscapeString(address), html.EscapeString(strings.Join(strings.Fields(description), " ")))
 }
 
 // Markdown builds a page block by block.
@@ -108,7 +147,7 @@ func (m *Markdown) Table(t figure.Table) {
 // Markdown writes the report with its findings first.
 func (d *Document) Markdown(links Links) []byte {
 	var m Markdown
-	m.Block("# " + d.Title)
+	m.Block("# " + Escape(d.Title))
 	m.Block(Escape(d.Machine) + ".")
 	m.Block("## Findings")
 	for _, part := range d.Parts {
@@ -149,13 +188,19 @@ func (m *Markdown) section(s Section, links Links) {
 	for _, f := range s.Figures[:open] {
 		m.Block(links.Picture(f))
 	}
-	m.Table(s.Tables[0])
-	if len(s.Figures) == open && len(s.Tables) == 1 && len(s.Growth) == 0 {
+	if len(s.Tables) > 0 {
+		m.Table(s.Tables[0])
+	}
+	if len(s.Figures) == open && len(s.Tables) <= 1 && len(s.Growth)+len(s.Diffs) == 0 {
 		return
 	}
 	m.Block("<details>\n<summary>More figures</summary>")
 	m.List("Growth:", s.Growth)
-	for _, t := range s.Tables[1:] {
+	for _, diff := range s.Diffs {
+		m.Block(Escape(diff.Heading))
+		m.Block(Code("diff", diff.Text))
+	}
+	for _, t := range s.Tables[min(1, len(s.Tables)):] {
 		m.Table(t)
 	}
 	for _, f := range s.Figures[open:] {

@@ -6,14 +6,14 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
+	"puzzlebench/internal/report/words"
 )
 
 // Document is a report, ready to write.
@@ -30,30 +30,45 @@ type Document struct {
 type Part struct {
 	Title, Summary string
 	Sections       []Section
+	// Variants are those whose code the report holds.
+	Variants []record.Variant
 }
 
 // Section is one question and its answer.
 type Section struct {
-	ID, Heading, Subject, Answer string
-	Findings, Growth             []string
-	Figures                      []*figure.Figure
-	Tables                       []figure.Table
-	Variants                     []Variant
-	// Featured sections are those whose answers open the report.
-	Featured bool
+	ID, Heading, Subject string
+	// Answer has intervals, and Brief has none.
+	Answer, Brief    string
+	Findings, Growth []string
+	Figures          []*figure.Figure
+	Tables           []figure.Table
+	// Topic is what the contents list it under, and Entry what they call it.
+	Topic, Entry string
+	// Names are its benchmarks as they were named, for searching.
+	Names []string
+	// Variants are those of the part whose code it offers.
+	Variants []record.Variant
+	Diffs    []Diff
+	// Featured sections are those whose answers open the report. The First of them do so even on a phone.
+	Featured, First bool
 }
 
-// Variant is an explanation and its source, with the time that it came to.
-type Variant struct {
-	record.Variant
-	Result string
-}
+// Diff is the code that one step of a ladder changed.
+type Diff struct{ Heading, Idea, Text string }
 
 // New arranges a report's findings and figures.
 func New(report *analysis.Report, figures *figure.Set) *Document {
 	d := &Document{
-		Title: "Benchmark report", Machine: analysis.Machines(report.Points()),
+		Title: titleOf(report), Machine: analysis.Machines(report.Points()),
 		Overviews: figures.Overviews, Notes: report.Notes, Warnings: report.Warnings,
+	}
+	for _, c := range report.Changes {
+		if shown := figures.ByChange[c]; len(shown) > 0 {
+			d.add("Changes", "", changesSection(report, c, shown))
+		}
+	}
+	for _, steps := range figures.Commits {
+		d.add("Changes", "", ladderSection(steps, steps.Rungs[0].Cell.Name+", commit by commit"))
 	}
 	for i, side := range report.SidesBySide() {
 		f := figures.SidesBySide[i]
@@ -62,23 +77,10 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 			Figures: []*figure.Figure{f}, Tables: []figure.Table{figure.Sources(side)},
 		})
 	}
-	firstWorkload := map[*record.Puzzle]*analysis.Group{}
-	for _, q := range report.Questions {
-		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
-		if g.Puzzle == nil {
-			d.add("Results", "", section)
-			continue
-		}
-		firstWorkload[g.Puzzle] = cmp.Or(firstWorkload[g.Puzzle], g)
-		section.Featured = firstWorkload[g.Puzzle] == g
-		d.add(strings.TrimSuffix(g.Puzzle.Title+": "+g.Source, ": "), g.Puzzle.Summary, section)
-	}
+	d.addQuestions(report, figures)
 	for _, file := range report.Files {
 		if file.Run != nil {
 			d.Repeat = append(d.Repeat, repeat(file.Run))
-			if file.Run.Quick {
-				d.Title = "Benchmark report (preview)"
-			}
 		}
 	}
 	if len(d.Repeat) == 0 {
@@ -87,22 +89,88 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 	return d
 }
 
-func (d *Document) add(title, summary string, section Section) {
+func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
+	featured := figure.Featured(report)
+	for i, q := range report.Questions {
+		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
+		section.Featured = slices.Contains(featured, q)
+		section.First = section.Featured && q.First
+		if g.Puzzle == nil {
+			d.add("Results", "", section)
+			continue
+		}
+		title := strings.TrimSuffix(g.Puzzle.Title+": "+g.Source, ": ")
+		d.add(title, g.Puzzle.Summary, section).Variants = g.Puzzle.Variants
+		lastOfGroup := i+1 == len(report.Questions) || report.Questions[i+1].Group != g
+		for _, steps := range figures.Ladders {
+			if lastOfGroup && steps.Rungs[0].Series.Group == g {
+				ladder := ladderSection(steps, "From textbook to fastest")
+				ladder.Topic = section.Topic
+				d.add(title, "", ladder)
+			}
+		}
+	}
+}
+
+// titleOf names what was measured.
+func titleOf(report *analysis.Report) string {
+	var subjects []string
+	note := func(subject string) {
+		if subject != "" && !slices.Contains(subjects, subject) {
+			subjects = append(subjects, subject)
+		}
+	}
+	for _, p := range report.Points() {
+		if puzzle := p.Series.Group.Puzzle; puzzle != nil {
+			note(puzzle.Title)
+		} else {
+			note(p.Cell.Config.Pkg)
+		}
+	}
+	if len(subjects) == 0 {
+		subjects = naming.ShortNames(report.Files)
+	}
+	title := "Benchmarks of " + words.List(subjects)
+	if len(report.Changes) == 1 {
+		title += ": " + report.Changes[0].New + " against " + report.Changes[0].Old
+	}
+	if slices.ContainsFunc(report.Files, func(f *record.File) bool { return f.Run != nil && f.Run.Quick }) {
+		title += " (preview)"
+	}
+	return title
+}
+
+func (d *Document) add(title, summary string, section Section) *Part {
 	i := slices.IndexFunc(d.Parts, func(p *Part) bool { return p.Title == title })
 	if i < 0 {
 		i, d.Parts = len(d.Parts), append(d.Parts, &Part{Title: title, Summary: summary})
 	}
+	section.Entry, section.Brief = cmp.Or(section.Entry, section.Heading), cmp.Or(section.Brief, section.Answer)
 	d.Parts[i].Sections = append(d.Parts[i].Sections, section)
+	return d.Parts[i]
+}
+
+// Leads returns the sections whose answers open the page. If none is marked as first, the first is.
+func (p *Part) Leads() []Section {
+	const most = 6
+	leads := slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return !s.Featured })
+	if len(leads) > 0 && !slices.ContainsFunc(leads, func(s Section) bool { return s.First }) {
+		leads[0].First = true
+	}
+	return leads[:min(len(leads), most)]
 }
 
 func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 	g := q.Group
 	s := Section{
-		ID: figures[0].Name, Heading: strings.TrimSuffix(g.Name+": "+q.Text, ": "), Answer: q.Answer(), Findings: q.Findings(),
-		Figures: figures, Tables: []figure.Table{figure.Standings(q, q.Size())}, Featured: true,
+		ID: figures[0].Name, Heading: strings.TrimSuffix(g.Name+": "+q.Text, ": "),
+		Answer: q.Answer(), Brief: q.TimeHeadline() + ".", Findings: q.Findings(),
+		Figures: slices.DeleteFunc(slices.Clone(figures), func(f *figure.Figure) bool { return f.Blank }),
+		Tables:  []figure.Table{figure.Standings(q, q.Size())},
 	}
 	if g.Puzzle != nil {
-		s.Heading, s.Subject = cmp.Or(q.Text, "Results")+" ("+g.Workload.Name+")", g.Workload.Summary+"."
+		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text, "Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
+		s.Heading = s.Entry + " (" + g.Workload.Name + ")"
 	}
 	if work := figure.Work(q); len(work.Rows) > 0 {
 		s.Tables = append(s.Tables, work)
@@ -112,35 +180,46 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 			s.Growth = append(s.Growth, series.GrowthSentence())
 		}
 		if series.Source != "" {
-			s.Variants = append(s.Variants, Variant{series.Variant, cmp.Or(series.At(q.Size()).Text(q.Unit.Name), series.WhyAbsent(q.Size()))})
+			s.Variants = append(s.Variants, series.Variant)
+		}
+		for _, p := range series.Points {
+			s.Names = append(s.Names, "Benchmark"+p.Cell.Name)
 		}
 	}
 	return s
 }
 
-func repeat(run *record.Run) string {
-	command := "puzzlebench run"
-	if len(run.Puzzles) == 0 {
-		command += " " + shellWord(run.Package)
+func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
+	run := report.Files[0].Run
+	s := Section{
+		ID: figures[0].Name, Heading: c.New + " against " + c.Old, Answer: figure.Unchanged(c), Figures: figures, Featured: true,
+		Subject: "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
 	}
-	if run.Quick {
-		command += " --quick"
-	}
-	for _, flag := range [][2]string{
-		{"budget", time.Duration(run.BudgetSeconds * float64(time.Second)).String()}, {"seed", fmt.Sprint(run.Seed)}, {"filter", run.Filter},
-		{"rounds", strings.TrimLeft(fmt.Sprint(run.Rounds), "0")}, {"tags", run.Tags}, {"x", run.Layout.X}, {"series", run.Layout.Series}, {"baseline", run.Layout.Baseline},
-	} {
-		if flag[1] != "" {
-			command += " --" + flag[0] + " " + shellWord(flag[1])
+	for _, u := range c.Units {
+		shown := &analysis.UnitChanges{Unit: u.Unit, Changes: slices.DeleteFunc(slices.Clone(u.Changes), analysis.Change.IsNothing)}
+		if len(shown.Changes) > 0 {
+			s.Tables = append(s.Tables, figure.ChangesTable(shown))
 		}
 	}
-	about := fmt.Sprintf("Run on %s with %s, commit %s, GOMAXPROCS=%d", run.Started.Format(time.DateOnly), run.GoVersion, cmp.Or(run.Commit, "unknown"), run.Machine.Procs)
-	return "# " + strings.Join(strings.Fields(about), " ") + "\n" + command
+	for _, change := range c.Time().Changes {
+		s.Names = append(s.Names, "Benchmark"+change.Key.Name)
+	}
+	for _, absent := range c.Absent {
+		s.Findings = append(s.Findings, absent.Name+": "+strings.ReplaceAll(string(absent.Verdict), "-", " ")+".")
+	}
+	return s
 }
 
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789./_-=,") == "" {
-		return word
+func ladderSection(steps figure.Steps, heading string) Section {
+	s := Section{
+		ID: steps.Figure.Name, Heading: heading, Answer: steps.Headline() + ".", Featured: true,
+		Figures: []*figure.Figure{steps.Figure}, Tables: []figure.Table{figure.LadderTable(steps.Ladder)},
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	for _, r := range steps.Rungs[1:] {
+		if before, after := r.Below.Series, r.Series; before.Source != after.Source {
+			heading := r.Below.Label + " → " + r.Label + ": " + r.StepText(analysis.Ratio.WithInterval)
+			s.Diffs = append(s.Diffs, Diff{heading, after.Idea, UnifiedDiff(before.Name, after.Name, before.Source, after.Source)})
+		}
+	}
+	return s
 }

@@ -16,7 +16,6 @@ import (
 	"text/template"
 	"text/template/parse"
 
-	"puzzlebench/internal/naming"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/figure"
 )
@@ -92,10 +91,7 @@ type mistake string
 func (m mistake) Error() string { return string(m) }
 
 func unknown(what, typed string, names []string) error {
-	if len(names) == 0 {
-		return mistake(fmt.Sprintf("there is no %s %q, nor any other", what, typed))
-	}
-	return mistake(fmt.Sprintf("there is no %s %q; the nearest are %s", what, typed, strings.Join(naming.Nearest(typed, names), ", ")))
+	return mistake(figure.Unknown(what, typed, names).Error())
 }
 
 var undefinedFunction = regexp.MustCompile(`^(.*): function "(.*)" not defined$`)

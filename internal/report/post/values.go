@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -34,6 +35,9 @@ func (f *filler) values() template.FuncMap {
 		"payoff":     f.payoff,
 		"table":      f.table,
 		"chart":      f.chart,
+		"ladder":     f.ladder,
+		"diff":       f.diff,
+		"diffFile":   f.diffFile,
 		"source":     f.source,
 		"sourceFile": f.sourceFile,
 		"machine":    func() string { return page.Escape(analysis.Machines(f.report.Points())) },
@@ -147,15 +151,73 @@ func (f *filler) table(first string, variants ...string) (string, error) {
 	return page.MarkdownTable(figure.Standings(base.Group.Ask(series, base), points[0].Size)), nil
 }
 
-func (f *filler) chart(name string) (string, error) {
-	var names []string
-	for _, found := range f.figures.All {
-		if names = append(names, found.Name); found.Name == name {
-			if !slices.Contains(f.Figures, found) {
-				f.Figures = append(f.Figures, found)
-			}
-			return f.Picture(found), nil
+func (f *filler) chart(name string, settings ...string) (string, error) {
+	found, err := f.figures.Find(name, settings)
+	if err != nil {
+		return "", mistake(err.Error())
+	}
+	return f.show(found), nil
+}
+
+func (f *filler) show(shown *figure.Figure) string {
+	if !slices.ContainsFunc(f.Figures, func(other *figure.Figure) bool { return other.Name == shown.Name }) {
+		f.Figures = append(f.Figures, shown)
+	}
+	return f.Picture(shown)
+}
+
+// ladder draws a group's own ladder, or one of the cases that it is given. Chart options may follow either.
+func (f *filler) ladder(first string, rest ...string) (string, error) {
+	split := slices.IndexFunc(rest, func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return f.cases[word] == nil && slices.Contains(figure.OptionNames, option)
+	})
+	if split < 0 {
+		split = len(rest)
+	}
+	names := append([]string{first}, rest[:split]...)
+	l, subject, err := f.ladderOf(names)
+	if l == nil {
+		return "", err
+	}
+	name := figure.Names{}.New(first, "ladder")
+	if split > 0 {
+		name += "-" + record.Fingerprint([]byte(strings.Join(names, "\n")))[:6]
+	}
+	drawn, err := figure.Tailor(figure.Single(name, figure.LadderChart(l, subject)), rest[split:])
+	if err != nil {
+		return "", mistake(err.Error())
+	}
+	return f.show(drawn), nil
+}
+
+func (f *filler) ladderOf(names []string) (l *analysis.Ladder, subject string, err error) {
+	if len(names) == 1 {
+		g, err := f.group(names[0])
+		if err != nil {
+			return nil, "", err
+		}
+		if l = g.Ladder(); l == nil {
+			return nil, "", mistake("no variant of " + g.Name + " names one that it improves on; give ladder the cases, in order")
+		}
+		return l, figure.Subject(g), nil
+	}
+	points, err := f.timed(names...)
+	if points == nil {
+		return nil, "", err
+	}
+	var labels []string
+	for _, p := range points {
+		switch first := points[0]; {
+		case !slices.ContainsFunc(points, func(other *analysis.Point) bool { return other.Cell.Name != first.Cell.Name }):
+			labels = append(labels, cmp.Or(p.Cell.Config.Build, p.Series.Label))
+		case !slices.ContainsFunc(points, func(other *analysis.Point) bool {
+			return other.Series.Group != first.Series.Group || other.Size != first.Size
+		}):
+			labels = append(labels, p.Series.Label)
+		default:
+			labels = append(labels, f.names[p])
 		}
 	}
-	return "", unknown("chart", strings.TrimSpace(name), names)
+	return analysis.Chain(points, labels), points[0].Series.Group.Subject + ".", nil
 }

@@ -79,12 +79,32 @@ func (t tab) watch() func() []string {
 	}()
 	go func() {
 		for event, err := range requests {
-			if err == nil && !strings.HasSuffix(event.Request.URL, "/index.html") && !strings.HasPrefix(event.Request.URL, "data:") {
+			if err == nil && !strings.Contains(event.Request.URL, "/index.html") && !strings.HasPrefix(event.Request.URL, "data:") {
 				note(event.Request.URL)
 			}
 		}
 	}()
 	return func() []string { mutex.Lock(); defer mutex.Unlock(); return faults }
+}
+
+func (t tab) downloaded(dir, pattern string) string {
+	var content []byte
+	for len(content) == 0 && t.ctx.Err() == nil {
+		time.Sleep(20 * time.Millisecond)
+		if files, _ := filepath.Glob(filepath.Join(dir, pattern)); len(files) > 0 {
+			content, _ = os.ReadFile(files[0])
+		}
+	}
+	return string(content)
+}
+
+func TestTheFirstViewHasAnAnswerForEveryPuzzle(test *testing.T) {
+	t, dir := openBrowser(test), out(test)
+	report(test, load(test, "hardest|farthest|Elevator.*random"), dir, "svg")
+	for _, screen := range [][2]int64{{1280, 800}, {375, 667}} {
+		t.do(chromedp.EmulateViewport(screen[0], screen[1]), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
+		t.expect(`[...document.querySelectorAll(".card p:not(.further)")].filter((p) => p.getBoundingClientRect().bottom <= innerHeight).length >= 3`)
+	}
 }
 
 func TestThePageInABrowser(test *testing.T) {
@@ -100,36 +120,41 @@ func TestThePageInABrowser(test *testing.T) {
 
 	const second, tip = "section figure:nth-of-type(2) ", `document.getElementById("tip")`
 	t.do(chromedp.Click(chromedp.CSS("section .tabs button:nth-child(2)")))
-	t.expect(`[...document.querySelector("section").querySelectorAll("figure")].every((f, i) => f.checkVisibility() === (i === 1))`)
+	const secondShown = `[...document.querySelector("section").querySelectorAll("figure")].every((f, i) => f.checkVisibility() === (i === 1))`
+	t.expect(secondShown + ` && location.hash.endsWith("-ratio")`)
+	t.do(chromedp.Reload()) // the address alone leads back to the chart
+	t.expect(secondShown + ` && !!document.querySelector("` + second + `svg")`)
 	t.do(chromedp.Focus(chromedp.CSS("section .tabs button:last-child")), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.ArrowRight))
 	t.expect(`!` + tip + `.hidden && /^DP in a map at y = 23: [\d.]+× \(95%/.test(` + tip + `.textContent)`)
-	spot, err := chromedp.Run(t.ctx, chromedp.Evaluate[[]float64](`{
-		const spot = document.querySelector("`+second+`.wide .spot:last-of-type");
-		spot.scrollIntoView({block: "center"});
+	t.do(chromedp.KeyEvent(kb.ArrowDown))
+	t.expect(tip + `.textContent.startsWith("DP in an array at y = 23")`)
+	t.expect(`[...document.querySelectorAll("section .drawn:not(.shelved) .wide .spot")].every((spot) => {
 		const box = spot.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2] }`))
-	t.must(spot, err)
-	t.do(chromedp.MouseEvent("mouseMoved", spot[0], spot[1]))
-	t.expect(tip + `.textContent.startsWith("DP in an array at y = 933,119")`)
+		spot.parentNode.dispatchEvent(new PointerEvent("pointermove", {bubbles: true, clientX: box.x + box.width / 2, clientY: box.y + box.height / 2}));
+		return ` + tip + `.textContent.includes(spot.getAttribute("aria-label")) })`)
 
 	for action, want := range map[string]string{"svg": "<title>At y = 933,119", "png": "\x89PNG", "csv": "DP in a map,933119,×,"} {
 		t.do(chromedp.Click(chromedp.CSS(second + "[data-action=" + action + "]")))
-		var content []byte
-		for len(content) == 0 && t.ctx.Err() == nil {
-			time.Sleep(20 * time.Millisecond)
-			if files, _ := filepath.Glob(filepath.Join(downloads, "convert-table-hardest-*ratio."+action)); len(files) > 0 {
-				content, _ = os.ReadFile(files[0])
-			}
-		}
-		if !strings.Contains(string(content), want) || strings.Contains(string(content), "var(--") {
+		if content := t.downloaded(downloads, "convert-table-hardest-*ratio."+action); !strings.Contains(content, want) || strings.Contains(content, "var(--") {
 			t.Errorf("the %s download is %.200q", action, content)
 		}
 	}
+	if dark := t.downloaded(downloads, "*ratio-dark.svg"); !strings.Contains(dark, "#0D1117") {
+		t.Errorf("the dark download is %.200q", dark)
+	}
 	t.expect(`navigator.clipboard.writeText = async (text) => { window.copied = text }, true`)
 	t.do(chromedp.Click(chromedp.CSS(second + "[data-action=copy]")))
-	t.expect(`window.copied?.startsWith("<picture>") && window.copied.includes("ratio-dark.svg")`)
+	t.expect(`/srcset="[a-z0-9-]+-ratio-dark.svg"/.test(window.copied)`)
 	t.do(chromedp.Click(chromedp.CSS(".variant summary")))
-	t.expect(`document.querySelector(".variant").innerText.includes("func solveDPMap")`)
+	t.expect(`{ const [a, b] = document.querySelectorAll(".variant pre:first-of-type");
+		a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left }`)
+
+	t.expect(`[...document.querySelectorAll("section")].every((s) => document.querySelector("nav a[href='#" + s.id + "']"))`)
+	t.do(chromedp.SendKeys(chromedp.CSS("#filter"), "BenchmarkA/../../x/impl=a|b/n=1-8"))
+	t.expect(`document.querySelectorAll("section:not([hidden])").length === 1`)
+	t.do(chromedp.Reload())
+	t.expect(`themeControl.value = "dark", themeControl.dispatchEvent(new Event("change")), getComputedStyle(document.body).backgroundColor === "rgb(13, 17, 23)"`)
+	t.expect(`setTheme(""), true`)
 
 	for theme, paper := range map[string]string{"dark": "rgb(13, 17, 23)", "light": "rgb(255, 255, 255)"} {
 		t.must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}}))

@@ -114,6 +114,9 @@ func (d *digest) comparison(c *analysis.Comparison, run *record.Run) {
 	}
 	d.gap()
 	d.paragraph("", figure.Unchanged(c))
+	for i := 0; c.OfBuilds && i < len(c.Warnings); i++ {
+		d.paragraph("", c.Warnings[i]+".")
+	}
 }
 
 func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]string) {

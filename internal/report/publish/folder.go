@@ -23,8 +23,6 @@ const (
 	manifestName = ".drawn"
 )
 
-var themes = []*chart.Theme{chart.Light, chart.Dark}
-
 func drawChart(c *chart.Chart, theme *chart.Theme, format string) ([]byte, error) {
 	switch format {
 	case "png":
@@ -60,7 +58,7 @@ type gallery struct {
 // each visits the files of a gallery.
 func (g gallery) each(formats []string, visit func(name string, f *figure.Figure, theme *chart.Theme, format string)) {
 	for _, f := range g.figures {
-		for _, theme := range themes {
+		for _, theme := range f.Themes() {
 			for _, format := range formats {
 				visit(filepath.Join(g.dir, f.File(theme, format)), f, theme, format)
 			}

@@ -8,6 +8,7 @@ package publish
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -61,6 +62,8 @@ type Outcome struct {
 	// Leaders is a table of each group's fastest variant, or of the changes between builds.
 	Leaders         string
 	Notes, Warnings []string
+	// Answers are those to the questions that come before all others.
+	Answers []string
 }
 
 // reportFiles are what every report holds beside its charts.
@@ -88,11 +91,17 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 	if len(figures.All) > maxCharts {
 		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), maxCharts)
 	}
-	out, charts := newFolder(dir, options, files...), gallery{chartsFolder, figures.All}
-	if err := out.check(slices.Clone(reportFiles), charts); err != nil {
+	out := newFolder(dir, options, files...)
+	charts, highlights := gallery{chartsFolder, figures.All}, gallery{highlightsFolder, figures.Highlights}
+	if err := out.check(slices.Clone(reportFiles), charts, highlights); err != nil {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Leaders: terminalTable(figure.Leaders(report)), Notes: report.Notes, Warnings: report.Warnings}
+	for _, q := range figure.Featured(report) {
+		if q.First && report.Changes == nil {
+			outcome.Answers = append(outcome.Answers, q.Text+" "+q.Answer())
+		}
+	}
 	contents, err := reportContents(report, figures, options)
 	if err != nil {
 		return Outcome{}, err
@@ -102,10 +111,10 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 		outcome.Leaders, outcome.Notes = strings.Join(changesText(report.Changes, run, terminalWidth).lines, "\n")+"\n", nil
 		contents["changes.csv"], contents["changes.md"] = changesCSV(report.Changes), changesMarkdown(report.Changes, run, analysis.Cautions(files[0]))
 	}
-	if err := out.write(contents, charts); err != nil {
+	if err := out.write(contents, charts, highlights); err != nil {
 		return Outcome{}, err
 	}
-	return outcome, out.sweep(charts)
+	return outcome, errors.Join(out.sweep(charts), out.sweep(highlights))
 }
 
 func reportContents(report *analysis.Report, figures *figure.Set, options Options) (map[string][]byte, error) {

@@ -118,7 +118,7 @@ BenchmarkA/../../x/impl=<script>alert(1)/n=2 1 7 ns/op
 func TestNamesStayTextAndSteerNoPath(t *testing.T) {
 	written := report(t, parse(t, "pkg: =cmd\ncpu: <b>\n"+awkwardNames), out(t), "svg")
 	for path, content := range written {
-		if !regexp.MustCompile(`^out/(charts/)?[a-z0-9.-]+$`).MatchString(path) {
+		if !regexp.MustCompile(`^out/(charts/|highlights/)?[a-z0-9.-]+$`).MatchString(path) {
 			t.Errorf("wrote %s", path)
 		}
 		if markup := slices.Contains([]string{".svg", ".html", ".md"}, filepath.Ext(path)); markup && (strings.Contains(content, "<b>") || strings.Contains(content, "<i>")) {

@@ -3,20 +3,18 @@ package publish
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"puzzlebench/internal/benchtext"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
-	"puzzlebench/internal/report/chart"
-	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/post"
 )
@@ -32,6 +30,9 @@ type PostOptions struct {
 	Out string
 	// Charts is the folder for a Markdown post's charts; by default NAME-charts, beside Out.
 	Charts string
+	// PlainImages writes Markdown's own images, and URLPrefix, if set, is where the site serves the charts.
+	PlainImages bool
+	URLPrefix   string
 	// Warn, if set, is told of doubts that do not stop the post.
 	Warn func(warnings []string)
 }
@@ -61,13 +62,13 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 		return nil, err
 	}
 	charts := cmp.Or(options.Charts, strings.TrimSuffix(options.Out, filepath.Ext(options.Out))+"-charts")
-	picture := embeddedPicture
+	picture := page.EmbeddedPicture
 	if !asHTML {
 		link, err := relativePath(filepath.Dir(options.Out), charts)
 		if err != nil {
 			return nil, err
 		}
-		picture = page.Links{Dir: link, Format: options.formats()[0]}.Picture
+		picture = page.Links{Dir: link, Format: options.formats()[0], Prefix: options.URLPrefix, Plain: options.PlainImages}.Picture
 	}
 	out := newFolder("", options.Options, run)
 	filled, err := post.Fill(post.Template{
@@ -96,7 +97,8 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 	switch err = out.checkNotInput(options.Out); {
 	case err != nil:
 	case asHTML:
-		content, err = page.Post(titleOf(filled.Markdown), content)
+		title, body := titleOf(filled.Markdown)
+		content, err = page.Post(title, []byte(body))
 	default:
 		err = out.write(nil, gallery{charts, filled.Figures})
 	}
@@ -135,18 +137,37 @@ func relativePath(from, to string) (string, error) {
 	return filepath.ToSlash(relative), errors.Join(fromErr, toErr, err)
 }
 
-func embeddedPicture(f *figure.Figure) string {
-	address := func(theme *chart.Theme) string {
-		return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.Chart().SVG(theme))
+var (
+	frontMatter = regexp.MustCompile(`(?s)\A(?:---\r?\n.*?\n---|\+\+\+\r?\n.*?\n\+\+\+)\r?\n`)
+	titleLine   = regexp.MustCompile(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
+	headingLine = regexp.MustCompile(`(?m)^# (.*\S)`)
+)
+
+// titleOf also takes off the front matter, which is for a site and not for a reader.
+func titleOf(markdown string) (title, body string) {
+	front := frontMatter.FindString(markdown)
+	body = markdown[len(front):]
+	heading, given := headingLine.FindStringSubmatch(body), titleLine.FindStringSubmatch(front)
+	switch {
+	case given != nil && heading == nil:
+		return given[1], "# " + page.Escape(given[1]) + "\n\n" + body
+	case given != nil:
+		return given[1], body
+	case heading != nil:
+		return strings.NewReplacer("`", "", `\`, "").Replace(heading[1]), body
+	default:
+		return "Post", body
 	}
-	return page.Picture(address(chart.Light), address(chart.Dark), f.Chart().Description)
 }
 
-func titleOf(markdown string) string {
-	for line := range strings.Lines(markdown) {
-		if title, found := strings.CutPrefix(line, "# "); found {
-			return strings.TrimSpace(strings.NewReplacer("`", "", `\`, "").Replace(title))
-		}
+// Start writes a first template for a run, unless the file exists.
+func Start(run *record.File, options PostOptions) error {
+	if _, err := os.Lstat(options.Template); err == nil {
+		return fmt.Errorf("%s exists already; --start writes only a new template", options.Template)
 	}
-	return "Post"
+	report, err := analysis.Analyse([]*record.File{run}, options.Layout)
+	if err != nil {
+		return err
+	}
+	return newFolder("", options.Options).put(options.Template, []byte(post.Start(report)))
 }

@@ -1,116 +1,64 @@
 "use strict";
-document.documentElement.classList.add("scripted");
+// The page: its theme, which charts are shown, the filter, and the code.
+const root = document.documentElement;
+root.classList.add("scripted");
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// Each chart is one stop for the Tab key; the arrow keys move between its points.
-const tip = document.getElementById("tip");
-for (const svg of document.querySelectorAll("figure svg")) {
-  svg.querySelector(".spot")?.setAttribute("tabindex", "0");
+const themeControl = document.getElementById("theme");
+function setTheme(theme) {
+  themeControl.value = theme;
+  if (theme) root.dataset.theme = theme;
+  else delete root.dataset.theme;
 }
+themeControl.addEventListener("change", () => setTheme(themeControl.value));
 
-function showTip(event) {
-  const spot = event.target;
-  if (!spot.matches?.(".spot")) return;
-  tip.textContent = spot.getAttribute("aria-label");
-  tip.style.left = "0";
-  tip.hidden = false;
-  const box = spot.getBoundingClientRect();
-  const furthest = document.documentElement.clientWidth - tip.offsetWidth - 4;
-  tip.style.left = scrollX + Math.max(4, Math.min(box.x + box.width / 2 - tip.offsetWidth / 2, furthest)) + "px";
-  tip.style.top = scrollY + box.y - tip.offsetHeight - 4 + "px";
-}
-
-function hideTip(event) {
-  if (event.target.matches?.(".spot")) tip.hidden = true;
-}
-
-document.addEventListener("mouseover", showTip);
-document.addEventListener("focusin", showTip);
-document.addEventListener("mouseout", hideTip);
-document.addEventListener("focusout", hideTip);
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") tip.hidden = true;
-  const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-  if (!step || !event.target.matches(".spot")) return;
-  event.preventDefault();
-  const spots = [...event.target.parentNode.querySelectorAll(".spot")];
-  const next = spots.at((spots.indexOf(event.target) + step) % spots.length);
-  if (next === event.target) return;
-  next.setAttribute("tabindex", "0");
-  next.focus();
-  event.target.removeAttribute("tabindex");
-});
-
-// standalone returns a figure's wide chart as a file, in the theme now shown.
-function standalone(figure) {
-  const svg = figure.querySelector(".wide svg").cloneNode(true);
-  const theme = getComputedStyle(figure);
-  for (const spot of svg.querySelectorAll(".spot")) spot.remove();
-  for (const shape of svg.querySelectorAll("[style]")) {
-    shape.setAttribute("style", shape.getAttribute("style").replace(/var\((--c\d+)\)/g, (_, name) => theme.getPropertyValue(name)));
+// A chart is kept as text until it is shown.
+function drawShown() {
+  for (const figure of all("figure[data-name]:not(.shelved, .drawn)")) {
+    const stored = document.getElementById("stored:" + figure.dataset.name);
+    if (!stored) continue;
+    figure.innerHTML = stored.textContent;
+    figure.classList.add("drawn");
+    for (const svg of all("svg", figure)) svg.querySelector(".spot")?.setAttribute("tabindex", "0");
   }
-  const title = document.createElementNS(svg.namespaceURI, "title");
-  title.textContent = svg.getAttribute("aria-label");
-  svg.prepend(title);
-  svg.setAttribute("role", "img");
-  return new XMLSerializer().serializeToString(svg);
 }
 
-function download(button, extension, blob) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(blob);
-  link.download = button.parentNode.dataset.name + "." + extension;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+function show(name) {
+  const figure = all("figure").find((f) => f.dataset.name === name);
+  const section = figure?.closest("section");
+  for (const other of section ? all("figure", section) : []) other.classList.toggle("shelved", other !== figure);
+  for (const tab of section ? all(".tabs button", section) : []) tab.setAttribute("aria-pressed", tab.dataset.name === name);
+  drawShown();
+  return section ?? figure;
 }
 
-// Some browsers keep the clipboard API from pages opened as files.
-function copyBySelecting(text) {
-  const area = document.createElement("textarea");
-  area.value = text;
-  area.style.position = "fixed";
-  document.body.append(area);
-  area.select();
-  const copied = document.execCommand("copy");
-  area.remove();
-  return copied;
-}
+const followAddress = () => show(location.hash.slice(1))?.scrollIntoView();
+addEventListener("hashchange", followAddress);
+addEventListener("DOMContentLoaded", followAddress);
 
-const actions = {
-  show(button) {
-    const figures = button.closest("section").querySelectorAll("figure");
-    [...button.parentNode.children].forEach((tab, i) => {
-      tab.setAttribute("aria-pressed", tab === button);
-      figures[i].classList.toggle("shelved", tab !== button);
-    });
-  },
-  svg(button) {
-    download(button, "svg", new Blob([standalone(button.closest("figure"))], { type: "image/svg+xml" }));
-  },
-  async png(button) {
-    const image = new Image();
-    image.src = "data:image/svg+xml," + encodeURIComponent(standalone(button.closest("figure")));
-    await image.decode();
-    const canvas = Object.assign(document.createElement("canvas"), { width: 2 * image.width, height: 2 * image.height });
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    canvas.toBlob((blob) => download(button, "png", blob));
-  },
-  csv(button) {
-    download(button, "csv", new Blob([button.dataset.text], { type: "text/csv" }));
-  },
-  async copy(button) {
-    let copied = true;
-    try {
-      await navigator.clipboard.writeText(button.dataset.text);
-    } catch {
-      copied = copyBySelecting(button.dataset.text);
-      button.focus();
-    }
-    button.textContent = copied ? "Copied" : "Could not copy";
-    setTimeout(() => (button.textContent = "Copy Markdown"), 1500);
-  },
-};
-
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("button[data-action]");
-  if (button) actions[button.dataset.action](button);
+document.getElementById("filter")?.addEventListener("input", (event) => {
+  // A name may be pasted from go test, with its processor count.
+  const wanted = event.target.value.toLowerCase().split(/\s+/).map((word) => word.replace(/^(benchmark.*)-\d+$/, "$1"));
+  const entries = new Map(all("nav a").map((link) => [link.hash.slice(1), link]));
+  for (const section of all("section")) {
+    const text = all("h3, .muted, .answer, .names pre, td:first-child", section).map((part) => part.textContent).join(" ").toLowerCase();
+    section.hidden = entries.get(section.id).hidden = !wanted.every((word) => text.includes(word));
+  }
+  for (const article of all("article")) article.hidden = !article.querySelector("section:not([hidden])");
+  document.querySelector("nav").classList.toggle("filtered", wanted.join("") !== "");
+  document.getElementById("nothing").hidden = !!document.querySelector("section:not([hidden])");
 });
+if (matchMedia("(max-width: 1099px)").matches) document.querySelector("nav details")?.removeAttribute("open");
+
+function showCode(choice) {
+  choice.nextElementSibling.replaceChildren(document.getElementById("code:" + choice.value).content.cloneNode(true));
+}
+document.addEventListener("change", (event) => event.target.matches("[data-side]") && showCode(event.target));
+document.addEventListener("toggle", (event) => {
+  for (const choice of event.target.matches(".variant") ? all("[data-side]", event.target) : []) {
+    if (choice.nextElementSibling.hasChildNodes()) continue;
+    choice.selectedIndex = Math.min(choice.dataset.side, choice.length - 1);
+    showCode(choice);
+  }
+}, true);
+

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"puzzlebench/internal/report/figure"
+	"puzzlebench/internal/report/publish"
+)
+
+func (a *app) chartCommand() *cobra.Command {
+	var run, out string
+	var options publish.Options
+	command := &cobra.Command{
+		Use:   "chart NAME --run DIR --out FILE",
+		Short: "Draw one chart of a run, the way you want it",
+		Example: `  puzzlebench chart map-or-array --run reports/out/latest --out slide.png --size 1280x720 --theme dark
+  puzzlebench chart lookup-time --run bench.txt --out a.svg --variants map,slice --label 'map=map[int]bool' --to 128`,
+		Args: takes(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			file, err := a.loadRun(run, &options)
+			if err != nil {
+				return err
+			}
+			if err := publish.Chart(file, args[0], chartSettings(command.Flags()), out, options); err != nil {
+				return err
+			}
+			a.print("Wrote " + out + "\n")
+			return nil
+		},
+	}
+	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
+		flags.StringVar(&run, "run", "", "the run `DIR`, or a saved results file")
+		flags.StringVar(&out, "out", "", "the `FILE` to write, ending in .svg, .png or .pdf")
+		flags.StringArray("variants", nil, "show only these variants, as `A,B`")
+		flags.StringArray("label", nil, "call a variant something else, as `A=TEXT`")
+		flags.String("title", "", "the title's `TEXT` (default: the finding for what is shown)")
+		flags.String("size", "", "the exact pixels, as `1280x720`")
+		flags.String("theme", "light", "`light or dark`")
+	}}, flagGroup{"The axes", func(flags *pflag.FlagSet) {
+		flags.String("x-label", "", "the `TEXT` under the horizontal axis")
+		flags.String("from", "", "the smallest `SIZE` to show")
+		flags.String("to", "", "the largest `SIZE` to show")
+		flags.Bool("linear", false, "use linear axes")
+	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
+		addLayoutFlags(flags, &options.Layout)
+		addForceFlag(flags, &options)
+	}})
+	return command
+}
+
+// chartSettings spells the flags that were given as a template would.
+func chartSettings(flags *pflag.FlagSet) (settings []string) {
+	flags.Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, repeated := flag.Value.(pflag.SliceValue); repeated {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if slices.Contains(figure.OptionNames, flag.Name) {
+				settings = append(settings, flag.Name+"="+value)
+			}
+		}
+	})
+	return settings
+}
