@@ -16,6 +16,8 @@ type claim int
 const (
 	owed claim = iota
 	filling
+	// focusing is for the headline groups, whose answers must be sharp even if the budget ends before any sharpening.
+	focusing
 	// fillingSlow is for slow cases outside the headline groups, whose samples cost the most and say the least.
 	fillingSlow
 	sharpening
@@ -25,7 +27,13 @@ const (
 // SlowTurn is the turn from which a step is left out of rounds that its group can run without it.
 const SlowTurn = 250 * time.Millisecond
 
-func (s *step) slow() bool { return s.TurnSeconds >= SlowTurn.Seconds() }
+// focusedRounds is what a headline comparison gets before slow cases elsewhere get their samples.
+const focusedRounds = 16
+
+// slow is stricter with side steps, whose time is taken from the headlines.
+func (s *step) slow() bool {
+	return s.TurnSeconds >= SlowTurn.Seconds() || s.aside && s.TurnSeconds >= SlowTurn.Seconds()/8
+}
 
 // option is a round that a group could run next.
 type option struct {
@@ -108,6 +116,12 @@ func (s *Schedule) assess(g *group) {
 		default:
 			return 0
 		}
+	})
+	claimUpTo(focusing, func(st *step) int {
+		if g.Headline && !st.slow() {
+			return focusedRounds
+		}
+		return 0
 	})
 	claimUpTo(fillingSlow, func(*step) int { return stats.FewestSamples })
 	quick := keep(live, func(st *step) bool { return !st.slow() })

@@ -5,7 +5,7 @@
 // Rounds are handed out for three reasons, in this order of right:
 //
 //  1. Owed: the plan gives a step so many rounds whatever they cost.
-//  2. Filling: every step should have the samples that an interval needs.
+//  2. Filling: every step should have the samples that an interval needs, and a headline group more.
 //  3. Sharpening: what time is left goes where it removes the most doubt a second,
 //     until every comparison is settled.
 package schedule
@@ -64,6 +64,8 @@ type step struct {
 	record.Step
 	times record.Samples
 	ended bool
+	// aside is set outside the headline groups of a plan that has any.
+	aside bool
 }
 
 func (s *step) count() int { return len(s.times.Values) }
@@ -75,10 +77,13 @@ func New(plan *record.Plan, settings record.Settings, recorded *record.File) *Sc
 	for _, cell := range recorded.Cells {
 		cells[record.KeyOf(cell)] = cell
 	}
+	headlines := slices.ContainsFunc(plan.Groups, func(g record.PlannedGroup) bool { return g.Headline })
 	for _, i := range rand.New(rand.NewPCG(settings.Seed, 0)).Perm(len(plan.Groups)) {
 		g := &group{PlannedGroup: plan.Groups[i], index: i, pace: 1}
 		for _, planned := range g.Steps {
-			g.steps = append(g.steps, s.takeUp(planned, cells[record.StepKey(planned)]))
+			st := s.takeUp(planned, cells[record.StepKey(planned)])
+			st.aside = headlines && !g.Headline
+			g.steps = append(g.steps, st)
 		}
 		if len(g.steps) > 0 && g.steps[0].Build != "" { // its verdicts will be corrected for the whole table
 			s.rule.Family += len(g.steps) - 2

@@ -39,7 +39,8 @@ func turnsIn(round, turn time.Duration) int {
 	if turn >= schedule.SlowTurn/4 {
 		return 1
 	}
-	turns := math.Exp2(math.Round(math.Log2(float64(round) / float64(max(turn, 1)))))
+	// Handing over from one process to the next makes no turn cheaper than the shortest.
+	turns := math.Exp2(math.Round(math.Log2(float64(round) / float64(max(turn, shortestTurn)))))
 	return int(min(max(turns, 2), mostTurns)) // at least one on each side of a slower partner
 }
 
@@ -75,8 +76,12 @@ func (p *pilot) plan() *record.Plan {
 			shareCount(alike)
 		}
 		matchTurns(group)
-		turns := p.commonTurns(group, perRound)
 		planned := record.PlannedGroup{Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline })}
+		length := perRound
+		if planned.Headline {
+			length = longestRound
+		}
+		turns := p.commonTurns(group, length)
 		control := p.controlOf(group)
 		for _, e := range group {
 			step := p.step(e, turns[e])
