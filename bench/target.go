@@ -3,8 +3,11 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
+	"slices"
 
 	"puzzlebench/bench/runner"
 	"puzzlebench/internal/record"
@@ -16,14 +19,25 @@ import (
 func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 	binary, err := os.Executable()
 	target := runner.Target{Binary: binary, Package: "puzzlebench/bench"}
+	target.TimedIn, target.SourcePackages = "puzzlebench/variants.timedPass", "puzzlebench/variants/..."
+	sources := map[string]fs.FS{}
+	target.Source = func(file string) ([]byte, error) {
+		if folder := sources[path.Base(path.Dir(file))]; folder != nil {
+			return fs.ReadFile(folder, path.Base(file))
+		}
+		return nil, fs.ErrNotExist
+	}
 	for _, puzzle := range puzzles {
-		target.Puzzles = append(target.Puzzles, describe(puzzle))
+		d := puzzle.Describe()
+		target.Puzzles = append(target.Puzzles, describe(puzzle.Function(), d))
+		maps.Copy(sources, d.Sources)
 		for _, c := range puzzle.Cases() {
 			workload := c.Function + "/" + c.Workload + "/"
 			target.Cases = append(target.Cases, runner.Case{
 				Name: c.Name(), Group: workload + fmt.Sprint(c.Size), Series: workload + c.Variant, Size: float64(c.Size),
 				Baseline: c.Baseline, Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Coarse: c.Coarse, Calls: c.Inputs,
-				Prepare: func() runner.Preparation { return prepare(c) },
+				Profiled: c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes) && slices.Contains(d.Profiled, c.Variant),
+				Prepare:  func() runner.Preparation { return prepare(c) },
 			})
 		}
 	}
@@ -51,10 +65,9 @@ func prepare(c variants.Case) runner.Preparation {
 	return preparation
 }
 
-func describe(puzzle variants.Puzzle) record.Puzzle {
-	d := puzzle.Describe()
+func describe(function string, d variants.Description) record.Puzzle {
 	described := record.Puzzle{
-		Function: puzzle.Function(), Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
+		Function: function, Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
 		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
 	}
 	if d.Elements != nil {

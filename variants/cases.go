@@ -138,13 +138,21 @@ func newTask[I Input](v Variant[I], role Role, inputs []I) Task {
 	if role == Build {
 		var query func(I) int
 		build := func() { query = nil; query = v.Prepare(size) } // dropping the old graph keeps the heap as a first build finds it
-		return Task{Pass: build, One: build, Answers: func() []int { return solveAll(query, inputs, answers) }}
+		pass := func() { timedPass(func(I) int { build(); return 0 }, inputs[:1], answers) }
+		return Task{Pass: pass, One: build, Answers: func() []int { return solveAll(query, inputs, answers) }}
 	}
 	solve := v.solver(size)
 	return Task{
-		Pass:    func() { solveAll(solve, inputs, answers) },
+		Pass:    func() { timedPass(solve, inputs, answers) },
 		One:     func() { answers[0] = solve(inputs[0]) },
 		Answers: func() []int { return answers },
+	}
+}
+
+// timedPass is solveAll under a name of its own, by which a profile tells timed work from the checking of answers.
+func timedPass[I Input](solve func(I) int, inputs []I, answers []int) {
+	for i, in := range inputs {
+		answers[i] = solve(in)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"puzzlebench/variants/internal/queue"
+
 	"github.com/dustin/go-humanize"
 )
 
@@ -14,6 +16,8 @@ type Description struct {
 	Facts
 	Variants  []VariantDescription
 	Workloads []WorkloadDescription
+	// Sources holds the files of the puzzle's package and of the queues, by the name of their folder.
+	Sources map[string]fs.FS
 }
 
 // VariantDescription presents one variant.
@@ -42,7 +46,7 @@ type WorkloadDescription struct{ Name, Summary string }
 
 // Describe implements [Puzzle].
 func (d *Definition[I]) Describe() Description {
-	description := Description{Facts: d.Facts}
+	description := Description{Facts: d.Facts, Sources: map[string]fs.FS{d.Name: d.Sources, "queue": queue.Files()}}
 	helpers := declarationsOf(d.Sources)
 	for _, v := range d.Variants {
 		// A missing file leaves the texts empty, which the tests reject.

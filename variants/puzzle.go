@@ -127,9 +127,11 @@ type Facts struct {
 	QuickSizes []int64
 	// HeadlineSizes are where write-ups compare the variants, so a tight budget serves them first.
 	HeadlineSizes []int64
-	Baseline      string
-	Default       string // the variant that solves when none is named
-	Comparisons   []Comparison
+	// Profiled names the variants whose profile a full run stores, on the first workload at the largest headline size.
+	Profiled    []string
+	Baseline    string
+	Default     string // the variant that solves when none is named
+	Comparisons []Comparison
 }
 
 // Example is an input with a published answer.

@@ -89,7 +89,7 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 	defer progress.end()
 	f.Progress, request.Builder = progress.show, &build.Builder{Scratch: scratch, Tags: f.Tags}
 
-	cases, _, err := assemble(ctx, request, f.needsGo())
+	cases, built, err := assemble(ctx, request, f.needsGo())
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,20 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 		a.warn([]string{fmt.Sprintf("cannot link to the run as the latest (%v); name it in full", err)})
 	}
 	store.Remember(folder.Folder, f.asked)
-	return session.Run(ctx, cases, folder.Folder, f.Options)
+	if folder.Run != nil { // a refusal should not wait for profiles
+		if err := session.CheckSameRun(folder.Run, cases.Run); err != nil {
+			return err
+		}
+	}
+	profiles, err := takeProfiles(ctx, cases, built, request, folder.Dir)
+	if err != nil {
+		return err
+	}
+	err = session.Run(ctx, cases, folder.Folder, f.Options)
+	if len(profiles) > 0 && (err == nil || ctx.Err() != nil && folder.Run != nil && folder.Run.Plan != nil) {
+		err = errors.Join(err, store.SaveProfiles(folder.Dir, profiles))
+	}
+	return err
 }
 
 // assemble builds what a request names, unless this very program holds it.

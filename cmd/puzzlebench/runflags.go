@@ -55,6 +55,7 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.StringVar(&f.Benchtime, "benchtime", "", "the length of a turn, as `100x or 50ms` (default: the shortest that agrees with a long run)")
 		flags.IntSliceVar(&f.asked.CPU, "cpu", nil, "measure at each GOMAXPROCS of a `LIST` such as 1,2")
 		flags.IntVar(&f.Rounds, "rounds", 0, "take exactly `N` samples of every case (default: until the comparisons are settled)")
+		flags.StringArrayVar(&f.asked.Profiles, "profile", nil, "also store a profile of each case that matches this `REGEXP`, for a post")
 		flags.StringVar(&f.Tags, "tags", "", "build tags for the packages")
 		flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run, and of the layouts")
 		flags.DurationVar(&f.Deadline, "deadline", 0, "end a case that gives no sample for this long (default: from the budget)")
@@ -131,6 +132,11 @@ func (f *runFlags) parse() (err error) {
 	}
 	if _, err := regexp.Compile(f.Filter); err != nil {
 		return fmt.Errorf("--filter: %w", err)
+	}
+	for _, pattern := range f.asked.Profiles {
+		if _, err := regexp.Compile(pattern); err != nil {
+			return fmt.Errorf("--profile: %w", err)
+		}
 	}
 	_, _, benchtimeErr := session.ParseBenchtime(f.Benchtime)
 	_, benchErr := suite.BenchMatcher(f.asked.Bench)

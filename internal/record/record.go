@@ -42,6 +42,8 @@ type File struct {
 	// Finished is set once a run has recorded its end. Spent is the seconds of its budget used so far.
 	Finished bool
 	Spent    float64
+	// Profiles are those that the run stored.
+	Profiles []*Profile
 }
 
 // Key tells a case from every other, from the plan to the page.

@@ -91,3 +91,11 @@ func (c centre) p() float64 {
 	}
 	return 2 * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.CDF(-math.Abs(c.mean)/c.err)
 }
+
+// Proportion is a share of so many samples, with Wilson's interval.
+func Proportion(share float64, samples int) Estimate {
+	z, n := distuv.UnitNormal.Quantile((1+Confidence)/2), float64(samples)
+	share = min(share, 1)
+	middle, margin := share+z*z/(2*n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n))
+	return Estimate{share, max((middle-margin)/(1+z*z/n), 0), min((middle+margin)/(1+z*z/n), 1), samples}
+}

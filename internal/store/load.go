@@ -70,6 +70,11 @@ func Load(path string, filter *regexp.Regexp) (*record.File, error) {
 		return nil, err
 	}
 	file.Name, file.Run = path, run
+	if run != nil {
+		if file.Profiles, err = ReadProfiles(path); err != nil {
+			file.Warnings = append(file.Warnings, profilesName+" is damaged, and was left out")
+		}
+	}
 	return file, nil
 }
 

@@ -116,3 +116,14 @@ func TestCountsFollowTheSearch(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestShiftsAgreeWithTheTableUpToTheLimit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			in := input{rapid.Int64Range(1, puzzleLimit).Draw(t, "x"), rapid.Int64Range(1, puzzleLimit).Draw(t, "y"), 1}
+			if got, want := solveMemoShifts(in), solveMemoTable(in); got != want {
+				t.Fatalf("%v: %d, not %d", in, got, want)
+			}
+		}
+	})
+}

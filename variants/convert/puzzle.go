@@ -42,13 +42,14 @@ func definition() *variants.Definition[input] {
 			SizeKey: "y", SizeLabel: "Target y", Element: "unit of y",
 			Sizes:         []int64{10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000},
 			QuickSizes:    []int64{10, 100, 1_000, 10_000, 100_000},
+			Profiled:      []string{"bfs-index", "dp-map", "dp-array", "memo-map", "memo-shifts"},
 			HeadlineSizes: []int64{300, 1_000_000}, Baseline: "bfs-index", Default: "memo-table",
 			Comparisons: []variants.Comparison{
 				{Name: "queue", First: true, Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
 				{Name: "mistakes", Question: "Shift, or the missing visited check?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-shift", "bfs-revisit", "bfs-shift-revisit"}},
 				{Name: "table", First: true, Question: "Map or array?", Baseline: "dp-array", Variants: []string{"dp-map", "dp-array"}},
 				{Name: "method", Question: "BFS or DP?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-ring", "dp-array"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "dp-array", Variants: []string{"bfs-index", "dp-array", "bfs-backward", "memo-map", "memo-table"}},
+				{Name: "fastest", Question: "How fast can it go?", Baseline: "dp-array", Variants: []string{"bfs-index", "dp-array", "bfs-backward", "memo-map", "memo-table", "memo-shifts"}},
 			},
 		},
 		Variants: []variant{
@@ -63,6 +64,7 @@ func definition() *variants.Definition[input] {
 			bfsBackward,
 			memoMap,
 			memoTable,
+			memoShifts,
 			bfsEarlyExit,
 		},
 		Workloads: []variants.Workload[input]{

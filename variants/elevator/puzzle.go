@@ -25,7 +25,7 @@ const (
 	poolDigits = 100_000
 )
 
-//go:embed *.go
+//go:embed *.go *.s
 var sources embed.FS
 
 type variant = variants.Variant[storey]
@@ -42,10 +42,11 @@ func definition() *variants.Definition[storey] {
 			SizeKey: "digits", SizeLabel: "Digits in the storey", Element: "digit",
 			Sizes:         []int64{1, 2, 3, 4, 6, 9, 12, 15, 20, 24, 100, 1_000, 10_000, 100_000, 1_000_000},
 			QuickSizes:    []int64{2, 4, 9, 100, 10_000, 100_000},
+			Profiled:      []string{"recursive-memo", "iterative-dp"},
 			HeadlineSizes: []int64{4, 9, 1_000_000}, Baseline: "iterative-dp", Default: "swar",
 			Comparisons: []variants.Comparison{
 				{Name: "recursion", First: true, Question: "Recursive or iterative?", Baseline: "iterative-dp", Variants: []string{"recursive", "recursive-memo", "iterative-greedy", "iterative-dp"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "iterative-dp", Variants: []string{"iterative-greedy", "iterative-dp", "swar", "avx2", "read-floor"}},
+				{Name: "fastest", Question: "How fast can it go?", Baseline: "iterative-dp", Variants: []string{"iterative-greedy", "iterative-dp", "swar", "avx2", "avx2-carry", "neon", "read-floor"}},
 			},
 		},
 		Variants: []variant{
@@ -55,6 +56,8 @@ func definition() *variants.Definition[storey] {
 			iterativeDP,
 			swar,
 			avx2,
+			avx2Carry,
+			neon,
 			readFloor,
 		},
 		Workloads: []variants.Workload[storey]{

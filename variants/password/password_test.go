@@ -1,6 +1,7 @@
 package password
 
 import (
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -102,5 +103,28 @@ func replay(t *rapid.T, in input, steps int) {
 		if v, _ := strconv.Atoi(password); changed != 1 || len(password) != int(in.digits) || !isPrimeByTrial(int32(v)) {
 			t.Fatalf("%q goes wrong at %s", text, password)
 		}
+	}
+}
+
+func TestAStarAgreesWithTheSearchFromBothEnds(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	check := func(in input) {
+		if got, want := solveAStar(in), solveBidirectional(in); got != want {
+			t.Fatalf("%v: %d, not %d", in, got, want)
+		}
+	}
+	for digits, pairs := range map[int64]int{3: 5000, 4: 3000, 5: 1000, 6: 300, 7: 30} {
+		check(farthest[digits].Input)
+		for range pairs {
+			in := randomPair(digits, rng)
+			check(in)
+			lowest := powerOfTen(digits - 1)
+			check(input{lowest + rng.Int32N(9*lowest), in.to, digits})   // a start that is seldom prime
+			check(input{in.to/100*100 + rng.Int32N(100), in.to, digits}) // and one near the goal
+		}
+	}
+	for _, alone := range []int32{294001, 505447, 584141, 604171, 929573, 971767} { // OEIS A158124
+		check(input{alone, 995833, 6})
+		check(input{995833, alone, 6})
 	}
 }

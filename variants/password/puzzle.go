@@ -45,11 +45,12 @@ func definition() *variants.Definition[input] {
 			SizeKey: "digits", SizeLabel: "Password digits", SizeIsExponent: true,
 			Element: "possible password", Elements: func(digits int64) int64 { return int64(powerOfTen(digits) / 10 * 9) },
 			Sizes: []int64{2, 3, 4, 5, 6, 7}, QuickSizes: []int64{2, 3, 4, 5}, HeadlineSizes: []int64{3, 6},
+			Profiled: []string{"string-digits", "trial-division", "bfs-bidirectional"},
 			Baseline: "bfs-index", Default: "bfs-bidirectional",
 			Comparisons: []variants.Comparison{
 				{Name: "costs", Question: "What do strings and trial division cost?", Baseline: "bfs-index", Variants: []string{"string-digits", "trial-division", "bfs-index"}},
 				{Name: "queue", Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "string-digits", Variants: []string{"string-digits", "trial-division", "bfs-index", "bfs-bidirectional"}},
+				{Name: "fastest", Question: "How fast can it go?", Baseline: "string-digits", Variants: []string{"string-digits", "trial-division", "bfs-index", "bfs-bidirectional", "a-star"}},
 				{Name: "prepared", Question: "When does building the graph pay?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-bidirectional", "prepared-build", "prepared-query"}},
 			},
 		},
@@ -61,6 +62,7 @@ func definition() *variants.Definition[input] {
 			bfsIndex,
 			bfsRing,
 			bfsBidirectional,
+			aStar,
 			prepared,
 		},
 		Workloads: []variants.Workload[input]{

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"regexp"
 	"runtime"
+	"runtime/pprof"
 	"strings"
 	"testing"
 	"time"
@@ -29,6 +30,14 @@ type Request struct {
 	Inspect bool
 	// Env is for a process that was started before its case was known.
 	Env []string
+	// Profile, in a process's first request, has it profile itself until its last.
+	Profile Profile
+}
+
+// Profile asks for a CPU profile at so many samples a second, or for an allocation profile with a sample every so many bytes.
+type Profile struct {
+	Path         string
+	Hertz, Bytes int
 }
 
 // Reply is the greeting, or the answer to a request.
@@ -55,6 +64,8 @@ type Link struct {
 	token    string
 	requests *json.Decoder
 	out      io.Writer
+	// finish writes the profile, if one was asked for.
+	finish func()
 }
 
 // Open greets the runner. It returns nil if this process was not started by one.
@@ -63,7 +74,7 @@ func Open(continuous bool) *Link {
 	if token == "" {
 		return nil
 	}
-	link := &Link{token, json.NewDecoder(os.Stdin), os.Stdout}
+	link := &Link{token, json.NewDecoder(os.Stdin), os.Stdout, nil}
 	// The benchmarks get an empty input, as under go test, and any process that they start is no worker.
 	os.Stdin, _ = os.Open(os.DevNull)
 	_ = os.Unsetenv(TokenVariable)
@@ -95,7 +106,32 @@ var scattered struct {
 func (l *Link) Next() (Request, bool) {
 	var request Request
 	err := l.requests.Decode(&request)
+	if err != nil && l.finish != nil {
+		l.finish()
+		l.finish = nil
+	}
+	if request.Profile.Path != "" && l.finish == nil {
+		l.finish = startProfile(request.Profile)
+	}
 	return request, err == nil
+}
+
+// startProfile reports no error: the runner will find that the profile is missing.
+func startProfile(profile Profile) (finish func()) {
+	file, _ := os.Create(profile.Path)
+	if profile.Bytes > 0 {
+		runtime.MemProfileRate = profile.Bytes
+		return func() {
+			runtime.GC() // the profile holds only what a collection has seen
+			_, _ = pprof.Lookup("allocs").WriteTo(file, 0), file.Close()
+		}
+	}
+	runtime.SetCPUProfileRate(profile.Hertz) // pprof then fails to set its own 100, and says so
+	_ = pprof.StartCPUProfile(file)
+	return func() {
+		pprof.StopCPUProfile()
+		_ = file.Close()
+	}
 }
 
 // Send writes a reply. If that fails the runner has gone, and Next will say so.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +14,9 @@ import (
 
 	"golang.org/x/sys/unix"
 )
+
+// tick is the unit of the times under /proc.
+const tick = 10 * time.Millisecond
 
 // Isolate keeps Ctrl-C from the child, and has the kernel end it if this process is killed.
 func Isolate(cmd *exec.Cmd) {
@@ -69,7 +73,6 @@ func loadWarning(others, elapsed time.Duration, cores int) string {
 
 // othersCPUTime is the machine's busy and stolen time, less that of this process and its children.
 func othersCPUTime() (total time.Duration) {
-	const tick = 10 * time.Millisecond
 	text, _ := os.ReadFile("/proc/stat")
 	if fields := strings.Fields(string(text)); len(fields) > 8 {
 		for _, column := range []int{1, 2, 3, 8} { // user, nice, system, steal
@@ -100,4 +103,17 @@ func cacheBytes(level int) int64 {
 		}
 	}
 	return 0
+}
+
+// CPUTime is what a process has used, or 0 if that cannot be read.
+func CPUTime(pid int) (used time.Duration) {
+	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:])) // its name may hold spaces
+	for _, column := range []int{11, 12} {                                    // user and system
+		if column < len(fields) {
+			ticks, _ := strconv.ParseInt(fields[column], 10, 64)
+			used += time.Duration(ticks) * tick
+		}
+	}
+	return used
 }

@@ -2,7 +2,10 @@
 
 package host
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 // Resident is the memory that a process holds, or 0 if that cannot be read.
 func Resident(int) uint64 { return 0 }
@@ -17,3 +20,6 @@ func WatchLoad() func() string { return func() string { return "" } }
 func Warnings() []string {
 	return []string{"on " + runtime.GOOS + ", machine load, the CPU governor and a package's peak memory are not read, and --memory-limit is not enforced"}
 }
+
+// CPUTime is what a process has used, or 0 if that cannot be read.
+func CPUTime(int) time.Duration { return 0 }

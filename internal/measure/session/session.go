@@ -54,6 +54,8 @@ type Case struct {
 	// Quick cases are part of a preview. Essential ones get their samples whatever they cost,
 	// and Headline ones more of the spare time.
 	Quick, Essential, Headline bool
+	// Profiled is not for the session: it marks a case whose profile a full run stores.
+	Profiled bool
 	// Calls is the number of operations in one iteration; 0 means one.
 	Calls int
 	// Seen is its one iteration when it was discovered, if it was.

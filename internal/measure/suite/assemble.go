@@ -33,6 +33,8 @@ type Request struct {
 	Builder *build.Builder
 	// Known, if set, lists the package's cases, so that they need not be run to be found.
 	Known *Target
+	// Profiling keeps the symbols, and keeps a build even if it is the same as another.
+	Profiling bool
 }
 
 // IdenticalError says that there is nothing to measure, because all builds have the same binaries and settings.
@@ -60,7 +62,7 @@ func Assemble(ctx context.Context, request Request) (session.Suite, []*Built, er
 	a := &assembly{Request: request, Suite: session.Suite{Programs: map[session.Source]*session.Programs{}}}
 	a.Run = newRun(*a.Options)
 	a.Run.Environment, a.Run.Sources = build.Environment(ctx, true), map[string][]string{}
-	a.Builder.Comparable = len(a.Specs) > 1
+	a.Builder.Comparable = len(a.Specs) > 1 && !a.Profiling
 	if a.Layouts == 0 && len(a.Specs) > 1 {
 		a.Layouts = DefaultLayouts
 	}
@@ -166,7 +168,7 @@ func (a *assembly) add(built []*Built) {
 			b.Spec.OwnBenchmarks = with(b.Spec.OwnBenchmarks, pkg, append([]string{}, b.Binary.Differing...))
 		}
 		twin := slices.IndexFunc(a.built, func(other *Built) bool { return other.Binary.Identity == b.Binary.Identity })
-		if twin >= 0 {
+		if twin >= 0 && !a.Profiling {
 			b.Spec.SameAs = with(b.Spec.SameAs, pkg, a.built[twin].Spec.Name)
 		} else {
 			a.built = append(a.built, b)

@@ -58,13 +58,22 @@ func (a *assembly) findCases(ctx context.Context) error {
 	return nil
 }
 
+// NothingFoundError says that a pattern chose none of the benchmark functions that there are.
+type NothingFoundError struct {
+	Bench     string
+	Functions []string
+}
+
+func (e *NothingFoundError) Error() string {
+	return fmt.Sprintf("--bench %q matches no benchmark; the nearest functions are %s", cmp.Or(e.Bench, "."), strings.Join(naming.Nearest(e.Bench, e.Functions), ", "))
+}
+
 func (a *assembly) nothingFound() error {
-	var functions []string
+	none := &NothingFoundError{Bench: a.Bench}
 	for _, b := range a.built {
-		functions = append(functions, build.Functions(b.Spec, b.Package)...)
+		none.Functions = append(none.Functions, build.Functions(b.Spec, b.Package)...)
 	}
-	return fmt.Errorf("--bench %q matches no benchmark that gives a result; the nearest functions are %s",
-		cmp.Or(a.Bench, "."), strings.Join(naming.Nearest(a.Bench, functions), ", "))
+	return none
 }
 
 func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {

@@ -29,6 +29,12 @@ type Target struct {
 	Puzzles []record.Puzzle
 	// Deprecated: Scripted is ignored, since the runner asks each binary what it can do.
 	Scripted bool
+
+	// For profiles: TimedIn is the function that makes the timed calls, and Source reads
+	// the files of the packages that the pattern SourcePackages names.
+	TimedIn, SourcePackages string
+	Source                  func(path string) ([]byte, error)
+	decisions               func() ([]build.Decision, error)
 }
 
 // Case is one benchmark of a [Target].
@@ -43,6 +49,8 @@ type Case struct {
 	Essential bool // kept whatever it costs
 	Headline  bool // served first by a tight budget, and given more of a generous one
 	Coarse    bool
+	// Profiled cases have their profile stored by a full run.
+	Profiled bool
 	// Calls is the number of operations in one iteration; 0 means one.
 	Calls int
 	// Seen is how long one iteration took when the case was found, if it was run then.
@@ -57,7 +65,8 @@ func (c Case) in(source session.Source, procs int) session.Case {
 	measured := session.Case{
 		Key:   record.Key{Build: source.Build, Package: source.Package, Name: c.Name, Procs: procs},
 		Group: fmt.Sprint(c.Group, "\n", procs), Series: c.Series, Size: c.Size,
-		Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Calls: c.Calls, Outcome: c.Outcome, Prepare: c.Prepare,
+		Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Profiled: c.Profiled,
+		Calls: c.Calls, Outcome: c.Outcome, Prepare: c.Prepare,
 	}
 	if c.Seen > 0 {
 		measured.Seen = worker.Sample{Iterations: 1, Wall: c.Seen}

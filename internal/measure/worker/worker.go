@@ -52,6 +52,8 @@ type Spec struct {
 	CaseEnv []string
 	// KeepHeap has the runtime hold on to freed pages.
 	KeepHeap bool
+	// Profile, if it has a path, is written when the worker is closed.
+	Profile driver.Profile
 	Limits
 }
 
@@ -75,6 +77,8 @@ type Worker struct {
 	process *process // nil until the first turn
 	token   string
 	trouble trouble
+	// idle is the CPU time that the process had used before its first turn.
+	idle time.Duration
 }
 
 // New returns a worker, whose process starts with its first turn.
@@ -144,6 +148,7 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 	}
 	request := driver.Request{
 		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Benchtime: turn.benchtime(), Inspect: turn.Inspect, Env: w.spec.CaseEnv,
+		Profile: w.spec.Profile,
 	}
 	w.trouble = trouble{}
 	if w.process == nil {
@@ -153,6 +158,9 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 		}
 		if _, greeted := w.reply(ctx, w.trouble.read); !greeted {
 			return Sample{}, w.stopped(ctx, w.process)
+		}
+		if w.spec.Profile.Path != "" {
+			w.idle = host.CPUTime(w.process.cmd.Process.Pid)
 		}
 	}
 	_ = json.NewEncoder(w.process.input).Encode(request) // if the process has ended, the reply says how
@@ -186,6 +194,11 @@ func (w *Worker) takeAlone(ctx context.Context, turn Turn) (Sample, error) {
 	}
 	program := w.spec.Program
 	program.Env = slices.Concat(program.Env, w.spec.env())
+	if profile := w.spec.Profile; profile.Bytes > 0 {
+		program.Args = append(slices.Clone(program.Args), "-test.memprofile="+profile.Path, "-test.memprofilerate="+strconv.Itoa(profile.Bytes))
+	} else if profile.Path != "" {
+		program.Args = append(slices.Clone(program.Args), "-test.cpuprofile="+profile.Path)
+	}
 	began := time.Now()
 	seen, err := program.Walk(ctx, tour, w.spec.Limits)
 	switch last := len(seen.Found) - 1; {
@@ -210,6 +223,14 @@ func (w *Worker) Resident() uint64 {
 		return 0
 	}
 	return host.Resident(w.process.cmd.Process.Pid)
+}
+
+// CPUTime is what a profiled process has used since its first turn, or 0 if that is not known.
+func (w *Worker) CPUTime() time.Duration {
+	if w.process == nil {
+		return 0
+	}
+	return host.CPUTime(w.process.cmd.Process.Pid) - w.idle
 }
 
 // Close lets the process finish, so that a TestMain can clean up. It returns the outcome if it crashed

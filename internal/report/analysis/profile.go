@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"puzzlebench/internal/record"
+
 	"github.com/google/pprof/profile"
 )
 
@@ -15,43 +17,12 @@ type Share struct {
 	Fraction float64
 }
 
-// Kinds of work, each with what marks it anywhere in a stack. The first match wins,
-// so a map that grows is charged to the allocator for the allocation alone.
-var markedWork = []struct {
-	name     string
-	prefixes []string
-}{
-	{"stack growth", []string{"runtime.newstack", "runtime.copystack", "runtime.morestack"}},
-	{"GC", []string{"runtime.gcBgMarkWorker", "runtime.gcAssist", "runtime.gcDrain", "runtime.gcStart", "runtime.gcMark", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC"}},
-	{"allocator", []string{"runtime.mallocgc", "runtime.memclrNoHeapPointersChunked", "runtime.(*mheap)."}},
-	{"map", []string{"runtime.map", "internal/runtime/maps.", "runtime.makemap"}},
-	{"memmove", []string{"runtime.memmove"}},
-}
-
-// The kinds of work that no frame marks.
-const (
-	ownCode      = "own code"
-	otherRuntime = "other runtime"
-)
-
-// KindsOfWork names every kind that [ByKind] can return.
-var KindsOfWork = []string{"memmove", "map", ownCode, "allocator", "GC", "stack growth", otherRuntime}
+// KindsOfWork names every kind of work. The first few are shown even if there is none of them.
+var KindsOfWork = []record.Work{record.Copying, record.MapWork, record.OwnCode, record.Allocation, record.Collection, record.StackGrowth, record.OtherRuntime}
 
 // ByKind splits a profile into own code, memmove, map, allocator, GC and the rest, largest first.
 func ByKind(p *profile.Profile, sampleType string) []Share {
-	return shares(p, sampleType, func(stack []string) string {
-		for _, kind := range markedWork {
-			for _, prefix := range kind.prefixes {
-				if slices.ContainsFunc(stack, func(function string) bool { return strings.HasPrefix(function, prefix) }) {
-					return kind.name
-				}
-			}
-		}
-		if slices.ContainsFunc(stack, func(function string) bool { return !strings.Contains(function, "runtime") }) {
-			return ownCode
-		}
-		return otherRuntime
-	})
+	return shares(p, sampleType, func(stack []string) string { return string(record.WorkOf(stack)) })
 }
 
 // ByFunction splits a profile by the function that was running, largest first.

@@ -120,7 +120,7 @@ func (b *bars) draw(c draw.Canvas) {
 	written := vg.Length(0) // how far the labels have come
 	for _, tick := range b.scale.Ticks(0, 0) {
 		grid = append(grid, vg.Point{X: x(tick.Value), Y: data.Min.Y}, vg.Point{X: x(tick.Value), Y: data.Max.Y})
-		if text := (block{{pen{tickSize, false, b.theme.muted}, tick.Label}}); x(tick.Value)-text.width()/2 > written && x(tick.Value)+text.width()/2 < b.width {
+		if text := (block{{pen: pen{tickSize, false, b.theme.muted}, text: tick.Label}}); x(tick.Value)-text.width()/2 > written && x(tick.Value)+text.width()/2 < b.width {
 			text.draw(c, vg.Point{X: x(tick.Value), Y: data.Min.Y - gap/2}, centre)
 			written = x(tick.Value) + text.width()/2 + gap/2
 		}

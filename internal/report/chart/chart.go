@@ -25,6 +25,9 @@ type Chart struct {
 	X, Y   Axis
 	Curves []Curve
 	Bars   []Bar
+	// Frames make it a flame graph instead, and Code a listing.
+	Frames []Frame
+	Code   []CodeLine
 	// Noise is the fraction shaded on either side of 1 on a ratio axis.
 	Noise float64
 	Marks []Mark
@@ -141,9 +144,14 @@ func (d *drawing) layOut() layout {
 	for paragraph := range strings.Lines(d.Footer) {
 		l.footer = append(l.footer, d.set(paragraph, pen{11, false, d.theme.muted}, inner, 9)...)
 	}
-	if len(d.Curves) > 0 {
+	switch {
+	case len(d.Curves) > 0:
 		l.content = newLines(d, inner)
-	} else {
+	case len(d.Frames) > 0:
+		l.content = flame{d}
+	case len(d.Code) > 0:
+		l.content = newListing(d, inner)
+	default:
 		l.content = newBars(d, inner)
 	}
 	return l

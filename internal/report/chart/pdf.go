@@ -52,9 +52,9 @@ func (p pdfCanvas) SetColor(c color.Color) {
 }
 
 // FillString passes Windows-1252, since vgpdf garbles UTF-8. It also embeds every font under one file
-// name, so that a second takes the shapes of the first: bold is drawn as outlines, over unseen text to search.
+// name, so that a second takes the shapes of the first: bold and code are drawn as outlines, over unseen text to search.
 func (p pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	if face.Font.Weight == xfont.WeightBold {
+	if face.Font.Weight == xfont.WeightBold || face.Font.Variant == "Mono" {
 		p.Fill(outlines(face, at, text))
 		p.SetColor(color.Transparent)
 		face = pen{size: face.Font.Size}.face()

@@ -86,7 +86,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	return out.String() + "</svg>\n"
 }
 
-var inheritFont = strings.NewReplacer("font-family:Liberation Sans;", "", "font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
+var inheritFont = strings.NewReplacer("font-family:Liberation Mono;", "font-family:Liberation Mono,Menlo,Courier New,monospace;",
+	"font-family:Liberation Sans;", "", "font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
 
 // svgCanvas keeps colours exact: vgsvg divides by alpha and rounds down, which can lose one in a channel.
 type svgCanvas struct{ *vgsvg.Canvas }

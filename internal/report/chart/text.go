@@ -100,6 +100,7 @@ type block []line
 type line struct {
 	pen
 	text string
+	mono bool
 }
 
 // set breaks s into at most so many lines. What is left out is the middle, since names often differ at their ends.
@@ -108,9 +109,9 @@ func (t typesetter) set(s string, p pen, width vg.Length, most int) block {
 	for rest := []rune(t.legible(strings.Join(strings.Fields(s), " "))); len(rest) > 0; {
 		end := fitting(rest, p, width)
 		if len(b) == most-1 && end < len(rest) {
-			return append(b, line{p, elide(rest, p, width)})
+			return append(b, line{pen: p, text: elide(rest, p, width)})
 		}
-		b, rest = append(b, line{p, strings.TrimSpace(string(rest[:end]))}), []rune(strings.TrimSpace(string(rest[end:])))
+		b, rest = append(b, line{pen: p, text: strings.TrimSpace(string(rest[:end]))}), []rune(strings.TrimSpace(string(rest[end:])))
 	}
 	return b
 }
@@ -194,7 +195,11 @@ func (b block) draw(c draw.Canvas, top vg.Point, alignment vg.Length) {
 	const baseline = 0.97 // of the size, below a line's top
 	for _, l := range b {
 		c.SetColor(l.colour)
-		c.FillString(l.face(), vg.Point{X: top.X - alignment*l.width(l.text), Y: top.Y - baseline*l.size}, l.text)
+		face := l.face()
+		if l.mono {
+			face = fonts().Lookup(font.Font{Typeface: "Liberation", Variant: "Mono"}, l.size)
+		}
+		c.FillString(face, vg.Point{X: top.X - alignment*l.width(l.text), Y: top.Y - baseline*l.size}, l.text)
 		top.Y -= leading * l.size
 	}
 }

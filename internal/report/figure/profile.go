@@ -1,11 +1,11 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/analysis"
 	"puzzlebench/internal/report/chart"
 	"puzzlebench/internal/report/words"
@@ -19,25 +19,23 @@ func ShareText(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
-var inSentence = map[string]string{"map": "map operations", "own code": "the variant's own code", "allocator": "the allocator", "other runtime": "other work of the runtime"}
-
 // Profile charts where a case's CPU time goes. There must be at least one share.
 func Profile(shares []analysis.Share, name string, samples int, machine string) *chart.Chart {
 	c := &chart.Chart{
-		Title:    fmt.Sprintf("%s of the CPU time goes to %s", ShareText(shares[0].Fraction), cmp.Or(inSentence[shares[0].Name], shares[0].Name)),
+		Title:    fmt.Sprintf("%s of the CPU time goes to %s", ShareText(shares[0].Fraction), analysis.WorkText(shares[0].Name)),
 		Subtitle: name + ".",
 		Footer:   fmt.Sprintf("%s of all threads, so background GC counts too. %s.", words.Count(samples, "profile sample"), machine),
 		Y:        chart.Axis{Label: "Share of CPU time", Unit: chart.Share, Linear: true},
 	}
 	const alwaysShown = 5 // a kind's absence is a finding too
 	for _, kind := range analysis.KindsOfWork[:alwaysShown] {
-		if !slices.ContainsFunc(shares, func(s analysis.Share) bool { return s.Name == kind }) {
-			shares = append(shares, analysis.Share{Name: kind})
+		if !slices.ContainsFunc(shares, func(s analysis.Share) bool { return s.Name == string(kind) }) {
+			shares = append(shares, analysis.Share{Name: string(kind)})
 		}
 	}
 	for _, share := range shares {
 		c.Bars = append(c.Bars, chart.Bar{
-			Label: share.Name, Note: ShareText(share.Fraction), Style: chart.Style(slices.Index(analysis.KindsOfWork, share.Name)),
+			Label: share.Name, Note: ShareText(share.Fraction), Style: workStyle(record.Work(share.Name)),
 			Point: chart.Point{Value: 100 * share.Fraction, Low: math.NaN(), High: math.NaN()},
 		})
 	}

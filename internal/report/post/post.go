@@ -62,6 +62,7 @@ func Fill(t Template, report *analysis.Report) (Post, error) {
 	f.nameCases()
 	functions := f.values()
 	maps.Copy(functions, f.claims())
+	maps.Copy(functions, f.causes())
 	names := slices.Collect(maps.Keys(functions))
 	maps.Copy(functions, boundedBuiltins())
 	functions[lineFunction] = f.step

@@ -146,8 +146,8 @@ func TestThePageInABrowser(test *testing.T) {
 	t.do(chromedp.Click(chromedp.CSS(second + "[data-action=copy]")))
 	t.expect(`/srcset="[a-z0-9-]+-ratio-dark.svg"/.test(window.copied)`)
 	t.do(chromedp.Click(chromedp.CSS(".variant summary")))
-	t.expect(`{ const [a, b] = document.querySelectorAll(".variant pre:first-of-type");
-		a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left }`)
+	t.expect(`(() => { const [a, b] = document.querySelectorAll(".variant pre:first-of-type");
+		return a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left })()`)
 
 	t.expect(`[...document.querySelectorAll("section")].every((s) => document.querySelector("nav a[href='#" + s.id + "']"))`)
 	t.do(chromedp.SendKeys(chromedp.CSS("#filter"), "BenchmarkA/../../x/impl=a|b/n=1-8"))

@@ -169,5 +169,3 @@ func isOurs(path string) bool {
 	openings := []string{releasedSummaryColumns, changesColumns, linesColumns, changesOpening, compareOpening, "{\n \"growth\": ["}
 	return chart.IsChart(content) || slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 }
-
-const linesColumns = "side,function,file,line,sec_per_op,bytes_per_op,notes"

@@ -8,11 +8,15 @@ package queue
 
 import (
 	"embed"
+	"io/fs"
 	"strings"
 )
 
 //go:embed shift.go reslice.go index.go ring.go
 var sources embed.FS
+
+// Files holds the queues' files.
+func Files() fs.FS { return sources }
 
 // Source returns the code of the queue in the named file, for reports.
 func Source(file string) string {
