@@ -111,7 +111,8 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 	if request.Inspect { // a turn of one pass, which is not kept
 		reply.Facts = map[string]float64{}
 		used = watch(func() { reply.Facts[record.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
-		reply.Heap = driver.InspectHeap()
+		reply.Heap.Runway = used.after.NextGC - min(used.before.HeapAlloc, used.after.NextGC)
+		pagesInUse = false
 	} else {
 		used = watch(loop)
 	}
@@ -125,6 +126,9 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 // garbage makes an allocation escape to the heap.
 var garbage []byte
 
+// pagesInUse is set once the whole of a small heap has been touched, which need not be repeated for the next case.
+var pagesInUse bool
+
 // warmHeap takes a small heap through a collection and on to a random point before the next. A case then
 // finds its pages in use, as in a long run, and its turns meet their fair share of collections.
 func warmHeap(now *runtime.MemStats) {
@@ -132,7 +136,12 @@ func warmHeap(now *runtime.MemStats) {
 	if now.NextGC > smallHeap {
 		return
 	}
-	for range (now.NextGC + rand.Uint64N(now.NextGC)) / piece {
+	amount := rand.Uint64N(now.NextGC - min(now.HeapAlloc, now.NextGC/2))
+	if !pagesInUse {
+		amount += now.NextGC
+	}
+	pagesInUse = true
+	for range amount / piece {
 		garbage = make([]byte, piece)
 		for i := 0; i < piece; i += page {
 			garbage[i] = 1

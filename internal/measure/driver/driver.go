@@ -140,8 +140,8 @@ func (l *Link) Send(reply Reply) {
 	_, _ = fmt.Fprintf(l.out, "\n%s%s\n", l.token, text)
 }
 
-// InspectHeap times a collection.
-func InspectHeap() Heap {
+// inspectHeap times a collection.
+func inspectHeap() Heap {
 	collection := time.Hour
 	for try := 0; try < 3 && (try == 0 || collection < 5*time.Millisecond); try++ {
 		began := time.Now()
@@ -239,7 +239,7 @@ func (s *server) answer(result string) {
 	}
 	reply, served := Reply{Result: result, Wall: time.Since(s.began)}, s.request
 	if served.Inspect {
-		reply.Heap = InspectHeap()
+		reply.Heap = inspectHeap()
 	}
 	s.link.Send(reply)
 	s.await()

@@ -15,6 +15,7 @@ type claim int
 
 const (
 	owed claim = iota
+	fillingHeadline
 	filling
 	// focusing is for the headline groups, whose answers must be sharp even if the budget ends before any sharpening.
 	focusing
@@ -107,15 +108,14 @@ func (s *Schedule) assess(g *group) {
 	if fixed {
 		return
 	}
+	if g.Headline {
+		claimUpTo(fillingHeadline, func(*step) int { return stats.FewestSamples })
+	}
 	claimUpTo(filling, func(st *step) int {
-		switch {
-		case !st.slow():
-			return enough
-		case g.Headline:
-			return stats.FewestSamples
-		default:
+		if st.slow() {
 			return 0
 		}
+		return enough
 	})
 	claimUpTo(focusing, func(st *step) int {
 		if g.Headline && !st.slow() {

@@ -14,7 +14,7 @@ import (
 const (
 	mostTurns = 16
 	// shortestRound is the least that a case runs in a round, beside its warm-up.
-	shortestRound = 5 * shortestTurn
+	shortestRound = 4 * shortestTurn
 	// mostLive is the processes of one round. A larger group is split.
 	mostLive = 32
 )
@@ -66,9 +66,9 @@ func (p *pilot) commonTurns(group []*estimate, perRound time.Duration) map[*esti
 // plan sorts the admitted cases into groups, and gives each group its control.
 func (p *pilot) plan() *record.Plan {
 	// More processes are better evidence than more turns, until starting them is most of the cost.
-	const wantedRounds, longestRound = 24, 20 * shortestTurn
+	const wantedRounds, longestRound, toWarmUp = 24, 20 * shortestTurn, 5 * shortestTurn
 	perRound := (p.left() - p.committed) / time.Duration(wantedRounds*max(len(p.estimates), 1))
-	perRound = min(max(perRound, shortestRound), longestRound)
+	perRound = min(max(perRound-toWarmUp, shortestRound), longestRound)
 
 	plan := &record.Plan{}
 	for _, group := range p.groups() {
@@ -79,7 +79,7 @@ func (p *pilot) plan() *record.Plan {
 		planned := record.PlannedGroup{Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline })}
 		length := perRound
 		if planned.Headline {
-			length = longestRound
+			length = min(4*perRound, longestRound)
 		}
 		turns := p.commonTurns(group, length)
 		control := p.controlOf(group)
