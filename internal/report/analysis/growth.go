@@ -78,7 +78,8 @@ func fitGrowth(s *Series) Growth {
 	margin := t * math.Sqrt(squares/(n-2)/(stat.Variance(logSizes, nil)*(n-1)))
 	g := Growth{Exponent: Estimate{slope, slope - margin, slope + margin, len(points)}, From: sizes[0], To: sizes[len(sizes)-1]}
 	g.chooseModel(sizes, logTimes, squares, leavesACache(points))
-	if slices.ContainsFunc(points, func(p *Point) bool { return !p.Time().Bounded() }) { // the line may be straight by luck
+	thin := slices.DeleteFunc(slices.Clone(points), func(p *Point) bool { return p.Time().Bounded() })
+	if 2*len(thin) > len(points) { // the line may be straight by luck
 		g.Exponent = unbounded(slope, len(points))
 	}
 	return g
