@@ -13,6 +13,7 @@ import (
 	"puzzlebench/internal/report/figure"
 	"puzzlebench/internal/report/page"
 	"puzzlebench/internal/report/words"
+	"puzzlebench/internal/stats"
 )
 
 // notMeasured stands for a figure of a variant that this machine lacks.
@@ -33,6 +34,7 @@ func (f *filler) values() template.FuncMap {
 		"exponent":   f.exponent,
 		"crossover":  f.crossover,
 		"payoff":     f.payoff,
+		"relinking":  f.relinking,
 		"table":      f.table,
 		"chart":      f.chart,
 		"ladder":     f.ladder,
@@ -130,6 +132,21 @@ func (f *filler) payoff(rival string) (string, error) {
 		return "", nil
 	}
 	return analysis.PayoffText(queries), nil
+}
+
+func (f *filler) relinking(name string) (string, error) {
+	points, err := f.timed(name)
+	if points == nil {
+		return notMeasured, err
+	}
+	if len(points[0].Cell.Control.Layouts) == 0 {
+		f.lacks(name+" was measured against itself in other layouts", "it was not; use --layouts, and a case of the first build")
+		return "", nil
+	}
+	if effect := stats.LayoutEffect(points[0].Cell, points[0].Series.Group.Within); effect > 0 {
+		return "about " + words.Percent(effect), nil
+	}
+	return "not seen", nil
 }
 
 // table sets cases of one group and size against the first of them. After the first, a variant's name is enough.
