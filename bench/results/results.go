@@ -17,7 +17,7 @@ import (
 	"puzzlebench/internal/store"
 )
 
-// What was measured.
+// These types hold what was measured.
 type (
 	File        = record.File
 	Cell        = record.Cell
@@ -27,7 +27,7 @@ type (
 	OutcomeKind = record.OutcomeKind
 )
 
-// What run.json holds.
+// These types are what run.json holds.
 type (
 	Run          = record.Run
 	Machine      = record.Machine

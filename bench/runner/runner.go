@@ -23,7 +23,7 @@ import (
 	"puzzlebench/internal/measure/worker"
 )
 
-// What to measure, and how.
+// These types say what to measure, and how.
 type (
 	Target       = suite.Target
 	Case         = suite.Case

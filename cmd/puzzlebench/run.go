@@ -122,7 +122,7 @@ func assemble(ctx context.Context, request suite.Request, needsGo bool) (session
 	if needsGo {
 		cases, built, err := suite.Assemble(ctx, request)
 		if err != nil && request.Known != nil && cases.Run.Package == "" && ctx.Err() == nil {
-			err = errors.New("building the puzzles anew needs Go and puzzlebench's own repository; for your own code, name a package such as ./...")
+			err = errors.New("building the puzzles anew needs Go and puzzlebench's own repository; for your own code, name a package")
 		}
 		return cases, built, err
 	}

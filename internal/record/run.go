@@ -107,6 +107,8 @@ type PlannedGroup struct {
 	Steps []Step `json:"steps"`
 	// Headline groups get more of the spare time.
 	Headline bool `json:"headline,omitempty"`
+	// Leading groups lie on the curves that pass through a headline group.
+	Leading bool `json:"leading,omitempty"`
 }
 
 // Step is one case, or the control, in a plan. In each round it gets a process, which takes turns with the others.

@@ -16,16 +16,21 @@ const LeastFloor = 0.01
 // A control is a case that was measured twice in every round, so all of its difference is noise.
 func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 	const fewControls = 10
-	var differences, margins []float64
+	var differences, thin, margins []float64
 	for _, cell := range cells {
 		r := Paired(record.ControlOf(cell, unit), cell.Unit(unit))
 		if r.N == 0 || cell.Outcome.Kind == record.Failed {
 			continue
 		}
-		differences = append(differences, math.Abs(math.Log(r.Value)))
 		if r.Bounded() {
-			margins = append(margins, math.Log(r.High/r.Low)/2)
+			differences, margins = append(differences, math.Abs(math.Log(r.Value))), append(margins, math.Log(r.High/r.Low)/2)
+		} else {
+			thin = append(thin, math.Abs(math.Log(r.Value)))
 		}
+	}
+	// A group with too few rounds for an interval gets no verdict, so its noise should not hold back those of the others.
+	if len(differences) == 0 {
+		differences = thin
 	}
 	if len(differences) == 0 {
 		return LeastFloor, 0

@@ -127,6 +127,9 @@ func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
 			Samples: []*record.Samples{times, bytes}, Control: *draw(seeded(), 10, 1.08, 0), OtherControls: []*record.Samples{bytesAgain},
 		})
 	}
+	for range 12 { // too few rounds for any verdict, so they do not count
+		cells = append(cells, &record.Cell{Samples: []*record.Samples{draw(seeded(), 2, 1, 0)}, Control: *draw(seeded(), 2, 1.5, 0)})
+	}
 	for unit, want := range map[string]float64{record.TimeUnit: 0.08, "B/op": 0.02, "other": LeastFloor} {
 		if floor, _ := Floor(cells, unit); math.Abs(floor-want) > 1e-9 {
 			t.Errorf("%s: %v, want %v", unit, floor, want)

@@ -86,7 +86,7 @@ func (rule Rule) verdict(r Ratio, significant bool) Verdict {
 		return Same
 	case !r.Exact && rule.tolerates(r.Low, r.High):
 		return Same
-	case r.direction == 0 || r.LayoutLuck || !r.Exact && !(significant && aboveFloor):
+	case r.direction == 0 || r.LayoutLuck || !r.Exact && (!significant || !aboveFloor):
 		return Unresolved
 	case rule.Better == 0:
 		return Changed

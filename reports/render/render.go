@@ -11,7 +11,7 @@ import (
 	"puzzlebench/internal/report/publish"
 )
 
-// What the functions take and give.
+// These types are what the functions take and give.
 type (
 	Options     = publish.Options
 	Outcome     = publish.Outcome

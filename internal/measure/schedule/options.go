@@ -16,6 +16,7 @@ type claim int
 const (
 	owed claim = iota
 	fillingHeadline
+	fillingLeading
 	filling
 	// focusing is for the headline groups, whose answers must be sharp even if the budget ends before any sharpening.
 	focusing
@@ -111,7 +112,11 @@ func (s *Schedule) assess(g *group) {
 	if g.Headline {
 		claimUpTo(fillingHeadline, func(*step) int { return stats.FewestSamples })
 	}
-	claimUpTo(filling, func(st *step) int {
+	toFill := filling
+	if g.Leading {
+		toFill = fillingLeading
+	}
+	claimUpTo(toFill, func(st *step) int {
 		if st.slow() {
 			return 0
 		}

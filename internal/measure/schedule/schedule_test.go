@@ -90,3 +90,29 @@ func TestOwedRoundsAreRunWithTheirPartnersWhateverTheBudget(t *testing.T) {
 		t.Errorf("got %v", counts)
 	}
 }
+
+func TestAShortBudgetFavoursTheHeadlines(t *testing.T) {
+	for budget, want := range map[time.Duration]map[string]int{
+		245 * time.Millisecond: {"head": 6, "side": 1, "slow": 1},
+		445 * time.Millisecond: {"head": 16, "side": 6, "slow": 1},
+	} {
+		plan := planOf([]string{"head", "head too"}, []string{"side"}, []string{"slow"})
+		plan.Groups[0].Headline = true
+		plan.Groups[2].Steps[0] = record.Step{Name: "slow", Rounds: 1, Turns: 1, Seconds: 0.06, TurnSeconds: 0.05}
+		plan.Groups[1].Steps[0].Seconds = map[bool]float64{true: 0.06, false: 0.01}[want["side"] == 1]
+		counts := map[string]int{}
+		play(New(plan, record.Settings{}, &record.File{}), budget, func(name string) float64 { counts[name]++; return 1 })
+		if delete(counts, "head too"); !maps.Equal(counts, want) {
+			t.Errorf("%v went to %v", budget, counts)
+		}
+	}
+}
+
+func TestLeadingCurvesGetTheirIntervalsFirst(t *testing.T) {
+	plan, counts := planOf([]string{"side"}, []string{"leading"}), map[string]int{}
+	plan.Groups[1].Leading = true
+	play(New(plan, record.Settings{}, &record.File{}), 85*time.Millisecond, func(name string) float64 { counts[name]++; return 1 })
+	if !maps.Equal(counts, map[string]int{"leading": 6, "side": 2}) {
+		t.Errorf("got %v", counts)
+	}
+}

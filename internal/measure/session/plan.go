@@ -14,7 +14,7 @@ import (
 const (
 	mostTurns = 16
 	// shortestRound is the least that a case runs in a round, beside its warm-up.
-	shortestRound = 4 * shortestTurn
+	shortestRound = 6 * shortestTurn
 	// mostLive is the processes of one round. A larger group is split.
 	mostLive = 32
 )
@@ -70,6 +70,10 @@ func (p *pilot) plan() *record.Plan {
 	perRound := (p.left() - p.committed) / time.Duration(wantedRounds*max(len(p.estimates), 1))
 	perRound = min(max(perRound-toWarmUp, shortestRound), longestRound)
 
+	leading := map[string]bool{}
+	for _, c := range p.Cases {
+		leading[c.Series] = leading[c.Series] || c.Headline
+	}
 	plan := &record.Plan{}
 	for _, group := range p.groups() {
 		for _, alike := range mustShareACount(group) {
@@ -77,9 +81,10 @@ func (p *pilot) plan() *record.Plan {
 		}
 		matchTurns(group)
 		planned := record.PlannedGroup{Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline })}
+		planned.Leading = slices.ContainsFunc(group, func(e *estimate) bool { return leading[e.Series] })
 		length := perRound
 		if planned.Headline {
-			length = min(4*perRound, longestRound)
+			length = min(2*perRound, longestRound)
 		}
 		turns := p.commonTurns(group, length)
 		control := p.controlOf(group)

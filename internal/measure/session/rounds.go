@@ -60,7 +60,7 @@ func (s *session) showRound(round schedule.Round, plan *schedule.Schedule, elaps
 	}
 	last := cmp.Or(s.options.Rounds, max(stats.FewestSamples, s.options.Layouts))
 	stage := fmt.Sprintf("round %d of %d", round.Level+1, last)
-	if round.Sharpening {
+	if round.Sharpening || round.Level >= last {
 		stage = "sharpening what is in doubt"
 	}
 	s.options.Progress(Progress{stage, elapsed.Seconds() / max((elapsed+left).Seconds(), 1e-9), left})

@@ -261,3 +261,22 @@ func TestEveryPageOfManyVariantsHasTheOneWinner(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadlinesStepBackFromPointsWithOneSample(t *testing.T) {
+	sizes := []float64{10, 100, 1000, 10000}
+	file := synthetic(seeded(), 6, sizes, power(1, 1), power(3, 1), power(1, 3))
+	for _, cell := range file.Cells {
+		switch cell.Name {
+		case "F/variant=c/n=10000", "F/variant=c/n=1000":
+			cell.Samples, cell.Outcome = nil, record.Outcome{Kind: record.Skipped, Reason: "over 2 s a call"}
+		case "F/variant=c/n=100", "F/variant=b/n=10000":
+			cell.Samples[0].Values = cell.Samples[0].Values[:1]
+		}
+	}
+	g := analyse(t, file).Groups[0]
+	g.Puzzle = &record.Puzzle{}
+	q := g.Ask(g.Series, g.Find("a"))
+	if headline := q.TimeHeadline(); q.Size() != 1000 || !strings.HasPrefix(headline, "At n = 10, c already takes") {
+		t.Errorf("ranked at %v: %s", q.Size(), headline)
+	}
+}

@@ -211,6 +211,7 @@ func (c Causes) IsChanged(side int, f record.Function, line record.Line, note re
 	return count(f.Lines) > count(others[i].Lines)
 }
 
+// isInlinedOpposite reports whether the other side is known to lack a call that this side makes.
 func (c Causes) isInlinedOpposite(side int, opposite record.Function, call record.Note) bool {
 	const fewestSamples = 20
 	callee, _, _ := strings.Cut(call.Text, ":")

@@ -49,7 +49,7 @@ func (q *Question) earlyEnd(write func(Ratio) string) string {
 	}
 	var last *Point
 	for _, s := range q.Series {
-		points := s.With(record.TimeUnit)
+		points := slices.DeleteFunc(slices.Clone(s.With(record.TimeUnit)), lacksInterval)
 		if !s.Ranked() || len(points) == 0 || s.Stop() == nil || s.Stop().Cell.Outcome.Kind != record.Skipped {
 			continue
 		}
@@ -115,7 +115,7 @@ func (q *Question) standing(place int, write func(Ratio) string) string {
 	switch {
 	case len(q.Ranking) == 1:
 		return at(best, "%s takes %s", best.Series.Label, best.Text(record.TimeUnit))
-	case slices.ContainsFunc(leaders, func(p *Point) bool { return !p.Time().Bounded() }):
+	case slices.ContainsFunc(leaders, lacksInterval):
 		return at(best, "%s came out fastest, at %s", best.Series.Label, best.Text(record.TimeUnit))
 	case len(behind) == 0:
 		return at(best, "%s %s", labels(leaders), q.closeness(leaders))

@@ -178,18 +178,24 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 
 // rankLargest ranks at the largest size with enough points, or else at the largest with any.
 func (q *Question) rankLargest(unit Unit, enough int) []*Point {
-	var fallback []*Point
+	var fallback, thin []*Point
 	for _, size := range slices.Backward(q.Sizes()) {
 		points := q.rank(size, unit)
-		if len(points) >= enough {
+		// A run of the puzzles may leave its slowest side cases a sample or two, which answer no question.
+		solid := q.Group.Puzzle == nil || !slices.ContainsFunc(points, lacksInterval)
+		switch {
+		case len(points) >= enough && solid:
 			return points
-		}
-		if fallback == nil {
+		case len(points) >= enough && thin == nil:
+			thin, fallback = points, points
+		case fallback == nil:
 			fallback = points
 		}
 	}
 	return fallback
 }
+
+func lacksInterval(p *Point) bool { return !p.Time().Bounded() }
 
 // Leaders returns the best point of the ranking and those that cannot be told from it.
 func (q *Question) Leaders() []*Point {

@@ -102,3 +102,9 @@ func TestAnEditedSourceFileIsNoticed(t *testing.T) {
 		}
 	}
 }
+
+func TestRelinkingNeedsLayouts(t *testing.T) {
+	if filled, err := fill(t, run(t, 8), "{{relinking $a}}"); err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
+		t.Errorf("%+v, %v", filled.Checks, err)
+	}
+}
