@@ -44,6 +44,10 @@ func Compare(a, b Side, together bool) Ratio {
 	if isExact(a) && isExact(b) {
 		r.Exact, r.direction = true, cmp.Compare(a.Summary.Value, b.Summary.Value)
 		r.Low, r.High, r.Paired = r.Value, r.Value, together
+		// Among megabytes, the runtime's own few bytes vary from build to build.
+		if a.Samples.Unit == "B/op" && math.Abs(r.Value-1) < 0.0005 {
+			r.direction = 0
+		}
 		if r.direction != 0 {
 			r.P = 0
 		}

@@ -118,6 +118,17 @@ func TestAConstantCountDiffersWhateverTheFloor(t *testing.T) {
 	}
 }
 
+func TestAFewBytesAmongMegabytesAreNoChange(t *testing.T) {
+	for unit, want := range map[string]Verdict{"B/op": Same, "allocs/op": Worse} {
+		side := func(count float64) Side {
+			return SideOf(&record.Samples{Unit: unit, Values: slices.Repeat([]float64{count}, 6)})
+		}
+		if got := (Rule{Better: -1}).Judge(Compare(side(1_600_008), side(1_600_000), false)); got != want {
+			t.Errorf("%s: %s", unit, got)
+		}
+	}
+}
+
 func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
 	var cells []*record.Cell
 	for range 12 {
