@@ -26,7 +26,7 @@ bench: build ## Measure the puzzles and write the report (5 minutes)
 quick: build ## The same as a preview (45 seconds)
 	@$(BIN) run --quick $(ARGS)
 
-switches: build ## Measure some cases under Go's switches, for that study (5 minutes, and the builds)
+switches: build ## Measure some cases under Go's switches, for that study (3 minutes, and the builds)
 	@mkdir -p $(PGO)
 	@$(GO) test -run '^$$' -benchtime 300ms -o $(PGO)/bench.test -cpuprofile $(PGO)/cpu.pprof ./bench >/dev/null \
 		-bench '/=(hardest|farthest|random)/(index|dp|memo-table|string|star|swar)/(y=100000|digits=(4|6|10000))$$'
