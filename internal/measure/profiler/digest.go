@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"puzzlebench/internal/measure/driver"
 	"puzzlebench/internal/record"
 )
 
@@ -94,7 +95,9 @@ func (d *digest) isOwn(f frame) bool {
 	pkg := packageOf(f.Name)
 	root, _, _ := strings.Cut(pkg, "/")
 	switch {
-	case strings.Contains(f.Name, "puzzlebench_"), strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
+	case strings.Contains(f.Name, "puzzlebench_"), strings.Contains(f.Name, "."+driver.TestName):
+		return false
+	case strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
 		return false
 	case pkg == d.subject.Package, pkg == "main":
 		return true

@@ -137,7 +137,7 @@ func (c Causes) Headline() string {
 			if change < 0 {
 				direction = "saved"
 			}
-			if share >= 1 {
+			if share >= 1 || Seconds(own) == Seconds(change) {
 				return fmt.Sprintf("All of the %s %s were in %s", Seconds(math.Abs(change)), direction, part.Name)
 			}
 			return fmt.Sprintf("%s of the %s %s were in %s", Seconds(math.Abs(own)), Seconds(math.Abs(change)), direction, part.Name)

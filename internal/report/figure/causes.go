@@ -105,7 +105,8 @@ func Flame(c analysis.Causes) *chart.Chart {
 		for _, name := range slices.Sorted(maps.Keys(parent.children)) {
 			node := parent.children[name]
 			old, now := node.seconds[0], node.seconds[1]
-			frame := chart.Frame{Depth: depth, From: from, To: from + node.width()/whole, Style: chart.Plain, Strength: 0.3, Label: name + "  " + analysis.Seconds(old)}
+			frame := chart.Frame{Depth: depth, From: from, To: from + node.width()/whole, Style: chart.Plain, Strength: 0.3}
+			frame.Name, frame.Label = name, name+"  "+analysis.Seconds(old)
 			for work, seconds := range node.work {
 				if seconds > nearlyAll*(old+now) && depth > 0 {
 					frame.Style = workStyle(work)

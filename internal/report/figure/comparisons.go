@@ -71,7 +71,14 @@ func ChangeInterval(r analysis.Ratio, unit string) string {
 	if near := min(math.Abs(r.Low-1), math.Abs(r.High-1)); near < 0.01 {
 		precision = analysis.Estimate{}
 	}
-	return Change(r.Low, precision, unit) + " to " + Change(r.High, precision, unit)
+	from, to := Change(r.Low, precision, unit), Change(r.High, precision, unit)
+	if r.High < 1 && strings.Contains(to, "×") { // factors of a gain run the other way
+		from, to = to, from
+	}
+	if factor, wording, isFactor := strings.Cut(from, "× "); isFactor && strings.HasSuffix(to, wording) {
+		from = factor + "×"
+	}
+	return from + " to " + to
 }
 
 // changesHeadline counts the verdicts in one unit.

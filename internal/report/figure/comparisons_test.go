@@ -19,3 +19,15 @@ func TestAChangeThatRoundsToNothingHasNoSign(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIntervalOfFactorsAscends(t *testing.T) {
+	for want, ends := range map[string][2]float64{
+		"16.0× to 20.0× as fast": {0.05, 0.0625}, "16.0× to 20.0× as long": {16, 20}, "+10.0% to +20.0%": {1.1, 1.2},
+	} {
+		var r analysis.Ratio
+		r.Estimate = analysis.Estimate{Value: ends[0], Low: ends[0], High: ends[1], N: 6}
+		if got := ChangeInterval(r, "sec/op"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
