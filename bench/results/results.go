@@ -17,29 +17,44 @@ import (
 	"puzzlebench/internal/store"
 )
 
-// These types hold what was measured.
 type (
-	File        = record.File
-	Cell        = record.Cell
-	Samples     = record.Samples
-	Config      = record.Config
-	Outcome     = record.Outcome
+	// File is [record.File].
+	File = record.File
+	// Cell is [record.Cell].
+	Cell = record.Cell
+	// Samples is [record.Samples].
+	Samples = record.Samples
+	// Config is [record.Config].
+	Config = record.Config
+	// Outcome is [record.Outcome].
+	Outcome = record.Outcome
+	// OutcomeKind is [record.OutcomeKind].
 	OutcomeKind = record.OutcomeKind
 )
 
-// These types are what run.json holds.
 type (
-	Run          = record.Run
-	Machine      = record.Machine
-	Settings     = record.Settings
-	Layout       = record.Layout
-	Plan         = record.Plan
+	// Run is [record.Run].
+	Run = record.Run
+	// Machine is [record.Machine].
+	Machine = record.Machine
+	// Settings is [record.Settings].
+	Settings = record.Settings
+	// Layout is [record.Layout].
+	Layout = record.Layout
+	// Plan is [record.Plan].
+	Plan = record.Plan
+	// PlannedGroup is [record.PlannedGroup].
 	PlannedGroup = record.PlannedGroup
-	Step         = record.Step
-	Puzzle       = record.Puzzle
-	Workload     = record.Workload
-	Comparison   = record.Comparison
-	Variant      = record.Variant
+	// Step is [record.Step].
+	Step = record.Step
+	// Puzzle is [record.Puzzle].
+	Puzzle = record.Puzzle
+	// Workload is [record.Workload].
+	Workload = record.Workload
+	// Comparison is [record.Comparison].
+	Comparison = record.Comparison
+	// Variant is [record.Variant].
+	Variant = record.Variant
 )
 
 // Placement is a cell's place in the charts.

@@ -23,13 +23,18 @@ import (
 	"puzzlebench/internal/measure/worker"
 )
 
-// These types say what to measure, and how.
 type (
-	Target       = suite.Target
-	Case         = suite.Case
-	Preparation  = session.Preparation
-	Options      = session.Options
-	Progress     = session.Progress
+	// Target is [suite.Target].
+	Target = suite.Target
+	// Case is [suite.Case].
+	Case = suite.Case
+	// Preparation is [session.Preparation].
+	Preparation = session.Preparation
+	// Options is [session.Options].
+	Options = session.Options
+	// Progress is [session.Progress].
+	Progress = session.Progress
+	// RefusalError is [session.RefusalError].
 	RefusalError = session.RefusalError
 )
 

@@ -11,14 +11,19 @@ import (
 	"puzzlebench/internal/report/publish"
 )
 
-// These types are what the functions take and give.
 type (
-	Options     = publish.Options
-	Outcome     = publish.Outcome
-	Comparison  = publish.Comparison
-	Profiles    = publish.Profiles
+	// Options is [publish.Options].
+	Options = publish.Options
+	// Outcome is [publish.Outcome].
+	Outcome = publish.Outcome
+	// Comparison is [publish.Comparison].
+	Comparison = publish.Comparison
+	// Profiles is [publish.Profiles].
+	Profiles = publish.Profiles
+	// PostOptions is [publish.PostOptions].
 	PostOptions = publish.PostOptions
-	Claim       = publish.Claim
+	// Claim is [publish.Claim].
+	Claim = publish.Claim
 )
 
 // ErrClaimsFailed is the error of a [Write] whose run does not bear out its template.
