@@ -116,3 +116,14 @@ func TestLeadingCurvesGetTheirIntervalsFirst(t *testing.T) {
 		t.Errorf("got %v", counts)
 	}
 }
+
+func TestRoundsOfDifferentGroupsNeverShareANumber(t *testing.T) {
+	rounds := play(New(planOf([]string{"small"}, []string{"large"}), record.Settings{}, &record.File{}), time.Second, func(string) float64 { return 1 })
+	numbers := map[int]bool{}
+	for _, round := range rounds {
+		numbers[round.Number] = true
+	}
+	if len(rounds) < 12 || len(numbers) != len(rounds) {
+		t.Errorf("%d rounds have %d numbers", len(rounds), len(numbers))
+	}
+}

@@ -130,7 +130,7 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 		longer := confirm(l.count(float64(turn.Iterations) * step))
 		step = float64(longer.Iterations) / float64(turn.Iterations)
 		growth := float64(longer.Wall) / float64(turn.Wall)
-		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn && l.timedPart(longer) < longer.Wall/4 {
+		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn && l.timedPart(longer) < longer.Wall/4 && l.growsAgain(longer) {
 			l.untimed = true
 			return turn
 		}
@@ -138,6 +138,15 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 		turn = longer
 	}
 	return turn
+}
+
+// growsAgain makes sure that a turn's time on the clock grew with its count, and not because the machine was busy.
+func (l *ladder) growsAgain(turn worker.Sample) bool {
+	const step = 4
+	if turn.Wall > schedule.SlowTurn/2 || 4*step*turn.Wall > l.left() {
+		return true
+	}
+	return l.count(step*float64(turn.Iterations)).Wall > turn.Wall*step*2/3
 }
 
 // spanCollections lengthens a turn of code that a long run would often interrupt to collect garbage.
