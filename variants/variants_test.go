@@ -72,17 +72,27 @@ func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
 	}
 }
 
-func TestATightBudgetServesEverySizeThatAStudyUses(t *testing.T) {
+func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 	for _, puzzle := range puzzles {
 		d := puzzle.Describe()
 		study, err := os.ReadFile("../reports/studies/" + d.Name + ".md.tmpl")
-		used := regexp.MustCompile(`case \$\w+ "[\w-]+" (\w+)`).FindAllStringSubmatch(string(study), -1)
-		if err != nil || len(used) == 0 {
-			t.Fatalf("%s: no cases found: %v", d.Name, err)
+		all := func(pattern string) [][]string {
+			return regexp.MustCompile(pattern).FindAllStringSubmatch(string(study), -1)
 		}
-		for _, match := range used {
-			if size, _ := strconv.ParseFloat(match[1], 64); !slices.Contains(d.HeadlineSizes, int64(size)) {
-				t.Errorf("%s: %s is not at one of the HeadlineSizes", d.Name, match[0])
+		served := map[string]bool{} // by the template's variable
+		for _, group := range all(`(\$\w+) := "\w+/workload=(\w+)"`) {
+			served[group[1]] = slices.ContainsFunc(puzzle.Cases(), func(c variants.Case) bool { return c.Workload == group[2] && c.Headline })
+		}
+		for _, c := range all(`(\$\w+) := case (\$\w+) `) {
+			served[c[1]] = served[c[2]]
+		}
+		claims := all(`claim(?:Faster|Within) (\$\w+) (\$\w+)`)
+		if err != nil || len(claims) == 0 {
+			t.Fatalf("%s: no claims found: %v", d.Name, err)
+		}
+		for _, claim := range claims {
+			if !served[claim[1]] || !served[claim[2]] {
+				t.Errorf("%s: %s is not on a headline workload, so a short run may leave it no interval", d.Name, claim[0])
 			}
 		}
 	}
