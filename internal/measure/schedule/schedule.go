@@ -117,11 +117,13 @@ func (s *Schedule) takeUp(planned record.Step, cell *record.Cell) *step {
 // Next returns the round to run with so much time left, or false if the run is over.
 func (s *Schedule) Next(left time.Duration) (Round, bool) {
 	// reserved[claim] is the time that stronger claims still need.
+	// It has a margin, since rounds vary in length. What is not used goes to the weaker claims at the end.
+	const margin = 1.3
 	var reserved [claims]float64
 	for _, g := range s.groups {
 		for _, o := range g.options {
 			for weaker := o.claim + 1; weaker < claims; weaker++ {
-				reserved[weaker] += o.toFinish
+				reserved[weaker] += margin * o.toFinish
 			}
 		}
 	}

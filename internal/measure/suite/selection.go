@@ -34,10 +34,27 @@ func Select(cases []Case, settings record.Settings, bench string) ([]Case, error
 	}
 	// A filter that names only sizes outside the preview still gets them.
 	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
-		selected = slices.DeleteFunc(selected, func(c Case) bool { return !c.Quick })
+		selected = preview(selected)
 	}
 	// What the report would reject after all the measuring is rejected now.
 	return selected, Arrange(slices.Clone(selected), settings.Layout)
+}
+
+// preview keeps the quick cases. Where that drops a curve's headline, its largest size stands in.
+func preview(cases []Case) []Case {
+	lostHeadline, largest := map[string]bool{}, map[string]float64{}
+	for _, c := range cases {
+		if c.Quick {
+			largest[c.Series] = max(largest[c.Series], c.Size)
+		} else if c.Headline {
+			lostHeadline[c.Series] = true
+		}
+	}
+	cases = slices.DeleteFunc(cases, func(c Case) bool { return !c.Quick })
+	for i, c := range cases {
+		cases[i].Headline = c.Headline || lostHeadline[c.Series] && c.Size == largest[c.Series]
+	}
+	return cases
 }
 
 // BenchMatcher reads a pattern as go test's -bench does: alternatives, each with an expression for every level of a name.
