@@ -2,24 +2,25 @@
 //
 // The runner writes a JSON request on the process's input for every turn, and the
 // process prints one reply. The puzzles link this package. A user's package gets
-// driver.go as one more test file, through go build's -overlay, so that file uses
+// the embedded files as one more test file, through go build's -overlay, so they use
 // only the standard library and the language of Go 1.12.
 package driver
 
 import (
 	"bytes"
-	_ "embed" // for the driver's own source
+	"embed"
 	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
 	"path"
+	"slices"
 	"strings"
 )
 
-//go:embed driver.go
-var source string
+//go:embed link.go serve.go
+var sources embed.FS
 
 // TestName is the test that serves the benchmarks.
 const TestName = "TestPuzzlebenchDriver"
@@ -27,6 +28,10 @@ const TestName = "TestPuzzlebenchDriver"
 // File returns the driver as a file of the external test package of the named package.
 // It serves the benchmark functions of the package itself, and those of that test package.
 func File(name, importPath string, internal, external []string) ([]byte, error) {
+	source, err := joinSources("link.go", "serve.go")
+	if err != nil {
+		return nil, err
+	}
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "", source, parser.SkipObjectResolution)
 	if err != nil {
@@ -52,6 +57,28 @@ func File(name, importPath string, internal, external []string) ([]byte, error) 
 	return fmt.Appendf([]byte(text), entry, TestName, prefix, list), nil
 }
 
+// joinSources makes one file of several.
+func joinSources(names ...string) (string, error) {
+	var imports []string
+	declarations := ""
+	for _, name := range names {
+		text, err := sources.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
+		if err != nil {
+			return "", err
+		}
+		for _, spec := range file.Imports {
+			imports = append(imports, spec.Path.Value)
+		}
+		declarations += string(text[file.End()-file.FileStart:])
+	}
+	slices.Sort(imports)
+	return "package driver\n\nimport (\n" + strings.Join(slices.Compact(imports), "\n") + "\n)\n" + declarations, nil
+}
+
 const prefix = "puzzlebench_"
 
 // prefixNames renames a file's imports and declarations, so that none can collide with the user's.
@@ -60,6 +87,13 @@ func prefixNames(file *ast.File) {
 	for _, spec := range file.Imports {
 		name := path.Base(strings.Trim(spec.Path.Value, `"`))
 		taken[name], spec.Name = true, ast.NewIdent(name)
+	}
+	for _, declaration := range file.Decls {
+		if general, ok := declaration.(*ast.GenDecl); ok && general.Tok != token.IMPORT && general.Tok != token.TYPE {
+			for _, spec := range general.Specs {
+				taken[spec.(*ast.ValueSpec).Names[0].Name] = true
+			}
+		}
 	}
 	members := map[*ast.Ident]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
@@ -70,8 +104,6 @@ func prefixNames(file *ast.File) {
 			}
 		case *ast.TypeSpec:
 			taken[n.Name.Name] = true
-		case *ast.ValueSpec:
-			taken[n.Names[0].Name] = true
 		case *ast.SelectorExpr:
 			members[n.Sel] = true
 		case *ast.KeyValueExpr:

@@ -2,19 +2,13 @@ package driver
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"math/rand"
 	"os"
-	"reflect"
-	"regexp"
 	"runtime"
 	"runtime/pprof"
-	"strings"
-	"testing"
 	"time"
-	"unsafe"
 )
 
 // TokenVariable holds the word that opens every reply, so that nothing a benchmark prints can pass for one.
@@ -138,142 +132,4 @@ func startProfile(profile Profile) (finish func()) {
 func (l *Link) Send(reply Reply) {
 	text, _ := json.Marshal(reply)
 	_, _ = fmt.Fprintf(l.out, "\n%s%s\n", l.token, text)
-}
-
-// inspectHeap times a collection.
-func inspectHeap() Heap {
-	collection := time.Hour
-	for try := 0; try < 3 && (try == 0 || collection < 5*time.Millisecond); try++ {
-		began := time.Now()
-		runtime.GC()
-		if took := time.Since(began); took < collection {
-			collection = took
-		}
-	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	if memory.NextGC < memory.HeapAlloc {
-		return Heap{Collection: collection}
-	}
-	return Heap{memory.NextGC - memory.HeapAlloc, collection}
-}
-
-// Serve takes turns of ordinary benchmarks until the runner has no more requests.
-//
-// It runs a case with an endless -count, and stands where package testing prints
-// each result. There it waits for the next request, so the set-up outside b.Run
-// is done once. Where it cannot stand there it stays silent, and the runner falls back.
-func Serve(benchmarks []testing.InternalBenchmark) {
-	if outputOf(new(testing.B)) == nil {
-		return
-	}
-	s := &server{link: Open(false)}
-	if s.link == nil {
-		return
-	}
-	var wrapped []testing.InternalBenchmark
-	for i := range benchmarks {
-		benchmark := benchmarks[i]
-		wrapped = append(wrapped, testing.InternalBenchmark{Name: benchmark.Name, F: func(b *testing.B) {
-			if output := outputOf(b); *output != io.Writer(s) {
-				*output = s // sub-benchmarks inherit it
-			}
-			benchmark.F(b)
-		}})
-	}
-	for s.await(); s.open; {
-		s.running = true
-		setFlag("bench", s.request.Pattern)
-		setFlag("skip", s.request.Pattern+"/.") // a pattern also matches longer names
-		setFlag("benchtime", s.request.Benchtime)
-		setFlag("count", "1000000000")
-		s.began = time.Now()
-		testing.RunBenchmarks(cachedMatch(), wrapped)
-		if s.running {
-			s.link.Send(Reply{})
-			s.await()
-		}
-	}
-	setFlag("bench", "") // or they would all run again after this test
-}
-
-type server struct {
-	link    *Link
-	request Request
-	open    bool
-	// running is set while the benchmark that is under way owes the request its result.
-	running bool
-	// named is set between the two writes of a result: its name, and then its figures.
-	named bool
-	began time.Time
-}
-
-func (s *server) await() {
-	s.request, s.open = s.link.Next()
-	s.began = time.Now()
-}
-
-// Write receives what package testing prints of a benchmark.
-func (s *server) Write(data []byte) (int, error) {
-	text := string(data)
-	switch {
-	case s.named:
-		s.named = false
-		s.answer(text)
-	case strings.HasPrefix(text, "Benchmark") && strings.HasSuffix(text, "\t"):
-		s.named = true
-	default:
-		if s.running && (strings.HasPrefix(text, "--- FAIL") || strings.HasPrefix(text, "--- SKIP")) {
-			s.stop()
-			_, _ = s.link.out.Write(data)
-			s.link.Send(Reply{})
-			s.await()
-		}
-	}
-	return len(data), nil
-}
-
-func (s *server) answer(result string) {
-	if !s.running {
-		return
-	}
-	reply, served := Reply{Result: result, Wall: time.Since(s.began)}, s.request
-	if served.Inspect {
-		reply.Heap = inspectHeap()
-	}
-	s.link.Send(reply)
-	s.await()
-	if !s.open || s.request.Pattern != served.Pattern || s.request.Benchtime != served.Benchtime {
-		s.stop()
-	}
-}
-
-func (s *server) stop() {
-	s.running = false
-	setFlag("count", "0")
-}
-
-// outputOf finds where a benchmark prints. Package testing has no other place to wait between two samples.
-func outputOf(b *testing.B) *io.Writer {
-	field := reflect.ValueOf(b).Elem().FieldByName("w")
-	if !field.IsValid() || field.Type() != reflect.TypeOf(new(io.Writer)).Elem() {
-		return nil
-	}
-	return (*io.Writer)(unsafe.Pointer(field.UnsafeAddr()))
-}
-
-func setFlag(name, value string) { _ = flag.Set("test."+name, value) } // the runner sends only valid values
-
-func cachedMatch() func(pattern, name string) (bool, error) {
-	compiled := map[string]*regexp.Regexp{}
-	return func(pattern, name string) (bool, error) {
-		if compiled[pattern] == nil {
-			expression, err := regexp.Compile(pattern)
-			if err != nil {
-				return false, err
-			}
-			compiled[pattern] = expression
-		}
-		return compiled[pattern].MatchString(name), nil
-	}
 }
