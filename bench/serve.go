@@ -2,10 +2,8 @@ package bench
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -60,14 +58,18 @@ func serveCase(link *driver.Link, puzzles []variants.Puzzle, request driver.Requ
 	var task variants.Task
 	if err == nil {
 		task = job.Start()
-		runtime.GC() // as package testing does before a benchmark
+		collectLeftovers()
 	}
 	for name, first := request.Name, true; request.Name == name; first = false {
 		var reply driver.Reply
-		if err == nil {
+		switch {
+		case err != nil:
+		case request.Relay.Laps > 0:
+			reply = takeGlimpses(task, c.Inputs, request)
+		default:
 			var used usage
 			reply, used = takeTurn(task, c.Inputs, request)
-			if first && used.after.TotalAlloc > used.before.TotalAlloc {
+			if first && !heapIsWarm && used.after.TotalAlloc > used.before.TotalAlloc {
 				warmHeap(&used.after)
 			}
 			err = checkAnswers(job, task.Answers(), request.Env)
@@ -84,6 +86,7 @@ func serveCase(link *driver.Link, puzzles []variants.Puzzle, request driver.Requ
 	return request, open
 }
 
+// load lists the cases anew each time, since a list that was kept would keep every input that it had made.
 func load(puzzles []variants.Puzzle, name string) (variants.Case, variants.Job, error) {
 	for _, puzzle := range puzzles {
 		if !strings.HasPrefix(name, puzzle.Function()+"/") {
@@ -99,20 +102,30 @@ func load(puzzles []variants.Puzzle, name string) (variants.Case, variants.Job, 
 	return variants.Case{}, variants.Job{}, fmt.Errorf("there is no case %s", name)
 }
 
+func timePasses(task variants.Task, passes int) time.Duration {
+	began := driver.Now()
+	for range passes {
+		task.Pass()
+	}
+	return driver.Now() - began
+}
+
+func takeGlimpses(task variants.Task, inputs int, request driver.Request) driver.Reply {
+	began, passes := driver.Now(), request.Relay.Iterations
+	times := request.Relay.Run(request.Core, func() (float64, bool) {
+		return float64(timePasses(task, passes)) / float64(passes*inputs), true
+	})
+	return driver.Reply{Relayed: true, Glimpses: times, Wall: driver.Now() - began}
+}
+
 func takeTurn(task variants.Task, inputs int, request driver.Request) (reply driver.Reply, used usage) {
 	passes, _ := strconv.Atoi(strings.TrimSuffix(request.Benchtime, "x"))
-	loop := func() {
-		began := time.Now()
-		for range passes {
-			task.Pass()
-		}
-		reply.Wall = time.Since(began)
-	}
+	loop := func() { reply.Wall = timePasses(task, passes) }
 	if request.Inspect { // a turn of one pass, which is not kept
 		reply.Facts = map[string]float64{}
 		used = watch(func() { reply.Facts[record.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
 		reply.Heap.Runway = used.after.NextGC - min(used.before.HeapAlloc, used.after.NextGC)
-		pagesInUse = false
+		heapIsWarm = false
 	} else {
 		used = watch(loop)
 	}
@@ -121,30 +134,4 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 		reply.Result += "\t" + strconv.FormatFloat(m.amount, 'g', -1, 64) + " " + m.unit
 	}
 	return reply, used
-}
-
-// garbage makes an allocation escape to the heap.
-var garbage []byte
-
-// pagesInUse is set once the whole of a small heap has been touched, which need not be repeated for the next case.
-var pagesInUse bool
-
-// warmHeap takes a small heap through a collection and on to a random point before the next. A case then
-// finds its pages in use, as in a long run, and its turns meet their fair share of collections.
-func warmHeap(now *runtime.MemStats) {
-	const smallHeap, page, piece = 8 << 20, 4 << 10, 16 << 10
-	if now.NextGC > smallHeap {
-		return
-	}
-	amount := rand.Uint64N(now.NextGC - min(now.HeapAlloc, now.NextGC/2))
-	if !pagesInUse {
-		amount += now.NextGC
-	}
-	pagesInUse = true
-	for range amount / piece {
-		garbage = make([]byte, piece)
-		for i := 0; i < piece; i += page {
-			garbage[i] = 1
-		}
-	}
 }

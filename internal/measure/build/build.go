@@ -12,14 +12,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/version"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"puzzlebench/internal/measure/driver"
 	"puzzlebench/internal/record"
 )
 
@@ -45,10 +43,11 @@ type Binary struct {
 	Differing []string
 	OwnTests  bool
 
-	spec      *Spec
-	pkg       Package
-	overlay   overlay
-	functions []string
+	spec *Spec
+	pkg  Package
+	// overlay is sources, and the driver.
+	sources, overlay overlay
+	functions        []string
 }
 
 // overlay maps a file's path to the file that stands in for it, or to "" if it is to be absent.
@@ -136,20 +135,17 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 			internal = append(internal, function.name)
 		}
 	}
-	text, err := driver.File(p.Name, p.ImportPath, internal, external)
+	binary := &Binary{Dir: p.Dir, GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
+	binary.functions = slices.Concat(internal, external)
+	attempts, err := b.withDriver(p, files, internal, external)
 	if err != nil {
 		return nil, err
 	}
-	driven, file := overlay{}, b.newPath(".go")
-	maps.Copy(driven, files)
-	driven[filepath.Join(p.Dir, "zz_puzzlebench_driver_test.go")] = file
-	if err := os.WriteFile(file, text, 0o666); err != nil {
-		return nil, err
-	}
-	binary := &Binary{Dir: p.Dir, GoVersion: spec.GoVersion, spec: spec, pkg: p, overlay: driven, functions: slices.Concat(internal, external)}
-	if binary.Path, err = b.link(ctx, binary, ""); err != nil {
-		binary.overlay = files
-		binary.Path, err = b.link(ctx, binary, "")
+	// Go allows no overlay in the module cache. And if the fault is the user's, this gives the compiler's words for it alone.
+	for _, binary.overlay = range append(attempts, files) {
+		if binary.Path, err = b.link(ctx, binary, ""); err == nil {
+			break
+		}
 	}
 	if err != nil {
 		return nil, err

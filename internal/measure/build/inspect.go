@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// Source reads a file as a binary was compiled from it.
-func (b *Binary) Source(path string) ([]byte, error) { return os.ReadFile(b.overlay.resolve(path)) }
+// Source reads a file as the build has it.
+func (b *Binary) Source(path string) ([]byte, error) { return os.ReadFile(b.sources.resolve(path)) }
 
 // Decision is something that the compiler decided at a line.
 type Decision struct {

@@ -15,11 +15,12 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 )
 
-//go:embed link.go serve.go
+//go:embed link.go serve.go leaf.go relay.go core_linux.go core_other.go
 var sources embed.FS
 
 // TestName is the test that serves the benchmarks.
@@ -27,8 +28,13 @@ const TestName = "TestPuzzlebenchDriver"
 
 // File returns the driver as a file of the external test package of the named package.
 // It serves the benchmark functions of the package itself, and those of that test package.
-func File(name, importPath string, internal, external []string) ([]byte, error) {
-	source, err := joinSources("link.go", "serve.go")
+// With hooked set, the package has the [HookFile].
+func File(name, importPath string, internal, external []string, hooked bool) ([]byte, error) {
+	core := "core_other.go"
+	if runtime.GOOS == "linux" {
+		core = "core_linux.go"
+	}
+	source, err := joinSources("link.go", "serve.go", "leaf.go", "relay.go", core)
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +49,11 @@ func File(name, importPath string, internal, external []string) ([]byte, error) 
 	if err := format.Node(&out, files, file); err != nil {
 		return nil, err
 	}
-	text, list := out.String(), ""
-	if len(internal) > 0 {
+	text, list, hook := out.String(), "", ""
+	if hooked {
+		hook = fmt.Sprintf("\t%sTested.%s = %s\n", prefix, internalRun, externalRun)
+	}
+	if len(internal) > 0 || hooked {
 		text = strings.Replace(text, "import (", fmt.Sprintf("import (\n\t%sTested %q", prefix, importPath), 1)
 	}
 	for _, function := range internal {
@@ -53,8 +62,8 @@ func File(name, importPath string, internal, external []string) ([]byte, error) 
 	for _, function := range external {
 		list += fmt.Sprintf("\t\t{Name: %q, F: %[1]s},\n", function)
 	}
-	const entry = "\nfunc %s(*%stesting.T) {\n\t%[2]sServe([]%[2]stesting.InternalBenchmark{\n%s\t})\n}\n"
-	return fmt.Appendf([]byte(text), entry, TestName, prefix, list), nil
+	const entry = "\nfunc %s(*%stesting.T) {\n%s\t%[2]sServe([]%[2]stesting.InternalBenchmark{\n%[4]s\t})\n}\n"
+	return fmt.Appendf([]byte(text), entry, TestName, prefix, hook, list), nil
 }
 
 // joinSources makes one file of several.
@@ -101,6 +110,8 @@ func prefixNames(file *ast.File) {
 		case *ast.FuncDecl:
 			if n.Recv == nil {
 				taken[n.Name.Name] = true
+			} else {
+				members[n.Name] = true
 			}
 		case *ast.TypeSpec:
 			taken[n.Name.Name] = true

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"testing"
 	"time"
 )
 
@@ -20,6 +21,12 @@ type Request struct {
 	Name, Pattern string
 	// Benchtime is as for go test: "100x" or "50ms".
 	Benchtime string
+	// Relay, if it has laps, asks for glimpses instead. A process that cannot give them takes the turn.
+	Relay Relay
+	// Core is where the turn should start, counted from 1; 0 is anywhere.
+	Core int
+	// Touch is the bytes of heap to take from the system first.
+	Touch int
 	// Inspect also asks for the Heap, and for any facts that the process can measure.
 	Inspect bool
 	// Env is for a process that was started before its case was known.
@@ -41,9 +48,12 @@ type Reply struct {
 	Continuous bool
 	// Result is a line of benchmark output from the iteration count on. It is empty if the case gave none.
 	Result string
-	Wall   time.Duration
-	Heap   Heap
-	Facts  map[string]float64
+	// Relayed stands in place of a Result. Glimpses are then the nanoseconds of a call in each lap, if the relay was finished.
+	Relayed  bool
+	Glimpses []float64
+	Wall     time.Duration
+	Heap     Heap
+	Facts    map[string]float64
 }
 
 // Heap is what the runner needs to know of the garbage collector.
@@ -58,6 +68,8 @@ type Link struct {
 	token    string
 	requests *json.Decoder
 	out      io.Writer
+	// core is that of the latest request, which the next is likely to share.
+	core int
 	// finish writes the profile, if one was asked for.
 	finish func()
 }
@@ -68,7 +80,7 @@ func Open(continuous bool) *Link {
 	if token == "" {
 		return nil
 	}
-	link := &Link{token, json.NewDecoder(os.Stdin), os.Stdout, nil}
+	link := &Link{token: token, requests: json.NewDecoder(os.Stdin), out: os.Stdout}
 	// The benchmarks get an empty input, as under go test, and any process that they start is no worker.
 	os.Stdin, _ = os.Open(os.DevNull)
 	_ = os.Unsetenv(TokenVariable)
@@ -76,6 +88,15 @@ func Open(continuous bool) *Link {
 	link.Send(Reply{Continuous: continuous})
 	return link
 }
+
+var stopwatch = func() *testing.B {
+	b := new(testing.B)
+	b.StartTimer()
+	return b
+}()
+
+// Now is the time since the process started. It has package testing's clock, since time.Now ticks too seldom on Windows to time a turn.
+func Now() time.Duration { return stopwatch.Elapsed() }
 
 // scatter leaves a few objects of every small size on the heap. Otherwise a case's data would lie at the
 // same offsets in every process, and its luck with cache lines would pass for a difference from its siblings.
@@ -96,18 +117,38 @@ var scattered struct {
 	pointers [][]*byte
 }
 
-// Next waits for a request. It is false when the runner has no more.
+// Next waits for a request, and returns on its core. It is false when the runner has no more.
 func (l *Link) Next() (Request, bool) {
 	var request Request
-	err := l.requests.Decode(&request)
+	var err error
+	// Waking on the right core costs less than moving there.
+	onCore(l.core, func() { err = l.requests.Decode(&request) })
+	if request.Core != l.core {
+		l.core = request.Core
+		onCore(l.core, func() {})
+	}
 	if err != nil && l.finish != nil {
 		l.finish()
 		l.finish = nil
 	}
+	touch(request.Touch)
 	if request.Profile.Path != "" && l.finish == nil {
 		l.finish = startProfile(request.Profile)
 	}
 	return request, err == nil
+}
+
+// garbage makes an allocation escape to the heap.
+var garbage []byte
+
+// touch leaves garbage on fresh pages, so that what is allocated after the next collection meets no page faults.
+func touch(bytes int) {
+	const page = 4 << 10
+	garbage = make([]byte, bytes)
+	for i := 0; i < bytes; i += page {
+		garbage[i] = 1
+	}
+	garbage = nil
 }
 
 // startProfile reports no error: the runner will find that the profile is missing.

@@ -25,6 +25,7 @@ func Serve(benchmarks []testing.InternalBenchmark) {
 	if s.link == nil {
 		return
 	}
+	serving = s
 	var wrapped []testing.InternalBenchmark
 	for i := range benchmarks {
 		benchmark := benchmarks[i]
@@ -32,16 +33,16 @@ func Serve(benchmarks []testing.InternalBenchmark) {
 			if output := outputOf(b); *output != io.Writer(s) {
 				*output = s // sub-benchmarks inherit it
 			}
-			benchmark.F(b)
+			s.enter(b, benchmark.F)
 		}})
 	}
 	for s.await(); s.open; {
-		s.running = true
+		s.running, s.leaf = true, "Benchmark"+s.request.Name
 		setFlag("bench", s.request.Pattern)
 		setFlag("skip", s.request.Pattern+"/.") // a pattern also matches longer names
 		setFlag("benchtime", s.request.Benchtime)
 		setFlag("count", "1000000000")
-		s.began = time.Now()
+		s.began = Now()
 		testing.RunBenchmarks(cachedMatch(), wrapped)
 		if s.running {
 			s.link.Send(Reply{})
@@ -57,14 +58,17 @@ type server struct {
 	open    bool
 	// running is set while the benchmark that is under way owes the request its result.
 	running bool
+	// leaf is the name of that benchmark. blind is set once it is known that it cannot be glimpsed.
+	leaf  string
+	blind bool
 	// named is set between the two writes of a result: its name, and then its figures.
 	named bool
-	began time.Time
+	began time.Duration
 }
 
 func (s *server) await() {
 	s.request, s.open = s.link.Next()
-	s.began = time.Now()
+	s.began = Now()
 }
 
 // Write receives what package testing prints of a benchmark.
@@ -91,7 +95,13 @@ func (s *server) answer(result string) {
 	if !s.running {
 		return
 	}
-	reply, served := Reply{Result: result, Wall: time.Since(s.began)}, s.request
+	s.reply(Reply{Result: result})
+}
+
+// reply ends a request, and waits for the next.
+func (s *server) reply(reply Reply) {
+	served := s.request
+	reply.Wall = Now() - s.began
 	if served.Inspect {
 		reply.Heap = inspectHeap()
 	}
@@ -136,9 +146,9 @@ func cachedMatch() func(pattern, name string) (bool, error) {
 func inspectHeap() Heap {
 	collection := time.Hour
 	for try := 0; try < 3 && (try == 0 || collection < 5*time.Millisecond); try++ {
-		began := time.Now()
+		began := Now()
 		runtime.GC()
-		if took := time.Since(began); took < collection {
+		if took := Now() - began; took < collection {
 			collection = took
 		}
 	}

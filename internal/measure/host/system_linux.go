@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -116,4 +117,27 @@ func CPUTime(pid int) (used time.Duration) {
 		}
 	}
 	return used
+}
+
+// Core is the core that the caller is on, counted from 1, or 0 if that is not known.
+// The kernel put it there, so it is one that is allowed and not busy.
+func Core() int {
+	var core uint32
+	if _, _, failure := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0); failure != 0 {
+		return 0
+	}
+	return int(core) + 1
+}
+
+// SharedMemory returns a path at which a child finds so many zeros, or "" if there is none.
+// The file has no name in any folder, so a kill leaves nothing behind.
+func SharedMemory(bytes int64) (path string, release func()) {
+	descriptor, err := unix.MemfdCreate("puzzlebench", unix.MFD_CLOEXEC)
+	if err != nil {
+		return "", func() {}
+	}
+	if unix.Ftruncate(descriptor, bytes) == nil {
+		path = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), descriptor)
+	}
+	return path, func() { _ = unix.Close(descriptor) } // nothing in it is kept
 }

@@ -23,3 +23,9 @@ func Warnings() []string {
 
 // CPUTime is what a process has used, or 0 if that cannot be read.
 func CPUTime(int) time.Duration { return 0 }
+
+// Core is the core that the caller is on, counted from 1, or 0 if that is not known.
+func Core() int { return 0 }
+
+// SharedMemory returns a path at which a child finds so many zeros, or "" if there is none.
+func SharedMemory(int64) (path string, release func()) { return "", func() {} }

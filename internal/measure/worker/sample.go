@@ -17,6 +17,8 @@ type Sample struct {
 	Values     []Value
 	// Wall is how long the turn took, with its set-up and whatever ran while the timer was stopped.
 	Wall time.Duration
+	// Glimpses stand in place of Values if a relay was asked for and finished. Each is the nanoseconds of a call.
+	Glimpses []float64
 	// Heap and Facts are set for a turn that asked to inspect.
 	Heap  driver.Heap
 	Facts map[string]float64

@@ -62,6 +62,12 @@ type Turn struct {
 	Iterations int
 	Timed      time.Duration
 	Inspect    bool
+	// Relay, if it has laps, asks for glimpses instead.
+	Relay driver.Relay
+	// Touch is the bytes of heap to take from the system first.
+	Touch int
+	// Core is where it should start, as [host.Core] counts them; 0 is anywhere.
+	Core int
 }
 
 func (t Turn) benchtime() string {
@@ -147,8 +153,8 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 		return w.takeAlone(ctx, turn)
 	}
 	request := driver.Request{
-		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Benchtime: turn.benchtime(), Inspect: turn.Inspect, Env: w.spec.CaseEnv,
-		Profile: w.spec.Profile,
+		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Env: w.spec.CaseEnv, Profile: w.spec.Profile,
+		Benchtime: turn.benchtime(), Inspect: turn.Inspect, Relay: turn.Relay, Core: turn.Core, Touch: turn.Touch,
 	}
 	w.trouble = trouble{}
 	if w.process == nil {
@@ -167,6 +173,9 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 	reply, alive := w.reply(ctx, w.trouble.read)
 	if !alive {
 		return Sample{}, w.stopped(ctx, w.process)
+	}
+	if reply.Relayed {
+		return Sample{Iterations: turn.Relay.Iterations, Wall: reply.Wall, Glimpses: reply.Glimpses}, nil
 	}
 	sample, ok := parseSample(reply.Result)
 	if !ok {

@@ -1,0 +1,43 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"runtime"
+)
+
+// smallHeap is Go's smallest goal for a heap, and a little more.
+const smallHeap = 5 << 20
+
+// heapIsWarm is set while a small heap has its pages in use, and stands at no particular point between two collections.
+// One case can then follow another with nothing done in between.
+var heapIsWarm bool
+
+// collectLeftovers keeps a large heap of the previous case from sparing the next one its collections.
+func collectLeftovers() {
+	var now runtime.MemStats
+	runtime.ReadMemStats(&now)
+	if now.NextGC > smallHeap {
+		runtime.GC()
+		heapIsWarm = false
+	}
+}
+
+// garbage makes an allocation escape to the heap.
+var garbage []byte
+
+// warmHeap takes a small heap through a collection and on to a random point before the next. A case then
+// finds its pages in use, as in a long run, and its turns meet their fair share of collections.
+func warmHeap(now *runtime.MemStats) {
+	const page, piece = 4 << 10, 16 << 10
+	if now.NextGC > 2*smallHeap {
+		return
+	}
+	amount := now.NextGC + rand.Uint64N(now.NextGC-min(now.HeapAlloc, now.NextGC/2))
+	for range amount / piece {
+		garbage = make([]byte, piece)
+		for i := 0; i < piece; i += page {
+			garbage[i] = 1
+		}
+	}
+	heapIsWarm = true
+}

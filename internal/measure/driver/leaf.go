@@ -1,0 +1,112 @@
+package driver
+
+import (
+	"reflect"
+	"runtime"
+	"testing"
+	"unsafe"
+)
+
+// serving is nil in a process that runs its benchmarks as go test does.
+var serving *server
+
+// Run stands in for b.Run in the user's test files; see [Reroute].
+func Run(b *testing.B, name string, benchmark func(*testing.B)) bool {
+	if serving == nil {
+		return b.Run(name, benchmark)
+	}
+	return b.Run(name, func(b *testing.B) { serving.enter(b, benchmark) })
+}
+
+// enter is called in place of a benchmark's function, just after package testing has collected garbage and started the timer.
+func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
+	if b.Name() != s.leaf {
+		benchmark(b)
+		return
+	}
+	if s.running && s.request.Relay.Laps > 0 && !s.blind && !s.serveGlimpses(b, benchmark) {
+		return
+	}
+	if !s.running {
+		return
+	}
+	if s.request.Core > 0 { // the collection may have left this goroutine anywhere
+		onCore(s.request.Core, func() {})
+		b.ResetTimer()
+	}
+	benchmark(b)
+}
+
+// serveGlimpses answers requests until one is for a whole turn, and reports whether b is then as it was found.
+//
+// It calls the benchmark's function directly, since the collection that package
+// testing forces before each call would take several times as long as a glimpse.
+func (s *server) serveGlimpses(b *testing.B, benchmark func(*testing.B)) bool {
+	inside, known := insideOf(b)
+	if !known {
+		s.blind = true
+		return true
+	}
+	n, count := b.N, int(inside.count.Int())
+	glimpse := func() (float64, bool) {
+		iterations := s.request.Relay.Iterations
+		inside.rewind(iterations, iterations)
+		benchmark(b)
+		took := b.Elapsed()
+		// Clean-ups are for package testing to run, and a time of the benchmark's own making is not the timer's.
+		s.blind = b.Failed() || inside.cleanups.Len() > 0 || inside.metrics.MapIndex(reflect.ValueOf("ns/op")).IsValid()
+		return float64(took) / float64(iterations), !s.blind
+	}
+	for s.running && s.request.Relay.Laps > 0 {
+		s.began = Now() // the collection is not part of it
+		times := s.request.Relay.Run(s.request.Core, glimpse)
+		if s.blind {
+			return false
+		}
+		s.reply(Reply{Relayed: true, Glimpses: times})
+	}
+	if s.running {
+		runtime.GC()
+	}
+	inside.rewind(n, count)
+	return true
+}
+
+// insides are the unexported fields of a [testing.B] that the driver needs.
+type insides struct {
+	b *testing.B
+	// count is what b.Loop counts to, and loop how far it is. Go has no loop before 1.24.
+	count, loop       reflect.Value
+	cleanups, metrics reflect.Value
+}
+
+// insideOf is false for a version of Go whose fields are not the expected ones.
+func insideOf(b *testing.B) (insides, bool) {
+	fields := reflect.ValueOf(b).Elem()
+	inside := insides{b: b, cleanups: fields.FieldByName("cleanups"), metrics: fields.FieldByName("extra")}
+	if benchTime := fields.FieldByName("benchTime"); benchTime.Kind() == reflect.Struct {
+		inside.count = settable(benchTime.FieldByName("n"))
+	}
+	inside.loop = settable(fields.FieldByName("loop"))
+	_, loops := interface{}(b).(interface{ Loop() bool })
+	return inside, inside.count.Kind() == reflect.Int && inside.loop.IsValid() == loops &&
+		inside.cleanups.Kind() == reflect.Slice && inside.metrics.Kind() == reflect.Map
+}
+
+func settable(field reflect.Value) reflect.Value {
+	if !field.IsValid() {
+		return field
+	}
+	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
+}
+
+// rewind prepares for a call in which a b.N loop runs n times, and b.Loop count times.
+func (i insides) rewind(n, count int) {
+	i.b.N = n
+	i.count.SetInt(int64(count))
+	if i.loop.IsValid() {
+		i.loop.Set(reflect.Zero(i.loop.Type()))
+	}
+	i.b.ResetTimer()
+	i.b.StartTimer()
+}
