@@ -1,6 +1,7 @@
 package benchtext
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,12 +23,17 @@ type logState struct {
 	layout int
 	// declared holds the processor counts that the run gave for single cases, by their printed names.
 	declared map[string]int
+	// latest holds the time on the latest line with a sample.
+	latest *record.Samples
 	// Joined logs each count their rounds from 1.
 	offset, highest int
 }
 
 func (l *logState) add(samples *record.Samples, value float64) {
 	samples.Values = append(samples.Values, value)
+	if samples.Unit == record.TimeUnit || samples.Unit == "" { // a control's times have no unit
+		l.latest = samples
+	}
 	if l.round > 0 {
 		samples.Rounds = append(samples.Rounds, l.round)
 	}
@@ -59,6 +65,9 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	switch kind {
 	case "round", "layout", "spent":
 		r.readRound(kind, words[2])
+		return true, nil
+	case "steady":
+		r.readSteady(l, words[2:])
 		return true, nil
 	case "procs":
 		if len(rest) == 1 {
@@ -101,12 +110,25 @@ func (r *reader) readRound(kind, number string) {
 	switch kind {
 	case "round":
 		r.log.round, r.log.layout, r.file.Finished = r.log.offset+int(value), 0, false
+		r.log.latest = nil
 		r.log.highest = max(r.log.highest, r.log.round)
 	case "layout":
 		r.log.layout = int(value)
 	case "spent":
 		r.file.Spent = value
 	}
+}
+
+func (r *reader) readSteady(l line, words []string) {
+	var nanoseconds, bytes float64
+	_, err := fmt.Sscanf(strings.Join(words, " "), "%g ns/op %g B/op", &nanoseconds, &bytes)
+	switch {
+	case err != nil || !(nanoseconds > 1e-90 && nanoseconds < 1e100 && bytes >= 0 && bytes < 1e100):
+		r.warn(l.number, "a steady time cannot be read")
+	case r.log.latest != nil && r.log.round > 0:
+		record.AddSteady(r.log.latest, r.log.round, record.Steady{Seconds: nanoseconds / 1e9, Bytes: bytes})
+	}
+	r.log.latest = nil
 }
 
 func (r *reader) readControl(cell *record.Cell, l line, text string) {

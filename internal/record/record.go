@@ -84,6 +84,24 @@ type Samples struct {
 	Rounds []int
 	// Layouts gives each value's code layout, from 1, and is empty if there was only one.
 	Layouts []int
+	// Steady holds, by round, a second reading of some times.
+	Steady map[int]Steady
+}
+
+// Steady is a process's time as it stands to those of its neighbours in a round, with what disturbed
+// a few of its turns left out. It is far less noisy than the sample, but blind to rare costs.
+type Steady struct {
+	Seconds float64
+	// Bytes is what a call allocated. Collecting them is one of those rare costs.
+	Bytes float64
+}
+
+// AddSteady records the second reading of a round.
+func AddSteady(s *Samples, round int, steady Steady) {
+	if s.Steady == nil {
+		s.Steady = map[int]Steady{}
+	}
+	s.Steady[round] = steady
 }
 
 // IsAligned reports whether a layout starts every function on a cache line. Every fourth places them as a plain link does.

@@ -132,6 +132,11 @@ type Step struct {
 	Turns   int    `json:"turns,omitempty"`
 	// TurnSeconds is the wall time of one turn.
 	TurnSeconds float64 `json:"turn_seconds,omitempty"`
+	// Glimpses is the number of very short turns that open each round, and Glimpse the count of one.
+	Glimpses int `json:"glimpses,omitempty"`
+	Glimpse  int `json:"glimpse_iterations,omitempty"`
+	// Touch is the bytes of heap that a process takes from the system as it warms up, for its glimpses to use.
+	Touch int `json:"touch_bytes,omitempty"`
 	// Timed is set if a turn must run for a time, as go test does, and not for a count.
 	Timed time.Duration `json:"timed_ns,omitempty"`
 }

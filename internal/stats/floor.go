@@ -49,10 +49,11 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 // starts at the same place in a cache line, so those show what mere noise does.
 func LayoutEffect(cell *record.Cell, within float64) float64 {
 	const fewestAligned, clearOfNoise = 4, 3
-	if len(cell.Control.Layouts) == 0 {
+	times := cell.Unit(record.TimeUnit)
+	if len(cell.Control.Layouts) == 0 || times == nil {
 		return 0
 	}
-	aligned, loose := byAlignment(&cell.Control, logRatios(&cell.Control, cell.Unit(record.TimeUnit)))
+	aligned, loose := byAlignment(&cell.Control, logRatios(steadyTimes(&cell.Control), steadyTimes(times)))
 	if len(aligned) < fewestAligned || len(loose) == 0 {
 		return 0
 	}

@@ -25,6 +25,8 @@ type Ratio struct {
 	// direction is 1 or -1 if the interval lies wholly above or below 1, and otherwise 0.
 	direction int
 	logs      centre
+	// hidden is set if it comes from steady times. It is the most by which the samples allow those to be wrong.
+	hidden float64
 }
 
 // Side is one side of a comparison: its samples, and their [Summary]. A fact has no samples.
@@ -91,7 +93,16 @@ func directionOf(e Estimate) int {
 }
 
 // Paired is the trimmed mean of the log ratios of the rounds that a and b share. N is 0 if there are none.
+// Where that is safe, it is sharpened with their steady times.
 func Paired(a, b *record.Samples) Ratio {
+	plain := pairedOn(a, b)
+	if steady, safe := steadied(a, b, plain); safe {
+		return steady
+	}
+	return plain
+}
+
+func pairedOn(a, b *record.Samples) Ratio {
 	logs, loose := byAlignment(a, logRatios(a, b))
 	if len(logs) < FewestSamples {
 		logs, loose = append(logs, loose...), nil

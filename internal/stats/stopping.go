@@ -24,7 +24,7 @@ func IsLook(rounds int) bool { return slices.Contains(looks, rounds) }
 
 // Settled reports whether a paired ratio is decided and sharp enough. Ask it only when [IsLook].
 func (rule Rule) Settled(r Ratio) bool {
-	if !r.Paired || !r.Bounded() {
+	if !r.Paired || !r.Bounded() || r.hidden > mostHidden {
 		return false
 	}
 	margin := r.logs.margin(lookLevel)
@@ -41,6 +41,7 @@ func (rule Rule) Doubt(r Ratio) float64 {
 	if !r.Bounded() {
 		return unknown
 	}
-	wanted := max(math.Log1p(max(rule.Within, LeastFloor))/2, min(shareOfDifference*math.Abs(math.Log(r.Value)), widest))
-	return math.Log(r.High/r.Low) / 2 / wanted
+	wanted := min(shareOfDifference*math.Abs(math.Log(r.Value)), widest)
+	wanted = max(wanted, math.Log1p(max(rule.Within, LeastFloor))/2)
+	return max(math.Log(r.High/r.Low)/2/wanted, r.hidden/mostHidden)
 }

@@ -83,6 +83,11 @@ func (l *Log) Sample(key record.Key, measurements string, control bool) {
 	}
 }
 
+// Steady adds a second reading of the sample that was just added.
+func (l *Log) Steady(steady record.Steady) {
+	l.line("# steady %.6g ns/op %.0f B/op", steady.Seconds*1e9, steady.Bytes)
+}
+
 // Outcome adds why a case has no more samples.
 func (l *Log) Outcome(key record.Key, outcome record.Outcome) {
 	l.line("# %s %s %s", outcome.Kind, l.name(key), record.Printable(outcome.Reason))
