@@ -17,9 +17,9 @@ const (
 	owed claim = iota
 	fillingHeadline
 	fillingLeading
-	filling
 	// focusing is for the headline groups, whose answers must be sharp even if the budget ends before any sharpening.
 	focusing
+	filling
 	// fillingSlow is for slow cases outside the headline groups, whose samples cost the most and say the least.
 	fillingSlow
 	sharpening
@@ -29,8 +29,12 @@ const (
 // SlowTurn is the turn from which a step is left out of rounds that its group can run without it.
 const SlowTurn = 250 * time.Millisecond
 
-// focusedRounds is what a headline comparison gets before slow cases elsewhere get their samples.
-const focusedRounds = 16
+// A headline group gets up to focusedRounds before the other workloads get their samples,
+// until each of its ratios is known within focusedMargin.
+const (
+	focusedRounds = 16
+	focusedMargin = 1.1
+)
 
 // slow is stricter with side steps, whose time is taken from the headlines.
 func (s *step) slow() bool {
@@ -70,70 +74,92 @@ func lowest(steps []*step) int {
 	return slices.MinFunc(steps, func(a, b *step) int { return a.count() - b.count() }).count()
 }
 
+// demands turns a group's claims, strongest first, into its options.
+type demands struct {
+	*group
+	live []*step
+	// fixed is set if the user chose the number of rounds.
+	fixed bool
+	// wanted is the samples that the claims so far ask for each step, and counted what those will cost.
+	wanted  map[*step]int
+	counted float64
+}
+
+// add claims so many samples for some steps.
+func (d *demands) add(c claim, steps []*step, samples func(*step) int) {
+	raised := false
+	for _, st := range steps {
+		raised = raised || samples(st) > max(d.wanted[st], st.count())
+		d.wanted[st] = max(d.wanted[st], samples(st))
+	}
+	if !raised {
+		return
+	}
+	lacking := keep(d.live, func(st *step) bool { return st.count() < d.wanted[st] })
+	// Quick steps go along, so that a slow one has partners in every round.
+	goesAlong := func(st *step) bool { return !d.fixed && !st.slow() }
+	members := keep(d.live, func(st *step) bool { return slices.Contains(lacking, st) || goesAlong(st) })
+	rounds := 0
+	for _, st := range lacking {
+		rounds = max(rounds, d.wanted[st]-st.count())
+	}
+	total := 0.0
+	for _, st := range members {
+		own := d.wanted[st] - st.count()
+		if goesAlong(st) {
+			own = rounds
+		}
+		total += d.pace * st.Seconds * float64(own)
+	}
+	d.options = append(d.options, option{
+		group: d.group, claim: c, members: members, level: lowest(lacking),
+		seconds: d.pace * plannedSeconds(members), toFinish: total - d.counted,
+	})
+	d.counted = total
+}
+
+func each(samples int) func(*step) int { return func(*step) int { return samples } }
+
 // assess works out a group's options.
 func (s *Schedule) assess(g *group) {
 	g.options = nil
 	live := keep(g.steps, func(st *step) bool { return !st.ended })
-	fixed := s.settings.Rounds > 0
-	// A comparison of builds is about layouts, so each should be seen before any is seen twice.
-	enough := max(stats.FewestSamples, s.settings.Layouts)
-	wanted := map[*step]int{}
-	counted := 0.0
-	claimUpTo := func(c claim, target func(*step) int) {
-		raised := false
-		for _, st := range live {
-			raised = raised || target(st) > max(wanted[st], st.count())
-			wanted[st] = max(wanted[st], target(st))
-		}
-		if !raised {
-			return
-		}
-		lacking := keep(live, func(st *step) bool { return st.count() < wanted[st] })
-		// Quick steps go along, so that a slow one has partners in every round.
-		members := keep(live, func(st *step) bool { return slices.Contains(lacking, st) || !fixed && !st.slow() })
-		total, rounds := 0.0, 0
-		for _, st := range lacking {
-			rounds = max(rounds, wanted[st]-st.count())
-		}
-		for _, st := range members {
-			if st.slow() || fixed {
-				total += g.pace * st.Seconds * float64(wanted[st]-st.count())
-			} else {
-				total += g.pace * st.Seconds * float64(rounds)
-			}
-		}
-		g.options = append(g.options, option{g, c, members, lowest(lacking), g.pace * plannedSeconds(members), total - counted, 0})
-		counted = total
-	}
-	claimUpTo(owed, func(st *step) int { return st.Rounds })
-	if fixed {
+	quick := keep(live, func(st *step) bool { return !st.slow() })
+	d := demands{group: g, live: live, fixed: s.settings.Rounds > 0, wanted: map[*step]int{}}
+	d.add(owed, live, func(st *step) int { return st.Rounds })
+	if d.fixed {
 		return
 	}
+	// A comparison of builds is about layouts, so each should be seen before any is seen twice.
+	enough := max(stats.FewestSamples, s.settings.Layouts)
 	if g.Headline {
-		claimUpTo(fillingHeadline, func(*step) int { return stats.FewestSamples })
+		d.add(fillingHeadline, live, each(stats.FewestSamples))
 	}
-	toFill := filling
 	if g.Leading {
-		toFill = fillingLeading
+		d.add(fillingLeading, quick, each(enough))
 	}
-	claimUpTo(toFill, func(st *step) int {
-		if st.slow() {
-			return 0
-		}
-		return enough
-	})
-	claimUpTo(focusing, func(st *step) int {
-		if g.Headline && !st.slow() {
-			return focusedRounds
-		}
-		return 0
-	})
-	claimUpTo(fillingSlow, func(*step) int { return stats.FewestSamples })
-	quick := keep(live, func(st *step) bool { return !st.slow() })
+	if focused := keep(live, (*step).worthFocusing); g.Headline && s.isBlurred(focused) {
+		d.add(focusing, focused, each(focusedRounds))
+	}
+	d.add(filling, quick, each(enough))
+	d.add(fillingSlow, live, each(stats.FewestSamples))
 	s.offerSharpening(g, quick, enough)
 	if len(quick) < len(live) {
 		s.offerSharpening(g, live, stats.FewestSamples)
 	}
+}
+
+// worthFocusing holds for a quick step, and for one that is owed its samples and only a little slow.
+func (s *step) worthFocusing() bool {
+	return !s.slow() || s.Rounds >= stats.FewestSamples && s.TurnSeconds < 3*SlowTurn.Seconds()
+}
+
+// isBlurred reports whether some comparison is not yet known within [focusedMargin].
+func (s *Schedule) isBlurred(members []*step) bool {
+	return slices.ContainsFunc(s.pairs(members), func(pair [2]*step) bool {
+		ratio := stats.Paired(&pair[0].times, &pair[1].times)
+		return !ratio.Bounded() || ratio.High/ratio.Value > focusedMargin
+	})
 }
 
 func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {

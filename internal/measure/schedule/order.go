@@ -43,3 +43,20 @@ func (r Round) Turns() []int {
 	}
 	return order
 }
+
+// Relays lists the steps that take glimpses together, by their indexes and in the round's order.
+func (r Round) Relays() (relays [][]int) {
+	type length struct{ laps, iterations int }
+	known := map[length]int{}
+	for i, s := range r.Steps {
+		if s.Glimpses == 0 {
+			continue
+		}
+		own := length{s.Glimpses, s.Glimpse}
+		if _, begun := known[own]; !begun {
+			known[own], relays = len(relays), append(relays, nil)
+		}
+		relays[known[own]] = append(relays[known[own]], i)
+	}
+	return slices.DeleteFunc(relays, func(relay []int) bool { return len(relay) < 2 })
+}

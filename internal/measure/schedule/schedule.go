@@ -36,10 +36,12 @@ type Round struct {
 	members []*step
 }
 
-// Result is what a step gave in a round: a time in any unit, or its end.
+// Result is what a step gave in a round: a time in seconds, or its end.
 type Result struct {
-	Time  float64
-	Ended bool
+	Time float64
+	// Steady is zero if it has none.
+	Steady record.Steady
+	Ended  bool
 }
 
 // Schedule is a plan and how far it has come.
@@ -169,6 +171,9 @@ func (s *Schedule) Record(r Round, results []Result, took time.Duration) {
 		}
 		times := &member.times
 		times.Values, times.Rounds = append(times.Values, results[i].Time), append(times.Rounds, r.Number)
+		if results[i].Steady.Seconds > 0 {
+			record.AddSteady(times, r.Number, results[i].Steady)
+		}
 		if r.Layout > 0 {
 			times.Layouts = append(times.Layouts, r.Layout)
 		}

@@ -101,7 +101,13 @@ func TestAShortBudgetFavoursTheHeadlines(t *testing.T) {
 		plan.Groups[2].Steps[0] = record.Step{Name: "slow", Rounds: 1, Turns: 1, Seconds: 0.06, TurnSeconds: 0.05}
 		plan.Groups[1].Steps[0].Seconds = map[bool]float64{true: 0.06, false: 0.01}[want["side"] == 1]
 		counts := map[string]int{}
-		play(New(plan, record.Settings{}, &record.File{}), budget, func(name string) float64 { counts[name]++; return 1 })
+		play(New(plan, record.Settings{}, &record.File{}), budget, func(name string) float64 {
+			counts[name]++
+			if name == "head" { // it never gets sharp
+				return float64(1 + counts[name]%2)
+			}
+			return 1
+		})
 		if delete(counts, "head too"); !maps.Equal(counts, want) {
 			t.Errorf("%v went to %v", budget, counts)
 		}
@@ -125,5 +131,26 @@ func TestRoundsOfDifferentGroupsNeverShareANumber(t *testing.T) {
 	}
 	if len(rounds) < 12 || len(numbers) != len(rounds) {
 		t.Errorf("%d rounds have %d numbers", len(rounds), len(numbers))
+	}
+}
+
+func TestASharpHeadlineLeavesItsTimeToTheOthers(t *testing.T) {
+	plan, counts := planOf([]string{"head", "head too"}, []string{"side"}), map[string]int{}
+	plan.Groups[0].Headline = true
+	play(New(plan, record.Settings{}, &record.File{}), 185*time.Millisecond, func(name string) float64 {
+		counts[name]++
+		return 1
+	})
+	if counts["head"] != 6 || counts["side"] != 6 {
+		t.Errorf("got %v", counts)
+	}
+}
+
+func TestStepsWithLikeGlimpsesShareARelay(t *testing.T) {
+	short, long := record.Step{Glimpses: 20, Glimpse: 1}, record.Step{Glimpses: 20, Glimpse: 8}
+	alone := record.Step{Glimpses: 9, Glimpse: 1}
+	got := Round{Steps: []record.Step{long, short, {}, alone, short, long, {}}}.Relays()
+	if fmt.Sprint(got) != "[[0 5] [1 4]]" {
+		t.Errorf("got %v", got)
 	}
 }

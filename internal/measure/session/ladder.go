@@ -36,6 +36,9 @@ type ladder struct {
 	taker  taker
 	driver worker.Driver
 	calls  float64
+	core   int
+	// releasing is set if the process hands freed pages back to the system.
+	releasing bool
 	// left is the time that this case may still take.
 	left func() time.Duration
 	// check is the length of the long sample; 0 leaves that out.
@@ -53,6 +56,7 @@ type ladder struct {
 func (l *ladder) take(turn worker.Turn) worker.Sample {
 	var sample worker.Sample
 	if l.err == nil {
+		turn.Core = l.core
 		sample, l.err = l.taker.Take(l.ctx, turn)
 	}
 	if l.err != nil {
@@ -62,8 +66,12 @@ func (l *ladder) take(turn worker.Turn) worker.Sample {
 }
 
 func (l *ladder) count(iterations float64) worker.Sample {
-	// Powers of two make two pilots of one case likely to choose alike.
-	return l.take(worker.Turn{Iterations: int(min(math.Exp2(math.Ceil(math.Log2(iterations))), mostIterations))})
+	return l.take(worker.Turn{Iterations: powerOfTwo(iterations)})
+}
+
+// powerOfTwo rounds a count up, which makes two pilots of one case likely to choose alike.
+func powerOfTwo(count float64) int {
+	return int(min(math.Exp2(math.Ceil(math.Log2(max(count, 1)))), mostIterations))
 }
 
 // timedPart is how long the timer ran. A benchmark's own ns/op may overstate that, but not beyond the clock.
@@ -88,7 +96,7 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	if l.driver == worker.Continuous {
 		return turn
 	}
-	turn = l.agree(l.spanCollections(turn, first.Heap))
+	turn = l.agree(l.outlastFaults(l.spanCollections(turn, first.Heap), first.Heap))
 	if len(l.cautions) == 0 && !l.untimed && l.timedPart(turn) < l.check/4 && 10*turn.Wall < l.left() {
 		turn = l.checkAgainstRamp(turn)
 	}
@@ -164,6 +172,23 @@ func (l *ladder) spanCollections(turn worker.Sample, heap driver.Heap) worker.Sa
 		return turn
 	}
 	return l.count(needed)
+}
+
+// outlastFaults lengthens a turn of code that allocates much in a process that hands pages back.
+// Each turn first takes its heap from the system again, as a long run does once. A quick
+// turn among a few is one that was spared this, so the ladder's own test would not show it.
+func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Sample {
+	const collections, longEnough = 64, schedule.SlowTurn / 4
+	bytes := turn.Value(worker.Bytes) * l.calls
+	for l.releasing && bytes >= hungry && !l.untimed && len(l.cautions) == 0 && l.err == nil {
+		// The faults make a short turn's iterations seem longer than they are, so this may take a second step.
+		needed := min(collections*float64(heap.Runway)/bytes, float64(longEnough)/(turn.PerOp()*l.calls))
+		if needed <= float64(turn.Iterations) {
+			break
+		}
+		turn = l.count(needed)
+	}
+	return turn
 }
 
 // tryPair takes turns of a count and of a multiple of it, and returns the quickest of each, since noise only ever

@@ -12,12 +12,17 @@ import (
 	"strings"
 	"time"
 
-	"puzzlebench/internal/measure/host"
 	"puzzlebench/internal/measure/schedule"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/stats"
 )
+
+// smallestHeap is the bytes at which Go collects a heap with little alive in it.
+const smallestHeap = 4 << 20
+
+// hungry is the bytes a call from which code loses pages to the system in a long run too.
+const hungry = smallestHeap / 4
 
 // estimate is what the pilot learned of a case.
 type estimate struct {
@@ -25,6 +30,8 @@ type estimate struct {
 	// turn is a warm turn of the length to use. It is a ramp if timed is set.
 	turn  worker.Sample
 	timed time.Duration
+	// glimpse is zero if the case has none.
+	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
 	warmups            int
@@ -48,29 +55,28 @@ type pilot struct {
 	committed time.Duration
 }
 
-func (s *session) pilot(ctx context.Context) error {
+func (s *session) pilot(ctx context.Context) (*record.File, error) {
 	p := &pilot{session: s, estimates: map[record.Key]*estimate{}, outcomes: map[record.Key]record.Outcome{}, releasing: map[string]bool{}}
 	for _, c := range s.Cases {
 		// Package testing collects before every turn, and the runtime then hands a small heap back to Linux. A long run faults it
 		// in again once, but a short turn would spend much of its time on that, so processes keep their pages. Code that takes
 		// a large part of Go's smallest heap in one call loses pages in a long run too, and its whole group is left to do so.
-		const smallestHeap = 4 << 20
-		if c.Seen.Iterations == 0 || c.Seen.Value(worker.Bytes) >= smallestHeap/4 {
+		if c.Seen.Iterations == 0 || c.Seen.Value(worker.Bytes) >= hungry {
 			p.releasing[c.Group] = p.releasing[c.Group] || c.Outcome.Kind == ""
 		}
 	}
 	if err := p.tryEssential(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	for waiting := curvesOf(s.Cases); len(waiting) > 0; {
 		next := slices.MinFunc(waiting, func(a, b *curve) int { return cmp.Compare(a.urgency, b.urgency) })
 		if err := p.advance(ctx, next); err != nil {
-			return err
+			return nil, err
 		}
 		waiting = slices.DeleteFunc(waiting, func(c *curve) bool { return len(c.waiting) == 0 })
 	}
 	if err := p.checkSiblings(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	return p.record(p.plan())
 }
@@ -109,6 +115,9 @@ func (p *pilot) fits(cost time.Duration) bool {
 
 func (p *pilot) owedCost(e *estimate) time.Duration {
 	step := p.step(e, turnsIn(shortestRound, e.turn.Wall))
+	if p.hasSample(e) {
+		step.Rounds--
+	}
 	return seconds(step.Seconds * float64(step.Rounds))
 }
 
@@ -200,12 +209,16 @@ func (p *pilot) probe(ctx context.Context, c Case, limit time.Duration) (*estima
 	held := p.pool.get(spec, c.Group)
 	l := &ladder{
 		ctx: ctx, taker: held, driver: spec.Driver, calls: float64(max(c.Calls, 1)), check: min(share/32, longestCheck),
+		core: p.machine.core(), releasing: !e.keepHeap,
 		left: func() time.Duration { return allowance - (p.spent() - began) },
 	}
 	first := l.take(worker.Turn{Iterations: 1, Inspect: true})
 	e.startup = p.spent() - began
 	e.learn(l, first, l.climb(first))
 	p.obeyBenchtime(e, l)
+	if p.options.Benchtime == "" {
+		e.glimpse = l.findGlimpse(e.turn)
+	}
 
 	var outcome record.Outcome
 	stopped, isOutcome := errors.AsType[*worker.Stopped](l.err)
@@ -295,30 +308,4 @@ func ParseBenchtime(text string) (count int, length time.Duration, err error) {
 		return 0, 0, fmt.Errorf("--benchtime %q is neither a count such as 100x nor a time such as 50ms", text)
 	}
 	return count, length, nil
-}
-
-// record writes the pilot's findings, and then the plan, whose presence says that they are whole.
-func (p *pilot) record(plan *record.Plan) error {
-	for _, unit := range p.Units {
-		p.log.Unit(unit)
-	}
-	for _, warning := range slices.Concat(host.Warnings(), p.Warnings) {
-		p.log.Warning(warning)
-	}
-	for _, c := range p.Cases {
-		e := p.estimates[c.Key]
-		if e == nil {
-			p.log.Outcome(c.Key, p.outcomes[c.Key])
-			continue
-		}
-		p.log.Facts(c.Key, e.facts)
-		for _, caution := range e.cautions {
-			p.log.Caution(c.Key, caution)
-		}
-	}
-	if err := p.log.Flush(); err != nil {
-		return err
-	}
-	p.folder.Run.Plan = plan
-	return p.folder.SaveRun()
 }

@@ -28,11 +28,12 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	if e.Essential && p.options.Rounds == 0 {
 		step.Rounds = stats.FewestSamples
 	}
-	microseconds := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 	step.TurnSeconds = microseconds(e.turn.Wall)
 	step.Seconds = microseconds(e.startup/2 + e.turn.Wall*time.Duration(step.Warmups+turns)) // processes start side by side
 	return step
 }
+
+func microseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 
 // turnsIn is how many turns of a length go into a round.
 func turnsIn(round, turn time.Duration) int {
@@ -41,11 +42,16 @@ func turnsIn(round, turn time.Duration) int {
 	}
 	// Handing over from one process to the next makes no turn cheaper than the shortest.
 	turns := math.Exp2(math.Round(math.Log2(float64(round) / float64(max(turn, shortestTurn)))))
-	return int(min(max(turns, 2), mostTurns)) // at least one on each side of a slower partner
+	// At least one lies on each side of a slower partner. The mean of two short ones would be mostly luck.
+	fewest := 2.0
+	if turn < 8*shortestTurn {
+		fewest = 4
+	}
+	return int(min(max(turns, fewest), mostTurns))
 }
 
 // commonTurns gives cases with turns of about the same length the same number of them,
-// since only those share their luck with the machine; see [summarise].
+// since only those are ranked by each other; see [steadyTimes].
 func (p *pilot) commonTurns(group []*estimate, perRound time.Duration) map[*estimate]int {
 	const near = 3
 	turns := map[*estimate]int{}
@@ -66,7 +72,7 @@ func (p *pilot) commonTurns(group []*estimate, perRound time.Duration) map[*esti
 // plan sorts the admitted cases into groups, and gives each group its control.
 func (p *pilot) plan() *record.Plan {
 	// More processes are better evidence than more turns, until starting them is most of the cost.
-	const wantedRounds, longestRound, toWarmUp = 24, 20 * shortestTurn, 5 * shortestTurn
+	const wantedRounds, longestRound, toWarmUp = 24, 12 * shortestTurn, 5 * shortestTurn
 	perRound := (p.left() - p.committed) / time.Duration(wantedRounds*max(len(p.estimates), 1))
 	perRound = min(max(perRound-toWarmUp, shortestRound), longestRound)
 
@@ -84,12 +90,14 @@ func (p *pilot) plan() *record.Plan {
 		planned.Leading = slices.ContainsFunc(group, func(e *estimate) bool { return leading[e.Series] })
 		length := perRound
 		if planned.Headline {
-			length = min(2*perRound, longestRound)
+			length = min(perRound*4/3, longestRound)
 		}
 		turns := p.commonTurns(group, length)
 		control := p.controlOf(group)
+		glimpses := p.planGlimpses(group, control, length)
 		for _, e := range group {
 			step := p.step(e, turns[e])
+			p.addGlimpses(&step, e, glimpses[e])
 			planned.Steps = append(planned.Steps, step)
 			// Layout moves each case in its own way, so variants of one build each need a control.
 			if e == control || p.options.Layouts > 1 && e.Build == "" {
@@ -176,28 +184,41 @@ func shareCount(alike []*estimate) {
 	}
 }
 
-// matchTurns gives variants of about the same speed the same turns, so that they meet the collector and the noise alike.
-func matchTurns(group []*estimate) {
+// alikeInSpeed splits cases into runs whose times are so near that the pilot cannot tell them apart.
+func alikeInSpeed(cases []*estimate) (runs [][]*estimate) {
 	const near = 2.5
 	perIteration := func(e *estimate) float64 { return e.turn.PerOp() * float64(max(e.Calls, 1)) }
-	rest := slices.SortedStableFunc(slices.Values(group), func(a, b *estimate) int { return cmp.Compare(perIteration(a), perIteration(b)) })
-	rest = slices.DeleteFunc(rest, func(e *estimate) bool { return len(e.cautions) > 0 || e.turn.Wall >= schedule.SlowTurn/4 })
-	for len(rest) > 0 {
-		n, longest := 0, rest[0]
-		for ; n < len(rest) && perIteration(rest[n]) <= near*perIteration(rest[max(n-1, 0)]) && perIteration(rest[n]) <= 2*near*perIteration(rest[0]); n++ {
-			if rest[n].turn.Iterations > longest.turn.Iterations {
-				longest = rest[n]
-			}
+	quickestFirst := func(a, b *estimate) int { return cmp.Compare(perIteration(a), perIteration(b)) }
+	var first, previous float64
+	for _, e := range slices.SortedStableFunc(slices.Values(cases), quickestFirst) {
+		own := perIteration(e)
+		if len(runs) == 0 || own > near*previous || own > 2*near*first {
+			runs, first = append(runs, nil), own
 		}
-		count, wall, warmups := longest.turn.Iterations, longest.turn.Wall, 0
-		for _, e := range rest[:n] {
+		runs[len(runs)-1], previous = append(runs[len(runs)-1], e), own
+	}
+	return runs
+}
+
+// matchTurns gives variants of about the same speed the same turns, so that they meet the collector and the noise alike.
+func matchTurns(group []*estimate) {
+	const longest = schedule.SlowTurn / 4
+	free := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {
+		return len(e.cautions) > 0 || e.turn.Wall >= longest
+	})
+	for _, near := range alikeInSpeed(free) {
+		turn, warmups := near[0].turn, 0
+		for _, e := range near {
 			warmups = max(warmups, e.warmups)
-		}
-		for _, e := range rest[:n] {
-			if e.wallAt(count) < schedule.SlowTurn/4 {
-				e.turn.Iterations, e.turn.Wall, e.warmups = count, wall, warmups
+			if e.turn.Iterations > turn.Iterations {
+				turn = e.turn
 			}
 		}
-		rest = rest[n:]
+		for _, e := range near {
+			if e.wallAt(turn.Iterations) < longest {
+				// The time of a call stays the case's own.
+				e.turn.Iterations, e.turn.Wall, e.warmups = turn.Iterations, turn.Wall, warmups
+			}
+		}
 	}
 }

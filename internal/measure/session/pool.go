@@ -42,7 +42,7 @@ func (p *pool) get(spec worker.Spec, group string) *lease {
 // put takes back the workers of a round, and returns once those that are not kept have ended.
 // The outcomes are those of the ones that crashed as they did.
 func (p *pool) put(ctx context.Context, leases []*lease, stopped []record.Outcome) []record.Outcome {
-	const mostCases, mostResident, mostIdle = 12, 48 << 20, 24
+	const mostCases, mostResident, mostIdle = 24, 48 << 20, 24
 	crashes := make([]record.Outcome, len(leases))
 	for i, l := range leases {
 		reusable := l.spec.Driver == worker.Continuous && stopped[i].Kind == "" && ctx.Err() == nil

@@ -63,7 +63,8 @@ func (s *session) checkPlan(plan *record.Plan) error {
 			_, known := s.cases[record.StepKey(step)]
 			sane := within(float64(step.Iterations), 1, mostIterations) && within(float64(step.Turns), 1, mostTurns) &&
 				within(float64(step.Warmups), 0, mostWarmups) && within(float64(step.Rounds), 0, float64(max(s.options.Rounds, stats.FewestSamples))) &&
-				within(step.Seconds, 0, aDay) && within(step.TurnSeconds, 0, aDay) && within(step.Timed.Seconds(), 0, aDay)
+				within(float64(step.Glimpses), 0, mostGlimpses) && within(float64(step.Glimpse), 0, float64(step.Iterations)) &&
+				within(float64(step.Touch), 0, smallestHeap) && within(step.Seconds, 0, aDay) && within(step.TurnSeconds, 0, aDay) && within(step.Timed.Seconds(), 0, aDay)
 			if !known || !sane {
 				return Refuse("cannot resume: the plan in run.json has a step for %.200q that no pilot would make; report still reads the samples", step.Name)
 			}

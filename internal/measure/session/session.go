@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"time"
 
+	"puzzlebench/internal/measure/driver"
 	"puzzlebench/internal/measure/host"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
@@ -133,6 +134,9 @@ func Run(ctx context.Context, suite Suite, folder *store.Folder, options Options
 type machine interface {
 	// Now is the time since the budget began to run.
 	Now() time.Duration
+	// core is 0 where turns cannot be placed, and the path of a baton is empty where there can be no relay.
+	core() int
+	baton() (path string, release func())
 	start(worker.Spec) taker
 	walk(context.Context, worker.Program, worker.Tour, worker.Limits) (worker.Sights, error)
 }
@@ -146,6 +150,10 @@ type taker interface {
 }
 
 type realMachine struct{ *host.Clock }
+
+func (realMachine) core() int { return host.Core() }
+
+func (realMachine) baton() (string, func()) { return host.SharedMemory(driver.BatonBytes) }
 
 func (realMachine) start(spec worker.Spec) taker { return worker.New(spec) }
 
@@ -216,10 +224,7 @@ func (s *session) open(ctx context.Context) (*record.File, error) {
 	if err := s.folder.Begin(s.Run); err != nil {
 		return nil, err
 	}
-	if err := s.pilot(ctx); err != nil {
-		return nil, err
-	}
-	return &record.File{}, nil
+	return s.pilot(ctx)
 }
 
 func (s *session) prepare(key record.Key) Preparation {

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"puzzlebench/internal/measure/driver"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/stats"
@@ -30,6 +31,9 @@ type behaviour struct {
 	untimed time.Duration
 	// growth makes an iteration dearer for every other one.
 	growth float64
+	// bytes are allocated by each iteration. Every turn but each third then pays faults for taking its heap again.
+	bytes  float64
+	faults time.Duration
 	// failsAt is the process, from 1, in which it fails.
 	failsAt int
 }
@@ -45,6 +49,8 @@ type world struct {
 	slowdown  float64
 	benchmark map[string]behaviour
 	started   map[string]int
+	// glimpsed counts the relays of each case, outside the pilot.
+	glimpsed map[string]int
 	// cancelAt interrupts the run at that turn.
 	turns, cancelAt int
 	cancel          func()
@@ -55,6 +61,10 @@ func (w *world) Now() time.Duration {
 	defer w.mutex.Unlock()
 	return w.clock
 }
+
+func (*world) core() int { return 1 }
+
+func (*world) baton() (string, func()) { return "baton", func() {} }
 
 func (w *world) start(spec worker.Spec) taker {
 	w.mutex.Lock()
@@ -73,6 +83,7 @@ type fakeWorker struct {
 	spec   worker.Spec
 	number int
 	warm   bool
+	taken  int
 }
 
 func (*fakeWorker) Assign(worker.Spec)                   {}
@@ -86,6 +97,9 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 		f.cancel()
 	}
 	b, n := f.benchmark[f.spec.Name], max(turn.Iterations, 1)
+	if turn.Relay.Laps > 0 {
+		return f.glimpse(b, turn.Relay), nil
+	}
 	cost := func() time.Duration {
 		return time.Duration(f.slowdown * (float64(b.once) + float64(n)*(float64(b.each)+b.growth*float64(n))))
 	}
@@ -93,6 +107,9 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 		n *= 2
 	}
 	timed := cost()
+	if f.taken++; f.taken%3 > 0 {
+		timed += b.faults
+	}
 	if !f.warm {
 		timed, f.warm = timed+b.cold, true
 	}
@@ -106,11 +123,23 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	case f.number == b.failsAt:
 		return worker.Sample{}, &worker.Stopped{Outcome: record.Outcome{Kind: record.Failed, Reason: "failed"}}
 	}
-	return worker.Sample{Iterations: n, Wall: wall, Values: []worker.Value{{Amount: float64(timed) / float64(n), Unit: worker.Nanoseconds}}}, nil
+	values := []worker.Value{{Amount: float64(timed) / float64(n), Unit: worker.Nanoseconds}, {Amount: b.bytes, Unit: worker.Bytes}}
+	return worker.Sample{Iterations: n, Wall: wall, Values: values, Heap: driver.Heap{Runway: smallestHeap}}, nil
+}
+
+func (f *fakeWorker) glimpse(b behaviour, relay driver.Relay) worker.Sample {
+	if relay.Baton != "" {
+		f.glimpsed[f.spec.Name]++
+	}
+	one := time.Duration(f.slowdown * float64(b.once+time.Duration(relay.Iterations)*b.each))
+	wall := one * time.Duration(relay.Laps+driver.ColdLaps)
+	f.clock += wall
+	times := slices.Repeat([]float64{float64(one) / float64(relay.Iterations)}, relay.Laps)
+	return worker.Sample{Iterations: relay.Iterations, Wall: wall, Glimpses: times}
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{T: t, dir: t.TempDir(), slowdown: 1, benchmark: map[string]behaviour{}, started: map[string]int{}}
+	return &world{T: t, dir: t.TempDir(), slowdown: 1, benchmark: map[string]behaviour{}, started: map[string]int{}, glimpsed: map[string]int{}}
 }
 
 func (w *world) add(c Case, name string, b behaviour) {
@@ -174,6 +203,7 @@ func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
 		"cold stack":       {behaviour: behaviour{each: 50 * milli, cold: 300 * milli}},
 		"slow and cold":    {behaviour: behaviour{each: 300 * milli, cold: 300 * milli}},
 		"stops its timer":  {behaviour: behaviour{each: 50, untimed: 90 * micro}},
+		"faults":           {behaviour: behaviour{each: milli, bytes: 4 << 20, faults: 4 * milli}},
 		"no loop":          {behaviour{once: micro}, record.IgnoresN},
 		"grows":            {behaviour{each: 5, growth: 0.1}, record.DependsOnN},
 		"grows later":      {behaviour{each: 1000, growth: 0.02}, record.DependsOnN},
@@ -282,7 +312,7 @@ func TestResumeDoesNotRetryAFailedCase(t *testing.T) {
 }
 
 func TestAnEditedPlanIsRefusedAndChangesNothing(t *testing.T) {
-	for _, field := range []string{"iterations", "warmups", "turns", "seconds"} {
+	for _, field := range []string{"iterations", "warmups", "turns", "seconds", "glimpses", "glimpse_iterations"} {
 		w, settings := twoGroups(t), record.Settings{BudgetSeconds: 100, Rounds: 2}
 		_, _ = w.run(settings, false)
 		plan, _ := os.ReadFile(filepath.Join(w.dir, "run.json"))
@@ -309,22 +339,5 @@ func TestTheBaselineDoesNotChangeThePlan(t *testing.T) {
 	}
 	if !reflect.DeepEqual(plans[0], plans[1]) {
 		t.Errorf("%+v and %+v", plans[0], plans[1])
-	}
-}
-
-func TestProcessesOfOneRoundShareTheMachinesSlowness(t *testing.T) {
-	turns := func(times ...float64) (all []worker.Sample) {
-		for _, time := range times {
-			all = append(all, worker.Sample{Iterations: 1, Values: []worker.Value{{Amount: time, Unit: worker.Nanoseconds}}})
-		}
-		return all
-	}
-	got := summarise([][]worker.Sample{turns(100, 100, 100, 160), turns(105, 168, 105, 168), turns(500, 700)})
-	if ratio := got[1].PerOp() / got[0].PerOp(); math.Abs(ratio-1.05) > 1e-9 || got[0].PerOp() < 115 || got[2].PerOp() != 600 {
-		t.Errorf("got %v", got)
-	}
-	// Code that is slow in most turns is not passed off as its one quick turn.
-	if uneven := summarise([][]worker.Sample{turns(100, 100, 100, 100), turns(100, 190, 190, 190)})[1].PerOp(); uneven < 167.5/1.151 {
-		t.Errorf("uneven code reads %v", uneven)
 	}
 }

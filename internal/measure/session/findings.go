@@ -1,0 +1,63 @@
+package session
+
+import (
+	"slices"
+
+	"puzzlebench/internal/measure/host"
+	"puzzlebench/internal/record"
+)
+
+// record writes the pilot's findings, and then the plan, whose presence says that they are whole.
+// It returns the samples among them.
+func (p *pilot) record(plan *record.Plan) (*record.File, error) {
+	for _, unit := range p.Units {
+		p.log.Unit(unit)
+	}
+	for _, warning := range slices.Concat(host.Warnings(), p.Warnings) {
+		p.log.Warning(warning)
+	}
+	for _, c := range p.Cases {
+		e := p.estimates[c.Key]
+		if e == nil {
+			p.log.Outcome(c.Key, p.outcomes[c.Key])
+			continue
+		}
+		p.log.Facts(c.Key, e.facts)
+		for _, caution := range e.cautions {
+			p.log.Caution(c.Key, caution)
+		}
+	}
+	recorded := p.logLongCalls()
+	if err := p.log.Flush(); err != nil {
+		return nil, err
+	}
+	p.folder.Run.Plan = plan
+	return recorded, p.folder.SaveRun()
+}
+
+// hasSample reports whether the pilot's call of a case serves as its first sample.
+// A call of seconds is a long run in itself, and too long for any partner to share its luck.
+func (p *pilot) hasSample(e *estimate) bool {
+	asPlanned := p.options.Rounds == 0 && p.options.Layouts <= 1 && p.options.Benchtime == "" && e.Build == ""
+	// Only a case that is owed all its samples is sure to meet its partners in later rounds.
+	return asPlanned && e.Essential && e.turn.Iterations == 1 && e.iteration >= longRun && e.warmups == 0
+}
+
+// logLongCalls gives each such sample a round of its own.
+func (p *pilot) logLongCalls() *record.File {
+	recorded := &record.File{}
+	for _, c := range p.Cases {
+		e := p.estimates[c.Key]
+		if e == nil || !p.hasSample(e) {
+			continue
+		}
+		round := len(recorded.Cells) + 1
+		p.log.Round(round, 0, p.spent())
+		p.log.Sample(c.Key, e.turn.String(), false)
+		times := &record.Samples{Unit: record.TimeUnit, Values: []float64{e.turn.PerOp() / 1e9}, Rounds: []int{round}}
+		recorded.Cells = append(recorded.Cells, &record.Cell{
+			Name: c.Name, Procs: c.Procs, Config: record.Config{Pkg: c.Package}, Samples: []*record.Samples{times},
+		})
+	}
+	return recorded
+}
