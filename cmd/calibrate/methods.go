@@ -83,7 +83,11 @@ func (c *calibration) summary(args ...string) (map[string]reading, time.Duration
 
 // goTest returns each case's samples.
 func goTest(dir string, args ...string) (map[string]*record.Cell, error) {
-	output, _, err := timed(dir, "go", append([]string{"test", "-run", "^$", "-benchmem"}, args...)...)
+	return cellsOf(dir, "go", append([]string{"test", "-run", "^$", "-benchmem"}, args...)...)
+}
+
+func cellsOf(dir, program string, args ...string) (map[string]*record.Cell, error) {
+	output, _, err := timed(dir, program, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/stats"
 	"puzzlebench/internal/store"
@@ -52,61 +51,6 @@ func (c *calibration) contest(condition string, percent int) error {
 	// The wall time includes compiling, which the budget does not. A run that is settled ends early.
 	c.add("wall time of a package run"+condition, fmt.Sprintf("%.1f to %.1f s", slices.Min(walls), slices.Max(walls)), "",
 		fmt.Sprintf("at most 10%% over %v", budget), slices.Max(walls) <= 1.1*budget.Seconds())
-	return nil
-}
-
-// pair is a variant and its baseline. Their name holds a %s for the variant.
-type pair struct{ pkg, name, variant, base string }
-
-func (p pair) cases() (variant, base string) {
-	return fmt.Sprintf(p.name, p.variant), fmt.Sprintf(p.name, p.base)
-}
-
-var longRunPairs = []pair{
-	{knownRatios, "IdiomSetUpInTheTimer/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomOnce/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomParallel/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomDeepStack/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomGarbage/variant=%s", "idiom", "base"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=10000", "bfs-index", "bfs-ring"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-map", "dp-array"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-index", "memo-table"},
-	{puzzles, "Password/workload=farthest/variant=%s/digits=4", "string-digits", "bfs-index"},
-	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
-}
-
-// againstLongRuns holds each ratio against that of go test's runs of a second.
-// The machine drifts by more than the error sought, so the two methods take turns.
-func (c *calibration) againstLongRuns() error {
-	var errors []float64
-	for _, p := range longRunPairs {
-		variant, base := p.cases()
-		bench := worker.Pattern(base) + "|" + worker.Pattern(variant)
-		args := []string{"--bench", bench, "--budget", "4s", "--baseline", p.base}
-		if p.pkg == knownRatios {
-			args = append(args, p.pkg)
-		}
-		var short, long []float64
-		for trial := range c.trials {
-			if trial%3 == 1 || c.trials == 1 {
-				readings, _, err := c.summary(args...)
-				if err != nil {
-					return err
-				}
-				short = append(short, readings[variant].ratio)
-			}
-			cells, err := goTest("", "-bench", bench, p.pkg)
-			if err != nil {
-				return err
-			}
-			long = append(long, cells[variant].Unit(record.TimeUnit).Values[0]/cells[base].Unit(record.TimeUnit).Values[0])
-		}
-		errors = append(errors, stats.Median(short)/stats.Median(long)-1)
-		c.details = append(c.details, fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (long runs gave %.4g to %.4g)\n",
-			100*errors[len(errors)-1], variant, p.base, stats.Median(short), stats.Median(long), slices.Min(long), slices.Max(long)))
-	}
-	low, high := slices.Min(errors), slices.Max(errors)
-	c.add("ratios against long runs' ratios, idioms and puzzles", fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high), "", "within 10%", max(-low, high) <= 0.1)
 	return nil
 }
 

@@ -49,11 +49,10 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 // starts at the same place in a cache line, so those show what mere noise does.
 func LayoutEffect(cell *record.Cell, within float64) float64 {
 	const fewestAligned, clearOfNoise = 4, 3
-	times := cell.Unit(record.TimeUnit)
-	if len(cell.Control.Layouts) == 0 || times == nil {
+	if len(cell.Control.Layouts) == 0 {
 		return 0
 	}
-	aligned, loose := byAlignment(&cell.Control, logRatios(steadyTimes(&cell.Control), steadyTimes(times)))
+	aligned, loose := byAlignment(&cell.Control, logRatios(&cell.Control, cell.Unit(record.TimeUnit)))
 	if len(aligned) < fewestAligned || len(loose) == 0 {
 		return 0
 	}

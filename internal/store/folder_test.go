@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -111,5 +112,34 @@ func TestDiscardNeverLosesASample(t *testing.T) {
 	}
 	if file, err := Load(dir, nil); err != nil || len(file.Cells) != 1 {
 		t.Errorf("the run is gone: %v", err)
+	}
+}
+
+func TestASteadyTimeComesBackWithItsOwnSample(t *testing.T) {
+	dir := t.TempDir()
+	folder, err := OpenFolder(dir, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = folder.Begin(&record.Run{Format: Format, Package: "a", Machine: record.Machine{Procs: 2}})
+	log, key := NewLog(folder), record.Key{Package: "a", Name: "A", Procs: 2}
+	own, control := record.Steady{Seconds: 0.25, Bytes: 64}, record.Steady{Seconds: 0.5}
+	log.Round(1, 0, time.Second)
+	log.Sample(key, "1\t5 ns/op\t64 B/op", false)
+	log.Round(2, 0, time.Second)
+	log.Steady(control) // it follows no sample of its round
+	log.Sample(key, "1\t5 ns/op\t64 B/op", true)
+	log.Steady(control)
+	log.Sample(key, "1\t5 ns/op\t64 B/op", false)
+	log.Steady(own)
+	err = errors.Join(err, log.Flush(), folder.Close())
+	file, loadErr := Load(dir, nil)
+	if err != nil || loadErr != nil {
+		t.Fatal(err, loadErr)
+	}
+	cell := file.Cells[0]
+	if !maps.Equal(cell.Unit(record.TimeUnit).Steady, map[int]record.Steady{2: own}) ||
+		!maps.Equal(cell.Control.Steady, map[int]record.Steady{2: control}) {
+		t.Errorf("got %+v and %+v", cell.Unit(record.TimeUnit), cell.Control)
 	}
 }

@@ -3,7 +3,9 @@ package driver
 import (
 	"reflect"
 	"runtime"
+	"runtime/metrics"
 	"testing"
+	"time"
 	"unsafe"
 )
 
@@ -34,7 +36,28 @@ func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
 		onCore(s.request.Core, func() {})
 		b.ResetTimer()
 	}
+	s.previous.lend(b)
 	benchmark(b)
+	if b.N > 1 {
+		s.previous = pace{b.N, b.Elapsed()}
+	}
+}
+
+// pace is how long so many iterations took.
+type pace struct {
+	iterations int
+	took       time.Duration
+}
+
+// lend makes a call look like the last step of go test's ramp. RunParallel sizes its batches from the step before,
+// which for a fixed count is one cold iteration. Its workers would then spend their time taking tiny batches.
+func (p pace) lend(b *testing.B) {
+	fields := reflect.ValueOf(b).Elem()
+	iterations, took := settable(fields.FieldByName("previousN")), settable(fields.FieldByName("previousDuration"))
+	if p.iterations > 0 && iterations.Kind() == reflect.Int && took.Kind() == reflect.Int64 {
+		iterations.SetInt(int64(p.iterations))
+		took.SetInt(int64(p.took))
+	}
 }
 
 // serveGlimpses answers requests until one is for a whole turn, and reports whether b is then as it was found.
@@ -54,12 +77,15 @@ func (s *server) serveGlimpses(b *testing.B, benchmark func(*testing.B)) bool {
 		benchmark(b)
 		took := b.Elapsed()
 		// Clean-ups are for package testing to run, and a time of the benchmark's own making is not the timer's.
-		s.blind = b.Failed() || inside.cleanups.Len() > 0 || inside.metrics.MapIndex(reflect.ValueOf("ns/op")).IsValid()
+		s.blind = b.Failed() || inside.cleanups.Len() > 0 || inside.reported.MapIndex(reflect.ValueOf("ns/op")).IsValid()
 		return float64(took) / float64(iterations), !s.blind
 	}
 	for s.running && s.request.Relay.Laps > 0 {
 		s.began = Now() // the collection is not part of it
+		started := goroutinesStarted()
 		times := s.request.Relay.Run(s.request.Core, glimpse)
+		// A glimpse is over before work that it hands to other goroutines is under way.
+		s.blind = s.blind || goroutinesStarted()-started > uint64(s.request.Relay.Laps)
 		if s.blind {
 			return false
 		}
@@ -72,25 +98,35 @@ func (s *server) serveGlimpses(b *testing.B, benchmark func(*testing.B)) bool {
 	return true
 }
 
+// goroutinesStarted is always 0 before Go 1.26.
+func goroutinesStarted() uint64 {
+	count := []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
+	metrics.Read(count)
+	if count[0].Value.Kind() != metrics.KindUint64 {
+		return 0
+	}
+	return count[0].Value.Uint64()
+}
+
 // insides are the unexported fields of a [testing.B] that the driver needs.
 type insides struct {
 	b *testing.B
 	// count is what b.Loop counts to, and loop how far it is. Go has no loop before 1.24.
-	count, loop       reflect.Value
-	cleanups, metrics reflect.Value
+	count, loop        reflect.Value
+	cleanups, reported reflect.Value
 }
 
 // insideOf is false for a version of Go whose fields are not the expected ones.
 func insideOf(b *testing.B) (insides, bool) {
 	fields := reflect.ValueOf(b).Elem()
-	inside := insides{b: b, cleanups: fields.FieldByName("cleanups"), metrics: fields.FieldByName("extra")}
+	inside := insides{b: b, cleanups: fields.FieldByName("cleanups"), reported: fields.FieldByName("extra")}
 	if benchTime := fields.FieldByName("benchTime"); benchTime.Kind() == reflect.Struct {
 		inside.count = settable(benchTime.FieldByName("n"))
 	}
 	inside.loop = settable(fields.FieldByName("loop"))
 	_, loops := interface{}(b).(interface{ Loop() bool })
 	return inside, inside.count.Kind() == reflect.Int && inside.loop.IsValid() == loops &&
-		inside.cleanups.Kind() == reflect.Slice && inside.metrics.Kind() == reflect.Map
+		inside.cleanups.Kind() == reflect.Slice && inside.reported.Kind() == reflect.Map
 }
 
 func settable(field reflect.Value) reflect.Value {

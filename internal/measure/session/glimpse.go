@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"puzzlebench/internal/measure/driver"
+	"puzzlebench/internal/measure/schedule"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 )
@@ -66,9 +67,10 @@ func (l *ladder) tryGlimpse(turn worker.Sample, count int) (wall time.Duration, 
 		return slices.Min(sample.Glimpses), sample.Wall / time.Duration(laps+driver.ColdLaps)
 	}
 	wall = time.Hour
-	for range tries {
+	for try := range tries {
 		short, took := quickest(count, laps)
-		if wall = min(wall, took); wall > 2*longestGlimpse {
+		wall = min(wall, took)
+		if wall > 2*longestGlimpse && (try > 0 || short == 0 || wall > schedule.SlowTurn/16) {
 			return wall, false
 		}
 		long, _ := quickest(step*count, laps)
@@ -96,7 +98,7 @@ func (p *pilot) planGlimpses(group []*estimate, control *estimate, round time.Du
 	able := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {
 		return e.glimpse.iterations == 0 || len(e.cautions) > 0 || e.timed > 0
 	})
-	for _, near := range alikeInSpeed(able) {
+	for _, near := range p.alikeInSpeed(able) {
 		if len(near) == 1 && near[0] != control && p.options.Layouts <= 1 {
 			continue
 		}

@@ -194,7 +194,7 @@ func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Samp
 // tryPair takes turns of a count and of a multiple of it, and returns the quickest of each, since noise only ever
 // adds time. The longer may be much slower and still agree: it is the less likely to have had the core to itself.
 func (l *ladder) tryPair(short worker.Sample, step float64) (_, long worker.Sample, agreed bool) {
-	const slack, slower, clearlyApart, fewestTries, mostTries = 1.08, 1.8, 3, 2, 6
+	const slack, slower, clearlyApart, fewestTries, mostTries = 1.05, 1.8, 3, 2, 6
 	quicker := func(a, b worker.Sample) worker.Sample {
 		if a.Iterations > 0 && a.PerOp() <= b.PerOp() {
 			return a

@@ -85,7 +85,7 @@ func (p *pilot) plan() *record.Plan {
 		for _, alike := range mustShareACount(group) {
 			shareCount(alike)
 		}
-		matchTurns(group)
+		p.matchTurns(group)
 		planned := record.PlannedGroup{Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline })}
 		planned.Leading = slices.ContainsFunc(group, func(e *estimate) bool { return leading[e.Series] })
 		length := perRound
@@ -185,8 +185,11 @@ func shareCount(alike []*estimate) {
 }
 
 // alikeInSpeed splits cases into runs whose times are so near that the pilot cannot tell them apart.
-func alikeInSpeed(cases []*estimate) (runs [][]*estimate) {
-	const near = 2.5
+func (p *pilot) alikeInSpeed(cases []*estimate) (runs [][]*estimate) {
+	near := 2.5
+	if p.options.Layouts > 1 { // the pilot saw one layout, whose luck may have doubled a time
+		near *= 2
+	}
 	perIteration := func(e *estimate) float64 { return e.turn.PerOp() * float64(max(e.Calls, 1)) }
 	quickestFirst := func(a, b *estimate) int { return cmp.Compare(perIteration(a), perIteration(b)) }
 	var first, previous float64
@@ -201,12 +204,12 @@ func alikeInSpeed(cases []*estimate) (runs [][]*estimate) {
 }
 
 // matchTurns gives variants of about the same speed the same turns, so that they meet the collector and the noise alike.
-func matchTurns(group []*estimate) {
+func (p *pilot) matchTurns(group []*estimate) {
 	const longest = schedule.SlowTurn / 4
 	free := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {
 		return len(e.cautions) > 0 || e.turn.Wall >= longest
 	})
-	for _, near := range alikeInSpeed(free) {
+	for _, near := range p.alikeInSpeed(free) {
 		turn, warmups := near[0].turn, 0
 		for _, e := range near {
 			warmups = max(warmups, e.warmups)

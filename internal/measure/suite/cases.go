@@ -51,7 +51,7 @@ func (a *assembly) findCases(ctx context.Context) error {
 	for i, b := range a.built {
 		a.addCases(b, slices.DeleteFunc(found[i], func(c Case) bool { return !wanted[c.Name] }))
 	}
-	const perCase, leastBudget = 1.65, 30
+	const perCase, leastBudget = 1.5, 30
 	if !chosenBudget && len(a.Specs) > 1 && a.Known == nil {
 		a.BudgetSeconds = min(max(perCase*float64(len(a.Cases)), leastBudget, math.Ceil(60*time.Since(a.Started).Seconds())), a.BudgetSeconds)
 	}
