@@ -17,6 +17,39 @@ GLOBL costs<>(SB), RODATA|NOPTR, $16
 	VPMOVMSKB Y1, ties \
 	VPADDB    Y1, Y9, Y9
 
+// BLOCK settles 64 digits. It is told in low whether the first is low, and leaves that for the next block in nextLow.
+// A low digit starts a carry, a high one ends it, and a tie passes it on.
+// A tie saves a move where the carry that reaches it is not of its own kind.
+#define BLOCK(offset, low, nextLow) \
+	VECTOR(offset, nextLow, BX) \
+	VECTOR(offset+32, DX, R10) \
+	SHLQ    $32, DX \
+	ORQ     DX, nextLow \
+	SHLQ    $32, R10 \
+	ORQ     R10, BX \
+	LEAQ    (low)(nextLow*2), DX \
+	ANDNQ   DX, BX, R10 \
+	ORQ     BX, DX \
+	NEGQ    R9 \
+	ADCQ    R10, DX \
+	SBBQ    R9, R9 \
+	XORQ    nextLow, DX \
+	ANDQ    BX, DX \
+	POPCNTQ DX, DX \
+	ADDQ    DX, R11 \
+	SHRQ    $63, nextLow
+
+#define PAIR(offset) \
+	BLOCK(offset, R8, AX) \
+	BLOCK(offset+64, AX, R8)
+
+// GATHER empties Y9. Costs gather there in bytes: 12 blocks add at most 120, which stays below the flag bit.
+#define GATHER \
+	VPAND   Y12, Y9, Y9 \
+	VPSADBW Y11, Y9, Y9 \
+	VPADDQ  Y9, Y10, Y10 \
+	VPXOR   Y9, Y9, Y9
+
 // func carryBlocks(digits *byte, blocks int, state *chain) int
 TEXT ·carryBlocks(SB), NOSPLIT, $0-32
 	MOVQ digits+0(FP), SI
@@ -35,51 +68,32 @@ TEXT ·carryBlocks(SB), NOSPLIT, $0-32
 	VBROADCASTI128 costs<>(SB), Y13
 	VPXOR          Y11, Y11, Y11 // zero
 	VPXOR          Y10, Y10, Y10 // moves, in four lanes
+	VPXOR          Y9, Y9, Y9    // moves of this batch, in bytes
 
+	// A batch is written out, so that it spends no instructions on counting.
 batch:
-	// Costs gather in bytes: 12 blocks add at most 120, which stays below the flag bit.
-	MOVQ    $12, R12
-	CMPQ    CX, R12
-	CMOVQLT CX, R12
-	SUBQ    R12, CX
-	SHLQ    $6, R12
-	ADDQ    SI, R12              // where this batch ends
-	VPXOR   Y9, Y9, Y9
-
-	PCALIGN $64
+	CMPQ CX, $12
+	JLT  rest
+	PAIR(0)
+	PAIR(128)
+	PAIR(256)
+	PAIR(384)
+	PAIR(512)
+	PAIR(640)
+	GATHER
+	ADDQ $768, SI
+	SUBQ $12, CX
+	JMP  batch
 
 block:
-	VECTOR(0, AX, BX)
-	VECTOR(32, DX, R10)
-	SHLQ $32, DX
-	ORQ  DX, AX                  // digits before a low one
-	SHLQ $32, R10
-	ORQ  R10, BX                 // ties
-
-	// A low digit starts a carry, a high one ends it, and a tie passes it on.
-	// A tie saves a move where the carry that reaches it is not of its own kind.
-	LEAQ    (R8)(AX*2), DX       // low digits
-	ANDNQ   DX, BX, R10
-	ORQ     BX, DX
-	NEGQ    R9
-	ADCQ    R10, DX
-	SBBQ    R9, R9
-	XORQ    AX, DX
-	ANDQ    BX, DX
-	POPCNTQ DX, DX
-	ADDQ    DX, R11
-	SHRQ    $63, AX
-	MOVQ    AX, R8
-
+	BLOCK(0, R8, AX)
+	MOVQ AX, R8
 	ADDQ $64, SI
-	CMPQ SI, R12
-	JNE  block
 
-	VPAND   Y12, Y9, Y9
-	VPSADBW Y11, Y9, Y9
-	VPADDQ  Y9, Y10, Y10
-	TESTQ   CX, CX
-	JNZ     batch
+rest:
+	DECQ CX
+	JGE  block
+	GATHER
 
 	VEXTRACTI128 $1, Y10, X0
 	VPADDQ       X0, X10, X0
