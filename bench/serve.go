@@ -127,6 +127,7 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 		reply.Heap.Runway = used.after.NextGC - min(used.before.HeapAlloc, used.after.NextGC)
 		heapIsWarm = false
 	} else {
+		timePasses(task, request.LeadIn)
 		used = watch(loop)
 	}
 	reply.Result = strconv.Itoa(passes)

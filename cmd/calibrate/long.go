@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -32,6 +34,15 @@ var longRunPairs = []pair{
 	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
 }
 
+// longRun is go test's second, unless a first call would weigh in that. b.Loop times the first call too,
+// and memoised recursion's takes as long as four others.
+func (p pair) longRun() time.Duration {
+	if p.variant == "recursive-memo" {
+		return 4 * time.Second
+	}
+	return time.Second
+}
+
 // alignedFunctions takes layout luck out. Without it a tight loop can differ twofold
 // between go test's binary and the one with the driver, whatever either method does.
 const alignedFunctions = "-ldflags=-funcalign=64"
@@ -43,12 +54,13 @@ func (c *calibration) againstLongRuns() error {
 		return err
 	}
 	defer func() { _ = os.Setenv("GOFLAGS", before) }() // it was set a moment ago
-	idioms := filepath.Join(c.scratch, "idioms.test")
-	if _, _, err := timed("", "go", "test", "-c", "-o", idioms, knownRatios); err != nil {
-		return err
+	binaries := map[string]string{}
+	for _, pkg := range []string{knownRatios, puzzles} {
+		binaries[pkg] = filepath.Join(c.scratch, path.Base(pkg)+".test")
+		if _, _, err := timed("", "go", "test", "-c", "-o", binaries[pkg], pkg); err != nil {
+			return err
+		}
 	}
-	// The command is the puzzles' test binary too.
-	binaries := map[string]string{knownRatios: idioms, puzzles: c.command}
 	var errors []float64
 	for _, p := range longRunPairs {
 		short, long, err := c.bothWays(p, binaries[p.pkg])
@@ -84,7 +96,7 @@ func (c *calibration) bothWays(p pair, binary string) (short, long []float64, er
 			}
 			short = append(short, readings[variant].ratio)
 		}
-		cells, err := cellsOf("", binary, "-test.run=^$", "-test.bench="+bench)
+		cells, err := cellsOf("", binary, "-test.run=^$", "-test.bench="+bench, "-test.benchtime="+p.longRun().String())
 		if err != nil {
 			return nil, nil, err
 		}

@@ -135,6 +135,8 @@ type Step struct {
 	// Glimpses is the number of very short turns that open each round, and Glimpse the count of one.
 	Glimpses int `json:"glimpses,omitempty"`
 	Glimpse  int `json:"glimpse_iterations,omitempty"`
+	// LeadIn is the untimed iterations that open each turn.
+	LeadIn int `json:"lead_in,omitempty"`
 	// Touch is the bytes of heap that a process takes from the system as it warms up, for its glimpses to use.
 	Touch int `json:"touch_bytes,omitempty"`
 	// Timed is set if a turn must run for a time, as go test does, and not for a count.

@@ -25,6 +25,8 @@ type Request struct {
 	Relay Relay
 	// Core is where the turn should start, counted from 1; 0 is anywhere.
 	Core int
+	// LeadIn is the iterations that a continuous process runs just before it starts the timer.
+	LeadIn int
 	// Touch is the bytes of heap to take from the system first.
 	Touch int
 	// Inspect also asks for the Heap, and for any facts that the process can measure.

@@ -191,6 +191,17 @@ func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Samp
 	return turn
 }
 
+// leadIn is how many untimed iterations must open a continuous turn of such code, for its heap to have its pages back.
+// The runtime returns them while the process waits for its turn. Beside a slow call they matter little.
+func (l *ladder) leadIn(turn worker.Sample, heap driver.Heap) int {
+	const collections, longest = 2, 25 * time.Millisecond
+	bytes, iteration := turn.Value(worker.Bytes)*l.calls, turn.PerOp()*l.calls
+	if l.driver != worker.Continuous || bytes < hungry {
+		return 0
+	}
+	return int(min(math.Ceil(collections*float64(heap.Runway)/bytes)+1, float64(longest)/iteration))
+}
+
 // tryPair takes turns of a count and of a multiple of it, and returns the quickest of each, since noise only ever
 // adds time. The longer may be much slower and still agree: it is the less likely to have had the core to itself.
 func (l *ladder) tryPair(short worker.Sample, step float64) (_, long worker.Sample, agreed bool) {

@@ -34,7 +34,7 @@ type estimate struct {
 	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
-	warmups            int
+	warmups, leadIn    int
 	keepHeap, unsteady bool
 	facts              map[string]float64
 	cautions           []record.Caution
@@ -250,6 +250,7 @@ func (e *estimate) learn(l *ladder, first, turn worker.Sample) {
 	if extra > max(e.iteration, shortestTurn) && l.calls == 1 {
 		e.facts[record.FirstCallFact] = first.PerOp() / 1e9
 	}
+	e.leadIn = l.leadIn(turn, first.Heap)
 	allocated := turn.Value(worker.Bytes) * l.calls * float64(turn.Iterations)
 	switch {
 	case l.driver == worker.NoDriver: // each of its processes warms itself

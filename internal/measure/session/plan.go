@@ -28,8 +28,16 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	if e.Essential && p.options.Rounds == 0 {
 		step.Rounds = stats.FewestSamples
 	}
+	turn := e.turn.Wall
+	if e.leadIn > 0 && p.options.Benchtime == "" {
+		// A few long turns waste the least on their lead-ins, which also warm it further.
+		step.LeadIn, step.Iterations = e.leadIn, max(step.Iterations, e.leadIn)
+		step.Turns, step.Warmups = min(turns, 2), min(step.Warmups, 1)
+		turn = e.wallAt(step.Iterations + step.LeadIn)
+	}
 	step.TurnSeconds = microseconds(e.turn.Wall)
-	step.Seconds = microseconds(e.startup/2 + e.turn.Wall*time.Duration(step.Warmups+turns)) // processes start side by side
+	// Processes start side by side.
+	step.Seconds = microseconds(e.startup/2 + turn*time.Duration(step.Warmups+step.Turns))
 	return step
 }
 

@@ -83,7 +83,7 @@ func (s *session) takeTurns(ctx context.Context, round schedule.Round, parts []*
 				return err
 			}
 		}
-		turn, err := s.take(ctx, p, worker.Turn{Core: core})
+		turn, err := s.take(ctx, p, worker.Turn{Core: core, LeadIn: p.LeadIn})
 		if err != nil {
 			return err
 		}
@@ -138,5 +138,5 @@ func (s *session) take(ctx context.Context, p *part, turn worker.Turn) (worker.S
 // wentCold reports whether it has waited so long for a slow partner that the runtime has handed its pages back.
 func (p *part) wentCold(now time.Duration) bool {
 	waited := now - p.rested
-	return p.Warmups > 0 && waited > schedule.SlowTurn && waited > 4*seconds(p.TurnSeconds)
+	return p.Warmups > 0 && p.LeadIn == 0 && waited > schedule.SlowTurn && waited > 4*seconds(p.TurnSeconds)
 }

@@ -56,19 +56,33 @@ const MostRounds = 10_000
 
 // checkPlan refuses a plan that no pilot would have made, since run.json can be edited.
 func (s *session) checkPlan(plan *record.Plan) error {
-	const mostWarmups, aDay = 100, 24 * 60 * 60
-	within := func(value, low, high float64) bool { return low <= value && value <= high }
 	for _, group := range plan.Groups {
 		for _, step := range group.Steps {
-			_, known := s.cases[record.StepKey(step)]
-			sane := within(float64(step.Iterations), 1, mostIterations) && within(float64(step.Turns), 1, mostTurns) &&
-				within(float64(step.Warmups), 0, mostWarmups) && within(float64(step.Rounds), 0, float64(max(s.options.Rounds, stats.FewestSamples))) &&
-				within(float64(step.Glimpses), 0, mostGlimpses) && within(float64(step.Glimpse), 0, float64(step.Iterations)) &&
-				within(float64(step.Touch), 0, smallestHeap) && within(step.Seconds, 0, aDay) && within(step.TurnSeconds, 0, aDay) && within(step.Timed.Seconds(), 0, aDay)
-			if !known || !sane {
-				return Refuse("cannot resume: the plan in run.json has a step for %.200q that no pilot would make; report still reads the samples", step.Name)
+			if _, known := s.cases[record.StepKey(step)]; !known || !s.isSane(step) {
+				return Refuse("cannot resume: the plan in run.json has a step for %.200q that no pilot would make; "+
+					"report still reads the samples", step.Name)
 			}
 		}
 	}
 	return nil
+}
+
+func (s *session) isSane(step record.Step) bool {
+	const mostWarmups, aDay = 100, 24 * 60 * 60
+	for _, count := range []struct{ value, least, most int }{
+		{step.Iterations, 1, mostIterations},
+		{step.Turns, 1, mostTurns},
+		{step.Warmups, 0, mostWarmups},
+		{step.Rounds, 0, max(s.options.Rounds, stats.FewestSamples)},
+		{step.Glimpses, 0, mostGlimpses},
+		{step.Glimpse, 0, step.Iterations},
+		{step.LeadIn, 0, step.Iterations},
+		{step.Touch, 0, smallestHeap},
+	} {
+		if count.value < count.least || count.value > count.most {
+			return false
+		}
+	}
+	times := []float64{step.Seconds, step.TurnSeconds, step.Timed.Seconds()}
+	return slices.Min(times) >= 0 && slices.Max(times) <= aDay
 }

@@ -41,8 +41,9 @@ type behaviour struct {
 // world is a machine with a clock that only its workers move.
 type world struct {
 	*testing.T
-	dir   string
-	cases []Case
+	dir    string
+	cases  []Case
+	driver worker.Driver
 
 	mutex     sync.Mutex
 	clock     time.Duration
@@ -107,7 +108,8 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 		n *= 2
 	}
 	timed := cost()
-	if f.taken++; f.taken%3 > 0 {
+	f.clock += time.Duration(turn.LeadIn) * b.each
+	if f.taken++; f.taken%3 > 0 && turn.LeadIn < 2 {
 		timed += b.faults
 	}
 	if !f.warm {
@@ -139,7 +141,7 @@ func (f *fakeWorker) glimpse(b behaviour, relay driver.Relay) worker.Sample {
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{T: t, dir: t.TempDir(), slowdown: 1, benchmark: map[string]behaviour{}, started: map[string]int{}, glimpsed: map[string]int{}}
+	return &world{T: t, dir: t.TempDir(), slowdown: 1, driver: worker.Repeating, benchmark: map[string]behaviour{}, started: map[string]int{}, glimpsed: map[string]int{}}
 }
 
 func (w *world) add(c Case, name string, b behaviour) {
@@ -173,7 +175,7 @@ func (w *world) run(settings record.Settings, resume bool) (map[string]*record.C
 	w.clock, w.cancel = 0, cancel
 	suite := Suite{
 		Run:      &record.Run{Format: store.Format, Package: "p", Settings: settings, Machine: record.Machine{Procs: 2}},
-		Programs: map[Source]*Programs{{Package: "p"}: {Program: worker.Program{Driver: worker.Repeating}}}, Cases: w.cases,
+		Programs: map[Source]*Programs{{Package: "p"}: {Program: worker.Program{Driver: w.driver}}}, Cases: w.cases,
 	}
 	err = errors.Join(run(ctx, suite, folder, Options{Settings: settings}, w), folder.Close())
 	file, loadErr := store.Load(w.dir, nil)
@@ -339,5 +341,15 @@ func TestTheBaselineDoesNotChangeThePlan(t *testing.T) {
 	}
 	if !reflect.DeepEqual(plans[0], plans[1]) {
 		t.Errorf("%+v and %+v", plans[0], plans[1])
+	}
+}
+
+func TestAContinuousTurnTakesItsPagesBackBeforeItIsTimed(t *testing.T) {
+	w := newWorld(t)
+	w.driver = worker.Continuous
+	w.add(Case{}, "A", behaviour{each: 5 * time.Millisecond, bytes: 4 << 20, faults: 4 * time.Millisecond})
+	cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+	if values := times(cells["A"]).Values; err != nil || math.Abs(slices.Max(values)/0.005-1) > 1e-6 {
+		t.Errorf("it reads %v: %v", values, err)
 	}
 }

@@ -64,6 +64,8 @@ type Turn struct {
 	Inspect    bool
 	// Relay, if it has laps, asks for glimpses instead.
 	Relay driver.Relay
+	// LeadIn is the iterations that a [Continuous] driver runs first, untimed.
+	LeadIn int
 	// Touch is the bytes of heap to take from the system first.
 	Touch int
 	// Core is where it should start, as [host.Core] counts them; 0 is anywhere.
@@ -154,7 +156,8 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 	}
 	request := driver.Request{
 		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Env: w.spec.CaseEnv, Profile: w.spec.Profile,
-		Benchtime: turn.benchtime(), Inspect: turn.Inspect, Relay: turn.Relay, Core: turn.Core, Touch: turn.Touch,
+		Benchtime: turn.benchtime(), Inspect: turn.Inspect, Relay: turn.Relay, Core: turn.Core,
+		Touch: turn.Touch, LeadIn: turn.LeadIn,
 	}
 	w.trouble = trouble{}
 	if w.process == nil {
