@@ -4,7 +4,7 @@
 // before it. That is how a carry passes through an adder, so one 64-bit addition
 // settles 64 digits, as one settles eight in swar.
 //
-// Cost: O(digits) time, at 29 instructions for 64 digits, and no memory.
+// Cost: O(digits) time, at 27 instructions for 64 digits, and no memory.
 
 package elevator
 

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,9 @@ import (
 // source shows a variant's code as the run recorded it, or only the named declarations.
 func (f *filler) source(group, variant string, declarations ...string) (string, error) {
 	code, err := f.codeOf(group, variant, declarations)
+	if strings.Contains(code, "#define ") {
+		return page.Code("asm", code), err
+	}
 	return page.Code("go", code), err
 }
 
@@ -82,11 +86,17 @@ func (f *filler) readSource(name string) (string, error) {
 	return string(content), nil
 }
 
-// excerpt picks functions, methods and types from Go files by their bare names.
+// macro matches a macro of an assembly file, with the comment above it.
+var macro = regexp.MustCompile(`(?m)^(?://.*\n)*#define (\w+)(?:.*\\\n)*.*`)
+
+// excerpt picks functions, methods and types from Go files by their bare names, and macros from assembly.
 func excerpt(names []string, files ...string) (string, error) {
 	declared := map[string][]string{}
 	for _, text := range files {
-		// A variant's support may be assembly; whatever does parse is used.
+		for _, found := range macro.FindAllStringSubmatch(text, -1) {
+			declared[found[1]] = append(declared[found[1]], found[0])
+		}
+		// Whatever does parse as Go is used.
 		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments)
 		for _, declaration := range file.Decls {
 			name, doc := nameOf(declaration)
