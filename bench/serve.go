@@ -79,7 +79,8 @@ func serveCase(link *driver.Link, puzzles []variants.Puzzle, request driver.Requ
 			fmt.Printf("    serve.go:0: %v\n--- FAIL\n", err) // in the form of package testing
 		}
 		link.Send(reply)
-		if request, open = link.Next(); !open {
+		request, open = link.Next()
+		if !open {
 			break
 		}
 	}

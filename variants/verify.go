@@ -63,7 +63,8 @@ func (d *Definition[I]) check(v Variant[I], inputs []I, expected []int) Verdict 
 		}
 		verdict.Checked++
 		if got := solvers[in.Size()](in); got != expected[i] {
-			if verdict.Wrong++; verdict.Wrong == 1 {
+			verdict.Wrong++
+			if verdict.Wrong == 1 {
 				verdict.FirstWrong = fmt.Sprintf("%s gives %d, not %d", Excerpt(in.String()), got, expected[i])
 			}
 		}

@@ -172,7 +172,8 @@ func findCase(cases []session.Case, build, name string) (session.Case, error) {
 			if c.Build != "" && c.Build != build {
 				continue
 			}
-			if names = append(names, c.Name); c.Name == wanted {
+			names = append(names, c.Name)
+			if c.Name == wanted {
 				return c, nil
 			}
 		}

@@ -51,7 +51,8 @@ func (a *app) solve(name string, args []string, variant string, path bool) error
 		if err != nil {
 			return err
 		}
-		if args = strings.Fields(strings.TrimPrefix(string(text), "\ufeff")); len(args) == 0 {
+		args = strings.Fields(strings.TrimPrefix(string(text), "\ufeff"))
+		if len(args) == 0 {
 			return errors.New("standard input is empty; it must hold " + puzzle.Describe().Arguments)
 		}
 	}
@@ -119,7 +120,8 @@ func (a *app) solveAll(d variants.Description, problem variants.Problem) error {
 func (a *app) puzzle(name string) (variants.Puzzle, error) {
 	var names []string
 	for _, puzzle := range a.puzzles {
-		if names = append(names, strings.ToLower(puzzle.Function())); names[len(names)-1] == name {
+		names = append(names, strings.ToLower(puzzle.Function()))
+		if names[len(names)-1] == name {
 			return puzzle, nil
 		}
 	}

@@ -26,7 +26,8 @@ func (a *app) verifyCommand() *cobra.Command {
 				var rows [][]string
 				name := strings.ToLower(puzzle.Function())
 				for _, v := range verdicts {
-					if rows = append(rows, []string{name, v.Variant, verdictText(v)}); !v.AsExpected() {
+					rows = append(rows, []string{name, v.Variant, verdictText(v)})
+					if !v.AsExpected() {
 						unexpected = append(unexpected, name+" "+v.Variant)
 					}
 				}

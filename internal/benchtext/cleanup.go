@@ -110,7 +110,8 @@ func plainNumbers(rest string, thousands *bool) (plain, doubt string) {
 			doubt = field
 		}
 	}
-	if plain = strings.Join(fields, " "); uncounted.MatchString(plain) {
+	plain = strings.Join(fields, " ")
+	if uncounted.MatchString(plain) {
 		plain = "1 " + plain
 	}
 	return plain, doubt

@@ -44,7 +44,8 @@ func eachLine(r io.Reader, handle func(line) error) error {
 	})
 	unfinished := map[string][]byte{}
 	for scanner.Scan() {
-		if number++; size > MaxInputBytes {
+		number++
+		if size > MaxInputBytes {
 			return ErrTooLarge
 		}
 		text := bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")) // joined files have a BOM each
@@ -63,7 +64,8 @@ func eachLine(r io.Reader, handle func(line) error) error {
 				return err
 			}
 		}
-		if unfinished[event.Package] = rest; len(rest) > maxLineBytes {
+		unfinished[event.Package] = rest
+		if len(rest) > maxLineBytes {
 			return lineTooLong(number)
 		}
 	}

@@ -138,7 +138,8 @@ func (r *reader) readControl(cell *record.Cell, l line, text string) {
 		return
 	}
 	for _, value := range result.Values {
-		if value = tidied(value); faultOf(value, true) != "" {
+		value = tidied(value)
+		if faultOf(value, true) != "" {
 			continue
 		}
 		samples := record.ControlOf(cell, value.Unit)

@@ -80,7 +80,8 @@ type stream struct {
 }
 
 func (r *reader) warn(number int, message string) {
-	if r.warnings++; r.warnings <= maxWarnings {
+	r.warnings++
+	if r.warnings <= maxWarnings {
 		r.file.Warnings = append(r.file.Warnings, fmt.Sprintf("%s:%d: %s", r.file.Name, number, message))
 	}
 }

@@ -260,7 +260,8 @@ func separateCollisions(placements []Placement) {
 			p.Group, p.Subject = p.Group+suffix, p.Subject+suffix
 		}
 		at := point{p.Group, p.Variant, p.Size}
-		if taken[at]++; taken[at] > 1 {
+		taken[at]++
+		if taken[at] > 1 {
 			p.Variant += fmt.Sprintf(" #%d", taken[at])
 		}
 	}

@@ -14,7 +14,8 @@ func Nearest(typed string, names []string) []string {
 	distances := make(map[string]int, len(names))
 	for _, name := range names {
 		lower := strings.ToLower(name)
-		if distances[name] = levenshtein.ComputeDistance(typed, lower); !strings.Contains(lower, typed) {
+		distances[name] = levenshtein.ComputeDistance(typed, lower)
+		if !strings.Contains(lower, typed) {
 			distances[name] += longest // a name that holds what was typed comes before any that does not
 		}
 	}

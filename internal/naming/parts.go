@@ -21,7 +21,8 @@ func takeApart(files []*record.File, layout record.Layout) ([]*named, error) {
 	for _, file := range files {
 		for _, cell := range file.Cells {
 			n := &named{file, cell, byPattern(pattern, cell.Name)}
-			if all = append(all, n); n.parts == nil {
+			all = append(all, n)
+			if n.parts == nil {
 				function, parts := splitName(cell.Name)
 				n.parts, guessed = append([]part{{key: functionKey, value: function, text: function}}, parts...), append(guessed, n)
 			}

@@ -54,7 +54,8 @@ func sourceLabels(files []*record.File) map[source]string {
 			}
 			label = strings.TrimSuffix(name+" ("+label+")", " ()")
 		}
-		if used[label]++; used[label] > 1 || label == "" {
+		used[label]++
+		if used[label] > 1 || label == "" {
 			label = strings.TrimSpace(fmt.Sprintf("%s #%d", label, used[label]))
 		}
 		labels[s] = label

@@ -52,7 +52,8 @@ func permutationP(a, pooled []float64) float64 {
 	}
 	extreme, all := 0.0, 0.0
 	for sum, count := range ways[len(a)] {
-		if all += count; math.Abs(float64(sum-mean)) >= math.Abs(float64(observed-mean)) {
+		all += count
+		if math.Abs(float64(sum-mean)) >= math.Abs(float64(observed-mean)) {
 			extreme += count
 		}
 	}

@@ -25,7 +25,8 @@ func enumeratedP(a, b []float64) float64 {
 	extreme, all, observed := 0.0, 0.0, distance(1<<len(a)-1)
 	for mask := range uint(1) << len(pooled) {
 		if bits.OnesCount(mask) == len(a) {
-			if all++; distance(mask) >= observed {
+			all++
+			if distance(mask) >= observed {
 				extreme++
 			}
 		}

@@ -74,7 +74,8 @@ func TestClearComparisonsStopEarly(t *testing.T) {
 		right := 0
 		for range 200 {
 			verdict, n := sequential(rng, Rule{Better: -1, Within: 0.03}, truth, 0.005)
-			if rounds = append(rounds, float64(n)); verdict == want {
+			rounds = append(rounds, float64(n))
+			if verdict == want {
 				right++
 			}
 		}

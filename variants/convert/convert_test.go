@@ -100,7 +100,8 @@ func replay(t *rapid.T, in input, steps int) {
 	words, v := strings.Fields(text), in.x
 	for i := 1; i < len(words); i += 3 {
 		next, legal := map[string]int64{"×2": 2 * v, "×3": 3 * v, "+" + strconv.FormatInt(in.n, 10): v + in.n}[words[i]]
-		if v = next; !legal || words[i+2] != strconv.FormatInt(v, 10) {
+		v = next
+		if !legal || words[i+2] != strconv.FormatInt(v, 10) {
 			t.Fatalf("%q goes wrong at word %d", text, i)
 		}
 	}

@@ -107,7 +107,8 @@ func (s *tableSearch) steps(v int64) int64 {
 			best = min(best, s.steps(rest/3)+k+1)
 		}
 	}
-	if s.used++; 4*s.used > 3*len(s.slots()) {
+	s.used++
+	if 4*s.used > 3*len(s.slots()) {
 		s.grow()
 	}
 	*findSlot(s.slots(), v) = slot{v, best}

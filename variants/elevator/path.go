@@ -25,7 +25,8 @@ func roundings(s storey) iter.Seq2[int, rounding] {
 		for i := len(s) - 1; i >= 0; i-- {
 			v := int(s[i]-'0') + carry
 			move := rounding{v > 5 || v == 5 && i > 0 && s[i-1] >= '5', min(v, 10-v)}
-			if carry = 0; move.up {
+			carry = 0
+			if move.up {
 				carry = 1
 			}
 			if !yield(len(s)-1-i, move) {

@@ -161,7 +161,8 @@ func (d *digest) lineOf(frames []frame) *record.Line {
 		if own.lines[f.line] == nil {
 			own.lines[f.line], own.calls[f.line] = &record.Line{Number: f.line}, map[string]*profile.Function{}
 		}
-		if line = own.lines[f.line]; i+1 < len(frames) && !frames[i+1].inlined && d.isOwn(frames[i+1]) {
+		line = own.lines[f.line]
+		if i+1 < len(frames) && !frames[i+1].inlined && d.isOwn(frames[i+1]) {
 			own.calls[f.line][frames[i+1].Name] = frames[i+1].Function
 		}
 	}

@@ -44,7 +44,8 @@ func (l *ladder) findGlimpse(turn worker.Sample) glimpse {
 			return short
 		}
 		agreed := false
-		if short.wall, agreed = l.tryGlimpse(turn, count); short.wall > longestGlimpse {
+		short.wall, agreed = l.tryGlimpse(turn, count)
+		if short.wall > longestGlimpse {
 			break
 		}
 		if agreed {

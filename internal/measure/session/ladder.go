@@ -247,12 +247,14 @@ func (l *ladder) agree(short worker.Sample) worker.Sample {
 		}
 		var long worker.Sample
 		var agreed bool
-		if short, long, agreed = l.tryPair(short, step); agreed {
+		short, long, agreed = l.tryPair(short, step)
+		if agreed {
 			l.checkBytes(short, long)
 			return short
 		}
 		growth = max(float64(l.timedPart(long))/float64(max(l.timedPart(short), 1)), 1)
-		if short = long; growth < 1.5 && !l.untimed && 16*long.Wall < l.left() { // nearly all of it is a cost that is paid once
+		short = long
+		if growth < 1.5 && !l.untimed && 16*long.Wall < l.left() { // nearly all of it is a cost that is paid once
 			short, growth = l.count(step*float64(long.Iterations)), step
 		}
 	}

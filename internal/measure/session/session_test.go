@@ -94,7 +94,8 @@ func (*fakeWorker) Close(context.Context) record.Outcome { return record.Outcome
 func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.turns++; f.turns == f.cancelAt {
+	f.turns++
+	if f.turns == f.cancelAt {
 		f.cancel()
 	}
 	b, n := f.benchmark[f.spec.Name], max(turn.Iterations, 1)
@@ -109,7 +110,8 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	}
 	timed := cost()
 	f.clock += time.Duration(turn.LeadIn) * b.each
-	if f.taken++; f.taken%3 > 0 && turn.LeadIn < 2 {
+	f.taken++
+	if f.taken%3 > 0 && turn.LeadIn < 2 {
 		timed += b.faults
 	}
 	if !f.warm {

@@ -90,7 +90,8 @@ func (p *pilot) tooDearForCompany(source Source, procs int) (skip string, afford
 	left := (p.left() - p.committed) / time.Duration(8*len(p.Programs))
 	var skips []string
 	for _, found := range slices.SortedStableFunc(slices.Values(p.Programs[source].Found), func(a, b worker.Found) int { return cmp.Compare(cost(a), cost(b)) }) {
-		if left -= cost(found); left < 0 {
+		left -= cost(found)
+		if left < 0 {
 			skips = append(skips, worker.Pattern(found.Name))
 		}
 	}

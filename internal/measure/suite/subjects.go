@@ -23,7 +23,8 @@ func Subject(s session.Suite, built []*Built, request Request, c session.Case) (
 	}
 	if c.Prepare != nil {
 		prepared := c.Prepare()
-		if subject.Env = prepared.Env; prepared.Skip != "" {
+		subject.Env = prepared.Env
+		if prepared.Skip != "" {
 			return subject, errors.New(prepared.Skip)
 		}
 	}

@@ -69,7 +69,8 @@ func TestExponentsAreCloseAndTheirIntervalsCover(t *testing.T) {
 			if math.Abs(e.Value-truth) > 0.08 {
 				t.Errorf("exponent %v for %v", e.Value, truth)
 			}
-			if trials++; e.Low <= truth && truth <= e.High {
+			trials++
+			if e.Low <= truth && truth <= e.High {
 				covered++
 			}
 		}
@@ -132,7 +133,8 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 		series := report.Groups[0].Series
 		for i, base := range series[0].Points {
 			planted := RatioOf(series[2].Points[i], base, Time)
-			if trials++; !planted.Paired || planted.Verdict != stats.Worse {
+			trials++
+			if !planted.Paired || planted.Verdict != stats.Worse {
 				t.Fatalf("a planted 30%% came out as %+v", planted)
 			}
 			if planted.Low <= 1.3 && 1.3 <= planted.High {
@@ -154,7 +156,8 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 func TestADifferenceUnderTheFloorIsUnresolved(t *testing.T) {
 	g := analyse(t, synthetic(seeded(), 2000, decades[:1], power(100, 0), power(104, 0))).Groups[0]
 	for floor, want := range map[float64]Verdict{0.01: stats.Worse, 0.05: stats.Unresolved} {
-		if g.Noise.Floor = floor; RatioOf(g.Series[1].Points[0], g.Series[0].Points[0], Time).Verdict != want {
+		g.Noise.Floor = floor
+		if RatioOf(g.Series[1].Points[0], g.Series[0].Points[0], Time).Verdict != want {
 			t.Errorf("4%% under a floor of %v is not %s", floor, want)
 		}
 	}

@@ -244,7 +244,8 @@ func decide(table []*Change) {
 	var tested []*Change
 	var ps []float64
 	for _, c := range table {
-		if c.Corrected = c.P; !c.raw.Exact || !c.raw.Paired { // a constant count in one run cannot raise a false alarm
+		c.Corrected = c.P
+		if !c.raw.Exact || !c.raw.Paired { // a constant count in one run cannot raise a false alarm
 			tested, ps = append(tested, c), append(ps, c.P)
 		}
 	}

@@ -149,7 +149,8 @@ func (q *Question) closeness(points []*Point) string {
 func (q *Question) RatioHeadline() string {
 	for _, base := range slices.Backward(q.Baseline.With(record.TimeUnit)) {
 		points := q.rank(base.Size, Time)
-		if points = slices.DeleteFunc(points, func(p *Point) bool { return p == base }); len(points) == 0 || !q.Baseline.Ranked() {
+		points = slices.DeleteFunc(points, func(p *Point) bool { return p == base })
+		if len(points) == 0 || !q.Baseline.Ranked() {
 			continue
 		}
 		switch best, worst := points[0], points[len(points)-1]; {

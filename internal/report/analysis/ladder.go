@@ -145,7 +145,8 @@ func (l *Ladder) Headline() string {
 	}
 	steps, largest := 0, top
 	for r := top; r.Below != nil; r = r.Below {
-		if steps++; r.Step.Value > largest.Step.Value {
+		steps++
+		if r.Step.Value > largest.Step.Value {
 			largest = r
 		}
 	}

@@ -83,11 +83,13 @@ func (r *Report) choices() []string {
 	for _, choice := range order[:min(len(order), mostLines)] {
 		var names, baselines []string
 		for _, g := range groups[choice] {
-			if names = append(names, g.Name); g.Baseline != nil && len(g.Series) > 1 {
+			names = append(names, g.Name)
+			if g.Baseline != nil && len(g.Series) > 1 {
 				baselines = append(baselines, g.Baseline.Name)
 			}
 		}
-		if baselines = slices.Compact(baselines); len(baselines) == 1 {
+		baselines = slices.Compact(baselines)
+		if len(baselines) == 1 {
 			choice += "; baseline " + baselines[0]
 		}
 		lines = append(lines, fmt.Sprintf("Read %s with %s.", words.List(names), choice))

@@ -95,7 +95,8 @@ func (g *Group) questions(baseline string) []*Question {
 // The first measured series stands in for a baseline that was not.
 func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 	if baseline == nil || len(baseline.Points) == 0 {
-		if baseline = firstMeasured(series); baseline == nil {
+		baseline = firstMeasured(series)
+		if baseline == nil {
 			return nil
 		}
 	}
@@ -276,7 +277,8 @@ func (q *Question) Narrow(series []*Series, labels map[string]string, from, to f
 		s.Points, s.Missing = within(s.Points), within(s.Missing)
 		g.Series = append(g.Series, &s)
 	}
-	if g.Baseline = g.Find(q.Baseline.Name); q.overview {
+	g.Baseline = g.Find(q.Baseline.Name)
+	if q.overview {
 		return g.Overview()
 	}
 	return g.Ask(g.Series, g.Baseline)

@@ -135,7 +135,8 @@ func fitting(s []rune, p pen, width vg.Length) int {
 		if r == ' ' && s[i-1] != '=' && s[i+1] != '=' && (!unicode.IsDigit(s[i-1]) || !isUnit(s[i+1:])) {
 			space = i
 		}
-		if width -= p.width(string(r)); width < 0 && i > 0 {
+		width -= p.width(string(r))
+		if width < 0 && i > 0 {
 			switch {
 			case space > 0:
 				return space

@@ -118,7 +118,8 @@ func Flame(c analysis.Causes) *chart.Chart {
 					frame.Style, frame.Strength = map[bool]chart.Style{true: chart.Good, false: chart.Bad}[now < old], math.Abs(now-old)/max(now, old)
 				}
 			}
-			if frame.Tip, from = frame.Label, frame.To; frame.To-frame.From >= narrowest {
+			frame.Tip, from = frame.Label, frame.To
+			if frame.To-frame.From >= narrowest {
 				drawn.Frames = append(drawn.Frames, frame)
 				place(node, depth+1, frame.From)
 			}
@@ -161,7 +162,8 @@ func HotLines(p *record.Profile, functions []record.Function) *chart.Chart {
 			if IsHot(p, line) {
 				code.Cost, code.Share, code.Remark = analysis.Seconds(line.Seconds), line.Seconds/analysis.Total(p), strings.Join(Remarks(line), "; ")
 			}
-			if drawn.Code = append(drawn.Code, code); line.Seconds > hottest.Seconds {
+			drawn.Code = append(drawn.Code, code)
+			if line.Seconds > hottest.Seconds {
 				hottest = line
 				drawn.Title = fmt.Sprintf("Line %d of %s takes %s of the %s of a call", line.Number, f.File, code.Cost, analysis.Seconds(analysis.Total(p)))
 			}

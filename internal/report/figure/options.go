@@ -45,7 +45,8 @@ func parseOptions(settings []string) (options, error) {
 			o.variants = append(o.variants, value)
 		case "label":
 			variant, text, _ := strings.Cut(value, "=")
-			if o.labels[variant] = text; strings.TrimSpace(text) == "" {
+			o.labels[variant] = text
+			if strings.TrimSpace(text) == "" {
 				return o, fmt.Errorf("the label %q must be a variant, an equals sign and its text", value)
 			}
 		case "title":
@@ -66,7 +67,8 @@ func parseOptions(settings []string) (options, error) {
 				return o, fmt.Errorf("the size %q must be like 1280x720, with sides of %d to %d pixels", value, smallest, largest)
 			}
 		case "theme":
-			if o.theme = map[string]*chart.Theme{chart.Light.Name: chart.Light, chart.Dark.Name: chart.Dark}[value]; o.theme == nil {
+			o.theme = map[string]*chart.Theme{chart.Light.Name: chart.Light, chart.Dark.Name: chart.Dark}[value]
+			if o.theme == nil {
 				return o, fmt.Errorf("the theme %q must be light or dark", value)
 			}
 		default:
@@ -80,7 +82,8 @@ func parseOptions(settings []string) (options, error) {
 func (s *Set) Find(name string, settings []string) (*Figure, error) {
 	var names []string
 	for _, f := range slices.Concat(s.All, s.Highlights) {
-		if names = append(names, f.Name); f.Name == name {
+		names = append(names, f.Name)
+		if f.Name == name {
 			return Tailor(f, settings)
 		}
 	}
@@ -100,7 +103,8 @@ func Tailor(f *Figure, settings []string) (*Figure, error) {
 	if o.title != "" {
 		c.Title, c.Description = o.title, o.title+strings.TrimPrefix(c.Description, c.Title)
 	}
-	if c.X.Label = cmp.Or(o.xLabel, c.X.Label); len(c.Curves) == 0 { // rows have their values along the bottom
+	c.X.Label = cmp.Or(o.xLabel, c.X.Label)
+	if len(c.Curves) == 0 { // rows have their values along the bottom
 		c.Y.Label = cmp.Or(o.xLabel, c.Y.Label)
 	}
 	c.X.Linear, c.Y.Linear = c.X.Linear || o.linear, c.Y.Linear || o.linear
@@ -134,7 +138,8 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 	if err := cmp.Or(err, fromErr, toErr); err != nil {
 		return nil, err
 	}
-	if q = q.Narrow(series, o.labels, from, to); q != nil {
+	q = q.Narrow(series, o.labels, from, to)
+	if q != nil {
 		if c := f.build(q); len(c.Curves) > 0 || slices.ContainsFunc(c.Bars, func(bar chart.Bar) bool { return !bar.Absent }) {
 			return c, nil
 		}
@@ -150,7 +155,8 @@ func (o options) choose(names []string) (chosen []string, err error) {
 			continue
 		}
 		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimSpace(name); !slices.Contains(chosen, name) {
+			name = strings.TrimSpace(name)
+			if !slices.Contains(chosen, name) {
 				chosen = append(chosen, name)
 			}
 		}
@@ -197,7 +203,8 @@ func (o options) narrowRows(f *Figure) (*chart.Chart, error) {
 	}
 	var names, renamings []string
 	for _, label := range labels {
-		if names = append(names, *label); o.labels[*label] != "" {
+		names = append(names, *label)
+		if o.labels[*label] != "" {
 			renamings, *label = append(renamings, *label, o.labels[*label]), o.labels[*label]
 		}
 	}

@@ -43,7 +43,8 @@ func MarkdownTable(t figure.Table) string {
 		for _, cell := range row {
 			line += " " + markup.Replace(cell) + " |"
 		}
-		if lines = append(lines, line); i == 0 {
+		lines = append(lines, line)
+		if i == 0 {
 			lines = append(lines, "|---|"+strings.Repeat("--:|", len(row)-1))
 		}
 	}

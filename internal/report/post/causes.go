@@ -70,7 +70,8 @@ func (f *filler) flame(name string, other ...string) (string, error) {
 func functionOf(p *record.Profile, typed string) (record.Function, error) {
 	var names []string
 	for _, function := range p.Functions {
-		if names = append(names, record.ShortName(function.Name)); analysis.IsNamed(function.Name, typed) {
+		names = append(names, record.ShortName(function.Name))
+		if analysis.IsNamed(function.Name, typed) {
 			return function, nil
 		}
 	}

@@ -28,7 +28,8 @@ func (f *filler) nameCases() {
 	f.cases, f.names = map[string]*analysis.Point{}, map[*analysis.Point]string{}
 	for name, points := range sharing {
 		for i, p := range points {
-			if f.names[p] = name; len(points) > 1 {
+			f.names[p] = name
+			if len(points) > 1 {
 				f.names[p] = fmt.Sprintf("%s #%d (procs=%d)", name, i+1, p.Cell.Procs)
 			}
 			f.cases[f.names[p]] = p
@@ -39,7 +40,8 @@ func (f *filler) nameCases() {
 func (f *filler) group(name string) (*analysis.Group, error) {
 	var names []string
 	for _, g := range f.report.Groups {
-		if names = append(names, g.Name); g.Name == name {
+		names = append(names, g.Name)
+		if g.Name == name {
 			return g, nil
 		}
 	}
@@ -53,7 +55,8 @@ func (f *filler) series(group string, variants ...string) ([]*analysis.Series, e
 	}
 	var found []*analysis.Series
 	for _, variant := range variants {
-		if found = append(found, g.Find(variant)); g.Find(variant) == nil {
+		found = append(found, g.Find(variant))
+		if g.Find(variant) == nil {
 			var names []string
 			for _, s := range g.Series {
 				names = append(names, s.Name)
@@ -76,7 +79,8 @@ func (f *filler) caseName(group, variant string, size ...reflect.Value) (string,
 	}
 	var sizes []string
 	for _, p := range slices.Concat(series[0].Points, series[0].Missing) {
-		if sizes = append(sizes, page.CSVNumber(p.Size)); p.Size == wanted {
+		sizes = append(sizes, page.CSVNumber(p.Size))
+		if p.Size == wanted {
 			return f.names[p], nil
 		}
 	}

@@ -214,7 +214,8 @@ func (f *filler) ladderOf(names []string) (l *analysis.Ladder, subject string, e
 		if err != nil {
 			return nil, "", err
 		}
-		if l = g.Ladder(); l == nil {
+		l = g.Ladder()
+		if l == nil {
 			return nil, "", mistake("no variant of " + g.Name + " names one that it improves on; give ladder the cases, in order")
 		}
 		return l, figure.Subject(g), nil

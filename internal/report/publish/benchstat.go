@@ -103,7 +103,8 @@ func (t *benchstatTable) row(columns []*analysis.Series, size float64) []string 
 				change = test.FormatDelta(centres[0], summary.Center) + " (" + test.String() + ")" + t.note(test.Warnings...)
 			}
 		}
-		if row = append(row, value); i > 0 && !columns[0].Group.Listed {
+		row = append(row, value)
+		if i > 0 && !columns[0].Group.Listed {
 			row = append(row, change)
 		}
 	}
@@ -138,7 +139,8 @@ func (t *benchstatTable) geomeanRow(columns []*analysis.Series) []string {
 		if len(ratios) != len(bases) || len(ratios) != len(centres) {
 			change += t.footnote("benchmark set differs from baseline; geomeans may not be comparable")
 		}
-		if row = append(row, value); i > 0 {
+		row = append(row, value)
+		if i > 0 {
 			row = append(row, change)
 		}
 	}
