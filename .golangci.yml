@@ -20,7 +20,9 @@ linters:
   exclusions:
     warn-unused: false
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines: {max-len: 120, tab-len: 4, reformat-tags: false, chain-split-dots: true}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

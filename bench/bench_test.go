@@ -22,8 +22,10 @@ func TestFiguresArePerInput(t *testing.T) {
 	}}
 	reply, _ := takeTurn(task, inputs, driver.Request{Benchtime: fmt.Sprint(passes, "x")})
 	var nanoseconds, collections, bytes, allocations float64
-	_, err := fmt.Sscanf(reply.Result, "10 %g ns/op %g GCs/op %g B/op %g allocs/op", &nanoseconds, &collections, &bytes, &allocations)
-	if err != nil || nanoseconds != float64(reply.Wall)/(passes*inputs) || math.Abs(bytes-1024) > 50 || allocations != 1 {
+	_, err := fmt.Sscanf(reply.Result, "10 %g ns/op %g GCs/op %g B/op %g allocs/op",
+		&nanoseconds, &collections, &bytes, &allocations)
+	if err != nil || nanoseconds != float64(reply.Wall)/(passes*inputs) || math.Abs(bytes-1024) > 50 ||
+		allocations != 1 {
 		t.Errorf("a turn gave %q in %v: %v", reply.Result, reply.Wall, err)
 	}
 

@@ -34,10 +34,19 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 		for _, c := range puzzle.Cases() {
 			workload := c.Function + "/" + c.Workload + "/"
 			target.Cases = append(target.Cases, runner.Case{
-				Name: c.Name(), Group: workload + fmt.Sprint(c.Size), Series: workload + c.Variant, Size: float64(c.Size),
-				Baseline: c.Baseline, Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Coarse: c.Coarse, Calls: c.Inputs,
-				Profiled: c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes) && slices.Contains(d.Profiled, c.Variant),
-				Prepare:  func() runner.Preparation { return prepare(c) },
+				Name:      c.Name(),
+				Group:     workload + fmt.Sprint(c.Size),
+				Series:    workload + c.Variant,
+				Size:      float64(c.Size),
+				Baseline:  c.Baseline,
+				Quick:     c.Quick,
+				Essential: c.Essential,
+				Headline:  c.Headline,
+				Coarse:    c.Coarse,
+				Calls:     c.Inputs,
+				Profiled: c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes) &&
+					slices.Contains(d.Profiled, c.Variant),
+				Prepare: func() runner.Preparation { return prepare(c) },
 			})
 		}
 	}
@@ -85,7 +94,12 @@ func describe(function string, d variants.Description) record.Puzzle {
 	for _, v := range d.Variants {
 		for _, timed := range v.Timed {
 			described.Variants = append(described.Variants, record.Variant{
-				Name: timed.Name, Label: timed.Label, Role: string(timed.Role), Idea: v.Idea, Source: v.Source, Support: v.Support,
+				Name:     timed.Name,
+				Label:    timed.Label,
+				Role:     string(timed.Role),
+				Idea:     v.Idea,
+				Source:   v.Source,
+				Support:  v.Support,
 				Improves: v.Improves,
 			})
 		}

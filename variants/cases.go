@@ -137,7 +137,10 @@ func newTask[I Input](v Variant[I], role Role, inputs []I) Task {
 	size := inputs[0].Size()
 	if role == Build {
 		var query func(I) int
-		build := func() { query = nil; query = v.Prepare(size) } // dropping the old graph keeps the heap as a first build finds it
+		build := func() {
+			query = nil // dropping the old graph keeps the heap as a first build finds it
+			query = v.Prepare(size)
+		}
 		pass := func() { timedPass(func(I) int { build(); return 0 }, inputs[:1], answers) }
 		return Task{Pass: pass, One: build, Answers: func() []int { return solveAll(query, inputs, answers) }}
 	}

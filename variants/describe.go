@@ -54,8 +54,16 @@ func (d *Definition[I]) Describe() Description {
 		file, _ := fs.ReadFile(d.Sources, name)
 		idea, source := splitOpeningComment(string(file))
 		description.Variants = append(description.Variants, VariantDescription{
-			Name: v.Name, Label: v.Label, Role: v.role(), Limit: d.limit(v), Unavailable: v.Unavailable,
-			Idea: idea, Source: source, Support: strings.TrimSpace(helpers.usedBy(name) + v.Support), Improves: v.Improves, Timed: v.timed(),
+			Name:        v.Name,
+			Label:       v.Label,
+			Role:        v.role(),
+			Limit:       d.limit(v),
+			Unavailable: v.Unavailable,
+			Idea:        idea,
+			Source:      source,
+			Support:     strings.TrimSpace(helpers.usedBy(name) + v.Support),
+			Improves:    v.Improves,
+			Timed:       v.timed(),
 		})
 	}
 	for _, w := range d.Workloads {
@@ -71,7 +79,10 @@ func (v Variant[I]) timed() []Timed {
 	case CounterExample:
 		return nil
 	case Prepared:
-		return []Timed{{v.Name + "-build", v.Label + ": build", Build}, {v.Name + "-query", v.Label + ": one query", Query}}
+		return []Timed{
+			{v.Name + "-build", v.Label + ": build", Build},
+			{v.Name + "-query", v.Label + ": one query", Query},
+		}
 	default:
 		return []Timed{{v.Name, v.Label, v.role()}}
 	}

@@ -29,7 +29,8 @@ func TestEveryVariantAgreesWithItsOracle(t *testing.T) {
 				if !v.AsExpected() || v.Unavailable == "" && v.Checked < 8000 {
 					t.Errorf("%+v", v)
 				}
-				if v.Role == variants.CounterExample && (v.Wrong != 7115 || v.Checked != 71981 || v.FirstWrong != "1 4 2 gives -1, not 2") {
+				if v.Role == variants.CounterExample &&
+					(v.Wrong != 7115 || v.Checked != 71981 || v.FirstWrong != "1 4 2 gives -1, not 2") {
 					t.Errorf("the counter-example is not the published one: %+v", v)
 				}
 			}
@@ -42,15 +43,18 @@ func TestDescriptionsAreWhole(t *testing.T) {
 		d := puzzle.Describe()
 		var timed []string
 		for _, v := range d.Variants {
-			if !strings.Contains(v.Idea, "Cost:") || !strings.Contains(v.Source, strconv.Quote(v.Name)) || v.Label == "" {
-				t.Errorf("%s %s needs a label, and a file of its own that opens with its idea and its cost", d.Name, v.Name)
+			if !strings.Contains(v.Idea, "Cost:") || !strings.Contains(v.Source, strconv.Quote(v.Name)) ||
+				v.Label == "" {
+				t.Errorf("%s %s needs a label, and a file of its own that opens with its idea and its cost",
+					d.Name, v.Name)
 			}
 			for _, form := range v.Timed {
 				timed = append(timed, form.Name)
 			}
 		}
 		for _, c := range d.Comparisons {
-			if !slices.Contains(c.Variants, c.Baseline) || slices.ContainsFunc(c.Variants, func(name string) bool { return !slices.Contains(timed, name) }) {
+			if !slices.Contains(c.Variants, c.Baseline) ||
+				slices.ContainsFunc(c.Variants, func(name string) bool { return !slices.Contains(timed, name) }) {
 				t.Errorf("%s: comparison %s lacks its baseline or names an unknown variant", d.Name, c.Name)
 			}
 		}
@@ -81,7 +85,8 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 		}
 		served := map[string]bool{} // by the template's variable
 		for _, group := range all(`(\$\w+) := "\w+/workload=(\w+)"`) {
-			served[group[1]] = slices.ContainsFunc(puzzle.Cases(), func(c variants.Case) bool { return c.Workload == group[2] && c.Headline })
+			served[group[1]] = slices.ContainsFunc(puzzle.Cases(),
+				func(c variants.Case) bool { return c.Workload == group[2] && c.Headline })
 		}
 		for _, c := range all(`(\$\w+) := case (\$\w+) `) {
 			served[c[1]] = served[c[2]]
@@ -92,7 +97,8 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 		}
 		for _, claim := range claims {
 			if !served[claim[1]] || !served[claim[2]] {
-				t.Errorf("%s: %s is not on a headline workload, so a short run may leave it no interval", d.Name, claim[0])
+				t.Errorf("%s: %s is not on a headline workload, so a short run may leave it no interval",
+					d.Name, claim[0])
 			}
 		}
 	}
@@ -105,10 +111,12 @@ func (n number) String() string { return strconv.Itoa(int(n)) }
 
 func TestVerifyCatchesAWrongVariantAndAWrongOracle(t *testing.T) {
 	doubling := &variants.Definition[number]{
-		Variants: []variants.Variant[number]{{Name: "sloppy", MaxSize: 100, Solve: func(n number) int { return 2 * int(n) % 14 }}},
-		Oracle:   func(n number) int { return 2 * int(n) },
-		Small:    slices.Values([]number{5, 6, 7, 8}),
-		Large:    func(*rand.Rand) number { return 1 },
+		Variants: []variants.Variant[number]{
+			{Name: "sloppy", MaxSize: 100, Solve: func(n number) int { return 2 * int(n) % 14 }},
+		},
+		Oracle: func(n number) int { return 2 * int(n) },
+		Small:  slices.Values([]number{5, 6, 7, 8}),
+		Large:  func(*rand.Rand) number { return 1 },
 	}
 	verdicts, err := doubling.Verify()
 	if err != nil || verdicts[0].AsExpected() || verdicts[0].FirstWrong != "7 gives 0, not 14" {

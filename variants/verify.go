@@ -28,7 +28,8 @@ func (d *Definition[I]) Verify() ([]Verdict, error) {
 	small := len(inputs)
 	for _, example := range d.Examples {
 		if got := d.Oracle(example.Input); got != example.Answer {
-			return nil, fmt.Errorf("%s %s: the oracle answers %d, but the published answer is %d", d.Name, example.Input, got, example.Answer)
+			return nil, fmt.Errorf("%s %s: the oracle answers %d, but the published answer is %d",
+				d.Name, example.Input, got, example.Answer)
 		}
 		inputs = append(inputs, example.Input)
 	}

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	planted = flag.Int("planted", 5, "how many percent more work the planted variant does, in steps of 5; 0 leaves it out")
-	copies  = flag.Int("copies", 1, "how many copies of the base variant to run")
+	planted = flag.Int("planted", 5,
+		"how many percent more work the planted variant does, in steps of 5; 0 leaves it out")
+	copies = flag.Int("copies", 1, "how many copies of the base variant to run")
 )
 
 func threeWays(b *testing.B, unit func()) {

@@ -38,9 +38,11 @@ func scratchSource(run int) string {
 		}
 		text, units, allocation = text+"}\n", 21, "kept = make([]int, 4)"
 	}
-	text += untouchedLoops + fmt.Sprintf("\nvar units = %d\n\nfunc Allocating() int {\n\t%s\n\treturn LoopSum()\n}\n", units, allocation)
+	text += untouchedLoops + fmt.Sprintf("\nvar units = %d\n\nfunc Allocating() int {\n\t%s\n\treturn LoopSum()\n}\n",
+		units, allocation)
 	for _, name := range slices.Sorted(maps.Keys(plantedKinds)) {
-		text += fmt.Sprintf("\nfunc %s() (n int) {\n\tfor i := 0; i < units; i++ {\n\t\t%s\n\t}\n\treturn n\n}\n", name, plantedKinds[name])
+		text += fmt.Sprintf("\nfunc %s() (n int) {\n\tfor i := 0; i < units; i++ {\n\t\t%s\n\t}\n\treturn n\n}\n",
+			name, plantedKinds[name])
 	}
 	return text
 }
@@ -52,9 +54,18 @@ func (c *calibration) scratchRepository() (string, error) {
 		tests += fmt.Sprintf("\nfunc Benchmark%s(b *testing.B) {\n\tfor b.Loop() {\n\t\t%[1]s()\n\t}\n}\n", function[1])
 	}
 	err := os.CopyFS(dir, fstest.MapFS{
-		"go.mod": {Data: []byte("module scratch\n\ngo 1.24\n")}, "scratch.go": {Data: []byte(scratchSource(0))}, "scratch_test.go": {Data: []byte(tests)},
+		"go.mod": {
+			Data: []byte("module scratch\n\ngo 1.24\n"),
+		},
+		"scratch.go":      {Data: []byte(scratchSource(0))},
+		"scratch_test.go": {Data: []byte(tests)},
 	})
-	for _, args := range []string{"init", "add .", "-c user.name=calibrate -c user.email= -c commit.gpgsign=false commit -m loops"} {
+	commands := []string{
+		"init",
+		"add .",
+		"-c user.name=calibrate -c user.email= -c commit.gpgsign=false commit -m loops",
+	}
+	for _, args := range commands {
 		if err == nil {
 			_, _, err = timed(dir, "git", strings.Fields(args)...)
 		}
@@ -116,11 +127,16 @@ func (c *calibration) commits() error {
 			plain.add(rows)
 		}
 	}
-	c.add("runs with a false verdict after an unrelated edit", ours.fooledRuns.String(), plain.fooledRuns.String(), "at most 5%", ours.fooledRuns.share() <= 0.05)
+	c.add("runs with a false verdict after an unrelated edit", ours.fooledRuns.String(), plain.fooledRuns.String(),
+		"at most 5%", ours.fooledRuns.share() <= 0.05)
 	c.add("untouched loops shown to be the same", ours.same.String(), "", "at least half", ours.same.share() >= 0.5)
-	c.add("5% planted in a commit found", ours.found.String(), plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
-	c.add("an added allocation found", ours.allocation.String(), plain.allocation.String(), "always", ours.allocation.share() == 1)
-	c.add("14 cases against a commit, linking included", fmt.Sprintf("%.0f to %.0f s", slices.Min(walls), slices.Max(walls)), "", "at most 60 s", slices.Max(walls) <= 60)
+	c.add("5% planted in a commit found",
+		ours.found.String(), plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
+	c.add("an added allocation found", ours.allocation.String(), plain.allocation.String(), "always",
+		ours.allocation.share() == 1)
+	c.add("14 cases against a commit, linking included",
+		fmt.Sprintf("%.0f to %.0f s", slices.Min(walls), slices.Max(walls)), "", "at most 60 s",
+		slices.Max(walls) <= 60)
 	return nil
 }
 
@@ -137,7 +153,8 @@ func plainChanges(dir string, run int, edit func(run int) error) (rows []row, er
 	}
 	for name, old := range sides[0] {
 		for _, unit := range []string{record.TimeUnit, "allocs/op"} {
-			rows = append(rows, row{"name": name, "unit": unit, "verdict": string(asBenchstat(old, sides[1][name], unit))})
+			rows = append(rows,
+				row{"name": name, "unit": unit, "verdict": string(asBenchstat(old, sides[1][name], unit))})
 		}
 	}
 	return rows, nil

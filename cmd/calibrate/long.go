@@ -70,8 +70,11 @@ func (c *calibration) againstLongRuns() error {
 		ours, theirs := stat.GeometricMean(short, nil), stat.GeometricMean(long, nil)
 		errors = append(errors, ours/theirs-1)
 		variant, _ := p.cases()
-		c.details = append(c.details, fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (long runs gave %.4g to %.4g)\n",
-			100*(ours/theirs-1), variant, p.base, ours, theirs, slices.Min(long), slices.Max(long)))
+		c.details = append(
+			c.details,
+			fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (long runs gave %.4g to %.4g)\n",
+				100*(ours/theirs-1), variant, p.base, ours, theirs, slices.Min(long), slices.Max(long)),
+		)
 	}
 	low, high := slices.Min(errors), slices.Max(errors)
 	figure := fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high)

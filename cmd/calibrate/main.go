@@ -43,7 +43,8 @@ func main() {
 	only := flag.String("only", "quiet,loaded,long,commits,puzzles", "the parts to run")
 	flag.Parse()
 	if c.trials < 1 || c.runs < 1 || c.plainTrials < 1 || flag.NArg() > 0 {
-		fmt.Fprintln(os.Stderr, "calibrate: it takes no arguments, and --trials, --runs and --plain-trials must be 1 or more")
+		fmt.Fprintln(os.Stderr,
+			"calibrate: it takes no arguments, and --trials, --runs and --plain-trials must be 1 or more")
 		os.Exit(2)
 	}
 	if err := c.run(strings.Split(*only, ",")); err != nil {
@@ -59,7 +60,8 @@ func (c *calibration) run(only []string) (err error) {
 	}
 	for _, name := range only {
 		if parts[name] == nil {
-			return fmt.Errorf("there is no part %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(parts)), ", "))
+			return fmt.Errorf("there is no part %q; choose from %s",
+				name, strings.Join(slices.Sorted(maps.Keys(parts)), ", "))
 		}
 	}
 	if c.command, err = filepath.Abs(c.command); err != nil {

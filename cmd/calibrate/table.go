@@ -19,7 +19,8 @@ func (t *table) add(what, ours, plain, target string, met bool) {
 }
 
 func (t *table) String() string {
-	return "| | puzzlebench | `go test -count=10` | target | met |\n|---|--:|--:|---|---|\n" + strings.Join(t.rows, "") + "\n" + strings.Join(t.details, "")
+	return "| | puzzlebench | `go test -count=10` | target | met |\n|---|--:|--:|---|---|\n" +
+		strings.Join(t.rows, "") + "\n" + strings.Join(t.details, "")
 }
 
 // tally counts how often something happened.

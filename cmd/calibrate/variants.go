@@ -25,8 +25,18 @@ func (c *calibration) contest(condition string, percent int) error {
 	var walls []float64
 	budget := freshKinds * perGroup
 	for trial := range c.trials {
-		for _, flags := range [][]string{{fmt.Sprint("-planted=", percent)}, {"-planted=0", fmt.Sprint("-copies=", copies)}} {
-			args := []string{knownRatios, "--bench", "Fresh", "--budget", budget.String(), "--seed", fmt.Sprint(trial + 1), "--"}
+		variations := [][]string{{fmt.Sprint("-planted=", percent)}, {"-planted=0", fmt.Sprint("-copies=", copies)}}
+		for _, flags := range variations {
+			args := []string{
+				knownRatios,
+				"--bench",
+				"Fresh",
+				"--budget",
+				budget.String(),
+				"--seed",
+				fmt.Sprint(trial + 1),
+				"--",
+			}
 			readings, wall, err := c.summary(append(args, flags...)...)
 			if err != nil {
 				return err
@@ -37,20 +47,27 @@ func (c *calibration) contest(condition string, percent int) error {
 		if trial*c.plainTrials/c.trials == (trial+1)*c.plainTrials/c.trials {
 			continue
 		}
-		cells, err := goTest("", "-bench", "Fresh", "-count", "10", "-benchtime", (perGroup / 30).String(), knownRatios, fmt.Sprint("-planted=", percent))
+		cells, err := goTest("", "-bench", "Fresh", "-count", "10", "-benchtime", (perGroup / 30).String(), knownRatios,
+			fmt.Sprint("-planted=", percent))
 		if err != nil {
 			return err
 		}
 		for name, cell := range cells {
 			function, _, _ := strings.Cut(name, "/")
-			plain.add(map[string]reading{name: {verdict: asBenchstat(cells[function+"/variant=base"], cell, record.TimeUnit)}})
+			plain.add(
+				map[string]reading{
+					name: {verdict: asBenchstat(cells[function+"/variant=base"], cell, record.TimeUnit)},
+				},
+			)
 		}
 	}
-	c.add(fmt.Sprintf("%d%% more work found, at 3 s a group%s", percent, condition), ours.found.String(), plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
-	c.add("identical code called different"+condition, ours.fooled.String(), plain.fooled.String(), "at most 1% of 300", ours.fooled.share() <= 0.01 && ours.fooled.all >= 300)
+	c.add(fmt.Sprintf("%d%% more work found, at 3 s a group%s", percent, condition), ours.found.String(),
+		plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
+	c.add("identical code called different"+condition, ours.fooled.String(), plain.fooled.String(), "at most 1% of 300",
+		ours.fooled.share() <= 0.01 && ours.fooled.all >= 300)
 	// The wall time includes compiling, which the budget does not. A run that is settled ends early.
-	c.add("wall time of a package run"+condition, fmt.Sprintf("%.1f to %.1f s", slices.Min(walls), slices.Max(walls)), "",
-		fmt.Sprintf("at most 10%% over %v", budget), slices.Max(walls) <= 1.1*budget.Seconds())
+	c.add("wall time of a package run"+condition, fmt.Sprintf("%.1f to %.1f s", slices.Min(walls), slices.Max(walls)),
+		"", fmt.Sprintf("at most 10%% over %v", budget), slices.Max(walls) <= 1.1*budget.Seconds())
 	return nil
 }
 
@@ -84,11 +101,17 @@ func (c *calibration) wholeRun() error {
 		variant, base := p.cases()
 		r := stats.Paired(times[variant], times[base])
 		widest = max(widest, r.High/r.Value-1)
-		c.details = append(c.details, fmt.Sprintf("%s over %s: %.3g (%.3g to %.3g) from %d rounds\n", variant, p.base, r.Value, r.Low, r.High, r.N))
+		c.details = append(
+			c.details,
+			fmt.Sprintf("%s over %s: %.3g (%.3g to %.3g) from %d rounds\n",
+				variant, p.base, r.Value, r.Low, r.High, r.N),
+		)
 	}
 	floor, _ := stats.Floor(file.Cells, record.TimeUnit)
 	c.add("`make bench`: noise floor", fmt.Sprintf("%.1f%%", 100*floor), "", "at most 3%", floor <= 0.03)
-	c.add("`make bench`: widest interval of ring, map, array and memoised recursion", fmt.Sprintf("±%.0f%%", 100*widest), "", "within ±15%", widest <= 0.15)
-	c.add("`make bench`: wall time", fmt.Sprintf("%.0f s", wall.Seconds()), "", fmt.Sprintf("within 10%% of %v", c.budget), (wall-c.budget).Abs() <= c.budget/10)
+	c.add("`make bench`: widest interval of ring, map, array and memoised recursion",
+		fmt.Sprintf("±%.0f%%", 100*widest), "", "within ±15%", widest <= 0.15)
+	c.add("`make bench`: wall time", fmt.Sprintf("%.0f s", wall.Seconds()), "",
+		fmt.Sprintf("within 10%% of %v", c.budget), (wall-c.budget).Abs() <= c.budget/10)
 	return nil
 }

@@ -93,7 +93,9 @@ func writeTarball(w io.Writer, files fs.FS) error {
 func (r release) compile(system, arch string) ([]byte, error) {
 	program := filepath.Join(r.out, "building")
 	defer os.Remove(program)
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", fmt.Sprintf("-s -w -X main.version=%s -X main.commit=%s", r.version, r.commit), "-o", program, "./cmd/puzzlebench")
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags",
+		fmt.Sprintf("-s -w -X main.version=%s -X main.commit=%s", r.version, r.commit), "-o", program,
+		"./cmd/puzzlebench")
 	cmd.Env, cmd.Stderr = append(cmd.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, err

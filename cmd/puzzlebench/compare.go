@@ -41,7 +41,8 @@ func (a *app) compareCommand() *cobra.Command {
 }
 
 func addGateFlag(flags *pflag.FlagSet, limits *[]string) {
-	flags.StringArrayVar(limits, "fail-above", nil, "exit with 1 if a case fails or is worse by over `[UNIT=]PERCENT`, and with 2 if that cannot be judged")
+	flags.StringArrayVar(limits, "fail-above", nil,
+		"exit with 1 if a case fails or is worse by over `[UNIT=]PERCENT`, and with 2 if that cannot be judged")
 }
 
 func (a *app) compare(inputs []string, f compareFlags) error {

@@ -27,7 +27,8 @@ type liveRun struct {
 func startRun(t *testing.T) liveRun {
 	t.Parallel()
 	r := liveRun{T: t, dir: t.TempDir()}
-	r.cmd = r.command("puzzlebench", "run", "--out", r.dir, "--filter", "exact.*dp-.*/y=100$", "--rounds", fmt.Sprint(plannedRounds), "--format", "svg")
+	r.cmd = r.command("puzzlebench", "run", "--out", r.dir, "--filter", "exact.*dp-.*/y=100$", "--rounds",
+		fmt.Sprint(plannedRounds), "--format", "svg")
 	if err := r.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +76,8 @@ func (r liveRun) stop(signal syscall.Signal) int {
 func (r liveRun) expect(status int, says, script string) {
 	r.Helper()
 	cmd := r.command("sh", "-c", script, r.dir)
-	if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status || !strings.Contains(string(output), says) {
+	output, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != status || !strings.Contains(string(output), says) {
 		r.Fatalf("%s: status %d, want %d and %q:\n%s", script, cmd.ProcessState.ExitCode(), status, says, output)
 	}
 }
@@ -93,11 +95,13 @@ func (r liveRun) finish() {
 	controls := 0
 	for _, cell := range file.Cells {
 		controls += len(cell.Control.Values)
-		if rounds := cell.Unit(record.TimeUnit).Rounds; len(rounds) != plannedRounds || len(slices.Compact(rounds)) != plannedRounds {
+		rounds := cell.Unit(record.TimeUnit).Rounds
+		if len(rounds) != plannedRounds || len(slices.Compact(rounds)) != plannedRounds {
 			r.Errorf("%s has the rounds %v", cell.Name, rounds)
 		}
 	}
-	if controls != plannedRounds || slices.ContainsFunc(file.Warnings, func(w string) bool { return strings.HasPrefix(w, "results.txt:") }) {
+	if controls != plannedRounds ||
+		slices.ContainsFunc(file.Warnings, func(w string) bool { return strings.HasPrefix(w, "results.txt:") }) {
 		r.Errorf("%d controls, and the warnings %q", controls, file.Warnings)
 	}
 }
@@ -125,7 +129,8 @@ func TestResumeSaysWhatChanged(t *testing.T) {
 	before := r.text()
 	r.expect(statusBadInput, "another plan: --seed", resume+" --seed 9")
 	r.expect(statusBadInput, "another machine", "GOMAXPROCS=77 "+resume)
-	r.expect(statusBadInput, "another binary", `cp "$(command -v puzzlebench)" "$0" && echo >> "$0/puzzlebench" && "$0"/`+resume)
+	r.expect(statusBadInput, "another binary",
+		`cp "$(command -v puzzlebench)" "$0" && echo >> "$0/puzzlebench" && "$0"/`+resume)
 	if r.text() != before {
 		t.Error("a refusal changed the results")
 	}

@@ -55,8 +55,17 @@ func describe(d variants.Description) string {
 	for _, c := range d.Comparisons {
 		comparisonRows = append(comparisonRows, []string{"    " + c.Name, c.Question, strings.Join(c.Variants, ", ")})
 	}
-	return fmt.Sprintf("%s %s\n  %s\n  variants:\n%s  workloads:\n%s  comparisons:\n%s  sizes (%s): %s\n", d.Name, d.Arguments, d.Summary,
-		columns(variantRows), columns(workloadRows), columns(comparisonRows), d.SizeKey, strings.Trim(fmt.Sprint(d.Sizes), "[]"))
+	return fmt.Sprintf(
+		"%s %s\n  %s\n  variants:\n%s  workloads:\n%s  comparisons:\n%s  sizes (%s): %s\n",
+		d.Name,
+		d.Arguments,
+		d.Summary,
+		columns(variantRows),
+		columns(workloadRows),
+		columns(comparisonRows),
+		d.SizeKey,
+		strings.Trim(fmt.Sprint(d.Sizes), "[]"),
+	)
 }
 
 func columns(rows [][]string) string {

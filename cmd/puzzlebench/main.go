@@ -80,8 +80,14 @@ func (a *app) execute(args []string) int {
   puzzlebench run ./mypackage            your own benchmarks
   puzzlebench run ./... --against main   did my change help?
   go test -bench . -count 10 | puzzlebench report -`,
-		Version:       strings.Join(strings.Fields(fmt.Sprint(version, " ", buildCommit(), " ", runtime.Version(), " ", runtime.GOOS, "/", runtime.GOARCH)), " "),
-		SilenceErrors: true, SilenceUsage: true,
+		Version: strings.Join(
+			strings.Fields(
+				fmt.Sprint(version, " ", buildCommit(), " ", runtime.Version(), " ", runtime.GOOS, "/", runtime.GOARCH),
+			),
+			" ",
+		),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
 	for _, group := range []struct {

@@ -18,7 +18,8 @@ import (
 
 // TestMain puts the command on PATH, and "faultybench", the same command with a puzzle whose variants misbehave.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"puzzlebench": main, "faultybench": func() { start([]variants.Puzzle{faultyPuzzle()}) }})
+	testscript.Main(m,
+		map[string]func(){"puzzlebench": main, "faultybench": func() { start([]variants.Puzzle{faultyPuzzle()}) }})
 }
 
 // Each file in testdata/script is one readable test with its own inputs.
@@ -54,7 +55,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // refuses checks that bad input gets status 2 and one line that says something: refuses TEXT ARG...
 func refuses(ts *testscript.TestScript, _ bool, args []string) {
 	exits(ts, false, append([]string{"2", "puzzlebench"}, args[1:]...))
-	if said := ts.ReadFile("stderr"); !strings.Contains(said, args[0]) || strings.Count(said, "\n") != 1 || ts.ReadFile("stdout") != "" {
+	said := ts.ReadFile("stderr")
+	if !strings.Contains(said, args[0]) || strings.Count(said, "\n") != 1 || ts.ReadFile("stdout") != "" {
 		ts.Fatalf("want one line with %q", args[0])
 	}
 }
@@ -77,7 +79,14 @@ func faultyPuzzle() variants.Puzzle {
 		}}
 	}
 	return &variants.Definition[count]{
-		Facts: variants.Facts{Name: "double", Title: "Doubling", Arguments: "N", SizeKey: "n", Sizes: []int64{1, 2}, Baseline: "right"},
+		Facts: variants.Facts{
+			Name:      "double",
+			Title:     "Doubling",
+			Arguments: "N",
+			SizeKey:   "n",
+			Sizes:     []int64{1, 2},
+			Baseline:  "right",
+		},
 		Variants: []variants.Variant[count]{
 			misbehaving("right", func() int { return 4 }),
 			misbehaving("wrong", func() int { return 5 }),
@@ -91,7 +100,10 @@ func faultyPuzzle() variants.Puzzle {
 				return 4
 			}),
 		},
-		Workloads: []variants.Workload[count]{{Name: "only", Make: func(size int64, _ *rand.Rand) count { return count(size) }}},
-		Sources:   os.DirFS("."), Oracle: double,
+		Workloads: []variants.Workload[count]{
+			{Name: "only", Make: func(size int64, _ *rand.Rand) count { return count(size) }},
+		},
+		Sources: os.DirFS("."),
+		Oracle:  double,
 	}
 }

@@ -54,7 +54,8 @@ func (a *app) profileCommand() *cobra.Command {
 		flags.StringVar(&f.against, "against", "", "set the working tree against this git `REV`")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: one in reports/out/profiles)")
 	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
-		flags.DurationVar(&f.duration, "duration", 5*time.Second, "how long to run the case for, at least; each side of a pair takes 9s by default")
+		flags.DurationVar(&f.duration, "duration", 5*time.Second,
+			"how long to run the case for, at least; each side of a pair takes 9s by default")
 		flags.StringVar(&f.tags, "tags", "", "build tags for the package")
 		addFormatFlag(flags, &f.Options, "svg", "png")
 		addForceFlag(flags, &f.Options)
@@ -90,13 +91,21 @@ func (a *app) profile(names []string, f profileFlags) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	options := session.Options{Started: time.Now(), Settings: record.Settings{BudgetSeconds: suite.FullBudget.Seconds(), Layouts: 1}}
-	request := suite.Request{Options: &options, Builder: &build.Builder{Scratch: scratch, Tags: f.tags}, Profiling: true}
+	options := session.Options{
+		Started:  time.Now(),
+		Settings: record.Settings{BudgetSeconds: suite.FullBudget.Seconds(), Layouts: 1},
+	}
+	request := suite.Request{
+		Options:   &options,
+		Builder:   &build.Builder{Scratch: scratch, Tags: f.tags},
+		Profiling: true,
+	}
 	subjects, run, err := a.subjects(ctx, names, f, request)
 	if err != nil {
 		return err
 	}
-	results, err := profiler.Profile(ctx, subjects, profiler.Options{Duration: f.duration, Scratch: scratch, Limits: session.Limits(options, true), Assembly: true})
+	results, err := profiler.Profile(ctx, subjects,
+		profiler.Options{Duration: f.duration, Scratch: scratch, Limits: session.Limits(options, true), Assembly: true})
 	if err != nil {
 		return err
 	}
@@ -109,7 +118,10 @@ func (a *app) profile(names []string, f profileFlags) error {
 	}
 	text, err := publish.Causes(causes, raw, out, f.Options)
 	if err == nil {
-		a.print(fmt.Sprintf("%s\nProfiles and chart: %s\nThe page: %s\nTo look closer: go tool pprof %s\n", text, out, filepath.Join(out, "index.html"), filepath.Join(out, "cpu.pprof")))
+		a.print(
+			fmt.Sprintf("%s\nProfiles and chart: %s\nThe page: %s\nTo look closer: go tool pprof %s\n",
+				text, out, filepath.Join(out, "index.html"), filepath.Join(out, "cpu.pprof")),
+		)
 	}
 	return err
 }
@@ -121,11 +133,18 @@ func profileFolder(names []string) string {
 }
 
 func machineOf(run *record.Run) string {
-	return analysis.Machine(record.Config{OS: run.Machine.OS, Arch: run.Machine.Arch, CPU: run.Machine.CPU, Go: run.GoVersion})
+	return analysis.Machine(
+		record.Config{OS: run.Machine.OS, Arch: run.Machine.Arch, CPU: run.Machine.CPU, Go: run.GoVersion},
+	)
 }
 
 // subjects builds what is needed, and finds the named cases in each build.
-func (a *app) subjects(ctx context.Context, names []string, f profileFlags, request suite.Request) (subjects []profiler.Subject, _ *record.Run, err error) {
+func (a *app) subjects(
+	ctx context.Context,
+	names []string,
+	f profileFlags,
+	request suite.Request,
+) (subjects []profiler.Subject, _ *record.Run, err error) {
 	var functions []string
 	if f.pkg != "" {
 		for _, name := range names { // only the cases' own functions are run to find them
@@ -186,20 +205,33 @@ func findCase(cases []session.Case, build, name string) (session.Case, error) {
 }
 
 // takeProfiles returns the profiles that a run is to store: those it has, and those that it still lacks.
-func takeProfiles(ctx context.Context, cases session.Suite, built []*suite.Built, request suite.Request, dir string) ([]*record.Profile, error) {
+func takeProfiles(
+	ctx context.Context,
+	cases session.Suite,
+	built []*suite.Built,
+	request suite.Request,
+	dir string,
+) ([]*record.Profile, error) {
 	const ofAsked, ofStudies = 2 * time.Second, 800 * time.Millisecond
 	profiles, err := store.ReadProfiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range cases.Cases {
-		options := profiler.Options{Duration: ofAsked, Scratch: request.Builder.Scratch, Limits: session.Limits(*request.Options, true)}
-		asked := slices.ContainsFunc(request.Profiles, func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(c.Name) })
+		options := profiler.Options{
+			Duration: ofAsked,
+			Scratch:  request.Builder.Scratch,
+			Limits:   session.Limits(*request.Options, true),
+		}
+		asked := slices.ContainsFunc(request.Profiles,
+			func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(c.Name) })
 		if !asked {
 			options.Duration = ofStudies
 		}
-		wholeRun := built == nil && !request.Quick && request.Filter+request.Bench == "" && session.Budget(*request.Options) >= suite.FullBudget
-		if !asked && (!c.Profiled || !wholeRun) || slices.ContainsFunc(profiles, func(p *record.Profile) bool { return p.Key == c.Key }) {
+		wholeRun := built == nil && !request.Quick && request.Filter+request.Bench == "" &&
+			session.Budget(*request.Options) >= suite.FullBudget
+		if !asked && (!c.Profiled || !wholeRun) ||
+			slices.ContainsFunc(profiles, func(p *record.Profile) bool { return p.Key == c.Key }) {
 			continue
 		}
 		request.Progress(session.Progress{Stage: "profiling"})

@@ -25,8 +25,14 @@ func newProgress(out io.Writer) *progress {
 	p := &progress{out: out}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
 		// One step is never taken, or the bar would count itself finished at the end of the pilot.
-		p.bar = progressbar.NewOptions(barSteps+1, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(25),
-			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(250*time.Millisecond))
+		p.bar = progressbar.NewOptions(
+			barSteps+1,
+			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetWidth(25),
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionThrottle(250*time.Millisecond),
+		)
 	}
 	return p
 }

@@ -32,7 +32,8 @@ func addForceFlag(flags *pflag.FlagSet, options *publish.Options) {
 
 func addLayoutFlags(flags *pflag.FlagSet, layout *record.Layout) {
 	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
-	flags.StringVar(&layout.Series, "series", "", "the `KEY` that is the variant, or func, file or procs (default: worked out)")
+	flags.StringVar(&layout.Series, "series", "",
+		"the `KEY` that is the variant, or func, file or procs (default: worked out)")
 	flags.StringVar(&layout.Name, "name", "", "a `REGEXP` for whole names, whose named groups become the keys")
 	flags.StringVar(&layout.Baseline, "baseline", "", "the variant that ratios are taken against")
 }
@@ -66,7 +67,8 @@ func (a *app) reportCommand() *cobra.Command {
 		},
 	}
 	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
-		flags.StringVar(&out, "out", "", "the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
+		flags.StringVar(&out, "out", "",
+			"the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
 		addFilterFlag(flags, &filter)
 		addFormatFlag(flags, &options, "svg", "png")
 		addForceFlag(flags, &options)
@@ -120,7 +122,8 @@ func (a *app) report(files []*record.File, dir string, options publish.Options) 
 		return err
 	}
 	a.warn(outcome.Warnings)
-	for _, block := range []string{strings.Join(outcome.Answers, "\n"), outcome.Leaders, strings.Join(outcome.Notes, "\n")} {
+	blocks := []string{strings.Join(outcome.Answers, "\n"), outcome.Leaders, strings.Join(outcome.Notes, "\n")}
+	for _, block := range blocks {
 		if block != "" {
 			a.print(strings.TrimRight(block, "\n") + "\n\n")
 		}

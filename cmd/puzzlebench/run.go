@@ -59,7 +59,8 @@ func (a *app) run(f *runFlags) (err error) {
 	if err := publish.CheckFolder(folder.Dir, f.report, f.comparesBuilds()); err != nil {
 		return err
 	}
-	if err := a.measure(ctx, f, request, folder); ctx.Err() == nil && err != nil || folder.Run == nil || folder.Run.Plan == nil {
+	err = a.measure(ctx, f, request, folder)
+	if ctx.Err() == nil && err != nil || folder.Run == nil || folder.Run.Plan == nil {
 		return a.explain(err, f, folder)
 	}
 	return a.conclude(folder.Dir, f, ctx.Err())
@@ -122,7 +123,10 @@ func assemble(ctx context.Context, request suite.Request, needsGo bool) (session
 	if needsGo {
 		cases, built, err := suite.Assemble(ctx, request)
 		if err != nil && request.Known != nil && cases.Run.Package == "" && ctx.Err() == nil {
-			err = errors.New("building the puzzles anew needs Go and puzzlebench's own repository; for your own code, name a package")
+			err = errors.New(
+				"building the puzzles anew needs Go and puzzlebench's own repository; for your own code, " +
+					"name a package",
+			)
 		}
 		return cases, built, err
 	}
@@ -154,7 +158,8 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 	if err != nil {
 		return err
 	}
-	failed := slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == record.Skipped })
+	failed := slices.DeleteFunc(slices.Clone(file.Cells),
+		func(c *record.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == record.Skipped })
 	err = a.report([]*record.File{file}, dir, f.report)
 	if err != nil && (interruption != nil || len(failed) > 0) {
 		a.tell("no report: " + err.Error())
@@ -164,7 +169,10 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 		a.tell("to go on, run again with --resume --out " + dir)
 		return interruption
 	case len(failed) > 0:
-		return checkFailed{fmt.Errorf("%d of %d cases failed, the first being %s (%s)", len(failed), len(file.Cells), failed[0].Name, failed[0].Outcome.Reason)}
+		return checkFailed{
+			fmt.Errorf("%d of %d cases failed, the first being %s (%s)",
+				len(failed), len(file.Cells), failed[0].Name, failed[0].Outcome.Reason),
+		}
 	case err != nil || len(f.gate) == 0:
 		return err
 	}

@@ -39,27 +39,37 @@ type runFlags struct {
 
 func (f *runFlags) define(command *cobra.Command) {
 	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.asked.Bench, "bench", "", "run only benchmarks that match this `REGEXP`, as go test -bench does")
-		flags.DurationVar(&f.budget, "budget", suite.FullBudget, "the most wall time to take; comparing builds takes under 2s a case and build by default")
+		flags.StringVar(&f.asked.Bench, "bench", "",
+			"run only benchmarks that match this `REGEXP`, as go test -bench does")
+		flags.DurationVar(&f.budget, "budget", suite.FullBudget,
+			"the most wall time to take; comparing builds takes under 2s a case and build by default")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
 		flags.BoolVar(&f.resume, "resume", false, "go on with the run in --out, or with the latest")
 	}}, flagGroup{"Comparing builds", func(flags *pflag.FlagSet) {
-		flags.StringArrayVar(&f.asked.Against, "against", nil, "compare the working tree with a git `REV`, or with each commit of A..B")
+		flags.StringArrayVar(&f.asked.Against, "against", nil,
+			"compare the working tree with a git `REV`, or with each commit of A..B")
 		flags.StringArrayVar(&f.asked.With, "with", nil, "add the tree under other settings, as `'NAME: SETTING...'`")
-		flags.Float64Var(&f.Within, "within", 100*stats.DefaultWithin, "call a difference of up to this `PERCENT` the same")
+		flags.Float64Var(&f.Within, "within", 100*stats.DefaultWithin,
+			"call a difference of up to this `PERCENT` the same")
 		addGateFlag(flags, &f.asked.FailAbove)
-		flags.IntVar(&f.Layouts, "layouts", 0, "measure over `N` orders of the linked code (default: 16 with several builds, and else 1)")
+		flags.IntVar(&f.Layouts, "layouts", 0,
+			"measure over `N` orders of the linked code (default: 16 with several builds, and else 1)")
 	}}, flagGroup{"Measuring", func(flags *pflag.FlagSet) {
 		addFilterFlag(flags, &f.Filter)
-		flags.StringVar(&f.Benchtime, "benchtime", "", "the length of a turn, as `100x or 50ms` (default: the shortest that agrees with a long run)")
+		flags.StringVar(&f.Benchtime, "benchtime", "",
+			"the length of a turn, as `100x or 50ms` (default: the shortest that agrees with a long run)")
 		flags.IntSliceVar(&f.asked.CPU, "cpu", nil, "measure at each GOMAXPROCS of a `LIST` such as 1,2")
-		flags.IntVar(&f.Rounds, "rounds", 0, "take exactly `N` samples of every case (default: until the comparisons are settled)")
-		flags.StringArrayVar(&f.asked.Profiles, "profile", nil, "also store a profile of each case that matches this `REGEXP`, for a post")
+		flags.IntVar(&f.Rounds, "rounds", 0,
+			"take exactly `N` samples of every case (default: until the comparisons are settled)")
+		flags.StringArrayVar(&f.asked.Profiles, "profile", nil,
+			"also store a profile of each case that matches this `REGEXP`, for a post")
 		flags.StringVar(&f.Tags, "tags", "", "build tags for the packages")
 		flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run, and of the layouts")
-		flags.DurationVar(&f.Deadline, "deadline", 0, "end a case that gives no sample for this long (default: from the budget)")
-		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", "4GiB", "end a case that holds more than this `SIZE`; 0 for no limit")
+		flags.DurationVar(&f.Deadline, "deadline", 0,
+			"end a case that gives no sample for this long (default: from the budget)")
+		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", "4GiB",
+			"end a case that holds more than this `SIZE`; 0 for no limit")
 	}}, flagGroup{"The report", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &f.Layout)
 		addFormatFlag(flags, &f.report, "svg", "png")
@@ -113,7 +123,8 @@ func (f *runFlags) checkRanges(given *pflag.FlagSet) error {
 	case !(f.Within > 0 && f.Within <= 100):
 		return errors.New("--within must be a percentage above 0, and at most 100")
 	case given.Changed("layouts") && f.Layouts != 1 && (f.Layouts < stats.FewestSamples || f.Layouts > mostLayouts):
-		return fmt.Errorf("--layouts must be 1, or from %d to %d: each layout counts as one sample", stats.FewestSamples, mostLayouts)
+		return fmt.Errorf("--layouts must be 1, or from %d to %d: each layout counts as one sample",
+			stats.FewestSamples, mostLayouts)
 	case slices.ContainsFunc(f.asked.CPU, func(n int) bool { return n < 1 || n > mostProcs }):
 		return fmt.Errorf("--cpu takes counts from 1 to %d, such as 1,2", mostProcs)
 	}
@@ -160,7 +171,14 @@ func (f *runFlags) needsGo() bool {
 
 // testFlags spells go test's own flags as a test binary wants them.
 func testFlags(words []string) ([]string, error) {
-	instead := map[string]string{"bench": "--bench", "benchtime": "--benchtime", "count": "--rounds", "cpu": "--cpu", "tags": "--tags", "timeout": "--deadline"}
+	instead := map[string]string{
+		"bench":     "--bench",
+		"benchtime": "--benchtime",
+		"count":     "--rounds",
+		"cpu":       "--cpu",
+		"tags":      "--tags",
+		"timeout":   "--deadline",
+	}
 	var flags []string
 	for _, word := range words {
 		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "test."), "=")

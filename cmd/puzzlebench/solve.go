@@ -31,7 +31,10 @@ func (a *app) solveCommand() *cobra.Command {
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		var unknown *pflag.NotExistError
 		if errors.As(err, &unknown) && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
-			return fmt.Errorf("-%s is negative; convert takes numbers from 1, password 2 to 7 digits, and elevator a storey from 0", variants.Excerpt(unknown.GetSpecifiedShortnames()))
+			return fmt.Errorf(
+				"-%s is negative; convert takes numbers from 1, password 2 to 7 digits, and elevator a storey from 0",
+				variants.Excerpt(unknown.GetSpecifiedShortnames()),
+			)
 		}
 		return err
 	})

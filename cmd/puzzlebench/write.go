@@ -46,12 +46,16 @@ func (a *app) writeCommand() *cobra.Command {
 	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
 		flags.StringVar(&run, "run", "", "the run `DIR`, or a saved results file")
 		flags.BoolVar(&start, "start", false, "write a first TEMPLATE for the run, with a claim for each finding")
-		flags.StringVar(&options.Out, "out", "", "the `FILE` to write, ending in .md or .html (default: TEMPLATE without .tmpl)")
+		flags.StringVar(&options.Out, "out", "",
+			"the `FILE` to write, ending in .md or .html (default: TEMPLATE without .tmpl)")
 		flags.BoolVar(&listClaims, "list-claims", false, "also list the claims that hold")
 	}}, flagGroup{"Publishing on a site", func(flags *pflag.FlagSet) {
-		flags.StringVar(&images, "images", "picture", "`picture or plain`: HTML with both themes, or Markdown's own images")
-		flags.StringVar(&options.Charts, "charts", "", "the `DIR` for a Markdown post's charts (default: NAME-charts beside it)")
-		flags.StringVar(&options.URLPrefix, "url-prefix", "", "the `TEXT` before each chart's file name in links, such as /charts/")
+		flags.StringVar(&images, "images", "picture",
+			"`picture or plain`: HTML with both themes, or Markdown's own images")
+		flags.StringVar(&options.Charts, "charts", "",
+			"the `DIR` for a Markdown post's charts (default: NAME-charts beside it)")
+		flags.StringVar(&options.URLPrefix, "url-prefix", "",
+			"the `TEXT` before each chart's file name in links, such as /charts/")
 		addFormatFlag(flags, &options.Options, "svg")
 	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &options.Layout)

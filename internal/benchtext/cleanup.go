@@ -18,9 +18,11 @@ var (
 	// measurements is an iteration count and its values; a remark may follow.
 	measurements = regexp.MustCompile(`^\s*(-?\d+(?:\s+` + number + `\s+[^\s\d]\S*)+)(?:\s+[^\s\d].*)?$`)
 	// lateMeasurements finds them after whatever the benchmark printed in between.
-	lateMeasurements = regexp.MustCompile(`(?:^|\s)(\d+\s+` + number + `\s+\S+/op(?:\s+` + number + `\s+[^\s\d]\S*)*)\s*$`)
-	resultLike       = regexp.MustCompile(`Benchmark\S*[\s,;"|]+\d[\d,.]*[\s,;"|]+[-\d]|\d[\s"]*(?:ns|B|allocs)/op`)
-	failure          = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:\s|$)|panic: |fatal error: |signal: |\*\*\* Test killed)`)
+	lateMeasurements = regexp.MustCompile(
+		`(?:^|\s)(\d+\s+` + number + `\s+\S+/op(?:\s+` + number + `\s+[^\s\d]\S*)*)\s*$`,
+	)
+	resultLike = regexp.MustCompile(`Benchmark\S*[\s,;"|]+\d[\d,.]*[\s,;"|]+[-\d]|\d[\s"]*(?:ns|B|allocs)/op`)
+	failure    = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:\s|$)|panic: |fatal error: |signal: |\*\*\* Test killed)`)
 )
 
 // undecorate strips what surrounds a line of output when it is pasted somewhere.

@@ -39,7 +39,8 @@ func (c *configuration) read(text string) {
 		key = "goversion"
 	}
 	_, known := c.values[key]
-	if slices.Contains(ignoredKeys, key) || strings.Contains(key, ".") || c.seenResult && !known && !slices.Contains(trustedKeys, key) {
+	if slices.Contains(ignoredKeys, key) || strings.Contains(key, ".") ||
+		c.seenResult && !known && !slices.Contains(trustedKeys, key) {
 		return
 	}
 	switch {

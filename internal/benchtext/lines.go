@@ -22,7 +22,9 @@ const (
 )
 
 // ErrTooLarge is the error for an input past [MaxInputBytes].
-var ErrTooLarge = errors.New("is over the limit of 1 GiB; cut it down first (grep), and use --filter to narrow the cases")
+var ErrTooLarge = errors.New(
+	"is over the limit of 1 GiB; cut it down first (grep), and use --filter to narrow the cases",
+)
 
 // line is one line of benchmark output with its wrapping undone.
 type line struct {

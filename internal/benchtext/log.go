@@ -49,7 +49,13 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		if r.log.active && procs != r.log.procs {
 			procs = 0
 		}
-		r.log = logState{active: true, procs: procs, offset: r.log.highest, highest: r.log.highest, declared: map[string]int{}}
+		r.log = logState{
+			active:   true,
+			procs:    procs,
+			offset:   r.log.highest,
+			highest:  r.log.highest,
+			declared: map[string]int{},
+		}
 		s.config.ofRun = true
 		return true, nil
 	}
@@ -77,7 +83,13 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case "warning":
 		r.file.Warnings = append(r.file.Warnings, strings.Join(words[2:], " "))
 		return true, nil
-	case "control", "facts", "caution", string(record.Skipped), string(record.TimedOut), string(record.OutOfMemory), string(record.Failed):
+	case "control",
+		"facts",
+		"caution",
+		string(record.Skipped),
+		string(record.TimedOut),
+		string(record.OutOfMemory),
+		string(record.Failed):
 	default:
 		return false, nil
 	}
@@ -91,7 +103,8 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case kind == "control":
 		r.readControl(cell, l, strings.Join(words[2:], " "))
 	case kind == "caution" && len(rest) > 0:
-		cell.Cautions = append(cell.Cautions, record.Caution{Kind: record.CautionKind(rest[0]), Text: strings.Join(rest[1:], " ")})
+		cell.Cautions = append(cell.Cautions,
+			record.Caution{Kind: record.CautionKind(rest[0]), Text: strings.Join(rest[1:], " ")})
 	case kind == "caution":
 	case kind == "facts":
 		r.readFacts(cell, l, rest)

@@ -45,7 +45,9 @@ func (r *reader) finishNames() {
 func cutSuffixNumber(name string) (stem string, number int) {
 	dash := strings.LastIndexByte(name, '-')
 	number, err := strconv.Atoi(name[dash+1:])
-	if dash < 0 || strings.HasSuffix(name[:dash], "=") || strings.HasSuffix(name[:dash], "/") || err != nil || number <= 0 || strconv.Itoa(number) != name[dash+1:] {
+	if dash < 0 || strings.HasSuffix(name[:dash], "=") || strings.HasSuffix(name[:dash], "/") || err != nil ||
+		number <= 0 ||
+		strconv.Itoa(number) != name[dash+1:] {
 		return name, 0
 	}
 	return name[:dash], number
@@ -76,7 +78,8 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 		default:
 			counts[number] = true
 			allSizeWords = allSizeWords && endsInSizeWord(stem)
-			certain[number] = certain[number] || inner > 0 && endsInSizeWord(strings.TrimRight(stem, "-0123456789")) || !strings.Contains(stem, "/")
+			certain[number] = certain[number] || inner > 0 && endsInSizeWord(strings.TrimRight(stem, "-0123456789")) ||
+				!strings.Contains(stem, "/")
 		}
 	}
 	return func(name string) (string, int) {
@@ -91,7 +94,8 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 			return stem, number
 		case stems[name], number > mostProcs:
 			return name, 1
-		case endsInSizeWord(stem) && (singleProcessor || len(counts) > 1 || allSizeWords), singleProcessor && !certain[number]:
+		case endsInSizeWord(stem) && (singleProcessor || len(counts) > 1 || allSizeWords),
+			singleProcessor && !certain[number]:
 			return name, 1
 		default:
 			return stem, number

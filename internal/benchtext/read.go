@@ -30,7 +30,8 @@ const maxWarnings = 1_000
 func Read(r io.Reader, name string, filter *regexp.Regexp) (*record.File, error) {
 	file, err := ReadAll(r, name, filter)
 	if err == nil {
-		file.Cells = slices.DeleteFunc(file.Cells, func(cell *record.Cell) bool { return len(cell.Samples) == 0 && cell.Outcome.Kind == "" })
+		file.Cells = slices.DeleteFunc(file.Cells,
+			func(cell *record.Cell) bool { return len(cell.Samples) == 0 && cell.Outcome.Kind == "" })
 	}
 	return file, err
 }
@@ -49,7 +50,8 @@ func ReadAll(r io.Reader, name string, filter *regexp.Regexp) (*record.File, err
 		reader.abandonPending(reader.streams[key])
 	}
 	if reader.warnings > maxWarnings {
-		reader.file.Warnings = append(reader.file.Warnings, fmt.Sprintf("%s: %d more lines with faults", name, reader.warnings-maxWarnings))
+		reader.file.Warnings = append(reader.file.Warnings,
+			fmt.Sprintf("%s: %d more lines with faults", name, reader.warnings-maxWarnings))
 	}
 	reader.finishNames()
 	return reader.file, nil
@@ -89,7 +91,9 @@ func (r *reader) warn(number int, message string) {
 func (r *reader) readLine(l line) error {
 	s := r.streams[l.stream]
 	if s == nil {
-		s = &stream{config: configuration{values: map[string]string{"pkg": l.stream}, current: record.Config{Pkg: l.stream}}}
+		s = &stream{
+			config: configuration{values: map[string]string{"pkg": l.stream}, current: record.Config{Pkg: l.stream}},
+		}
 		r.streams[l.stream] = s
 	}
 	if r.log.active && !l.ended {
@@ -129,14 +133,19 @@ func (r *reader) readOtherLine(s *stream, l line, text string) error {
 		r.abandonPending(s)
 		plain, doubt := plainNumbers(rest, &r.thousands)
 		if doubt != "" && resultLike.MatchString(text) {
-			r.warn(l.number, fmt.Sprintf("%s was left out: the comma in %s is ambiguous, as it may be a decimal mark; write 1234.5", excerpt(name), doubt))
+			r.warn(
+				l.number,
+				fmt.Sprintf("%s was left out: the comma in %s is ambiguous, as it may be a decimal mark; write 1234.5",
+					excerpt(name), doubt),
+			)
 			return nil
 		}
 		if values := findMeasurements(plain); values != "" {
 			return r.addText(s, l, name, values)
 		}
 		s.pending, s.pendingLine = name, l.number
-		s.owed = strings.Contains(rest, "\t") || resultLike.MatchString(text) || name != "Benchmark" && startsWithDigit(rest)
+		s.owed = strings.Contains(rest, "\t") || resultLike.MatchString(text) ||
+			name != "Benchmark" && startsWithDigit(rest)
 		return nil
 	}
 	if values := findLateMeasurements(text); values != "" && s.pending != "" && !strings.Contains(text, "Benchmark") {
@@ -148,7 +157,8 @@ func (r *reader) readOtherLine(s *stream, l line, text string) error {
 	case strings.HasPrefix(text, "Unit "):
 		r.readUnit(text)
 	case failure.MatchString(text):
-		if len(r.file.Failures) == 0 || strings.HasPrefix(text, "--- FAIL: Benchmark") && len(r.file.Failures) < maxWarnings {
+		if len(r.file.Failures) == 0 ||
+			strings.HasPrefix(text, "--- FAIL: Benchmark") && len(r.file.Failures) < maxWarnings {
 			r.warn(l.number, "the run recorded a failure, so results may be missing: "+excerpt(text))
 			r.file.Failures = append(r.file.Failures, excerpt(text))
 		}
@@ -176,7 +186,11 @@ func excerpt(text string) string {
 
 func (r *reader) abandonPending(s *stream) {
 	if s.owed {
-		r.warn(s.pendingLine, excerpt(s.pending)+" has no readable measurement: the line is cut short, or is not a count followed by values with their units")
+		r.warn(
+			s.pendingLine,
+			excerpt(s.pending)+" has no readable measurement: the line is cut short, "+
+				"or is not a count followed by values with their units",
+		)
 	}
 	s.pending, s.owed = "", false
 }
@@ -284,7 +298,8 @@ func (r *reader) cell(s *stream, printed []byte) (*record.Cell, error) {
 	name := string(printed)
 	// Whether a trailing number is the processor count is settled at the end, so try both readings.
 	// A run is read whole, for its controls.
-	if stem, _ := cutSuffixNumber(name); r.filter != nil && !r.log.active && !r.filter.MatchString(name) && !r.filter.MatchString(stem) {
+	stem, _ := cutSuffixNumber(name)
+	if r.filter != nil && !r.log.active && !r.filter.MatchString(name) && !r.filter.MatchString(stem) {
 		if len(s.cells) < 4*maxCases {
 			s.cells[name] = nil
 		}

@@ -63,23 +63,28 @@ func savedForms() map[string]string {
 		return string(text) + "\n"
 	}
 	return map[string]string{
-		"BOM":               "\ufeff" + clean,
-		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16LE":          utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":          utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 bare":       utf16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"indented":          eachLineOf(func(line string) string { return "    " + line }),
-		"quoted":            eachLineOf(func(line string) string { return "> " + line }),
-		"coloured":          eachLineOf(func(line string) string { return "\x1b[32m" + line[:len(line)-1] + "\x1b[0m\n" }),
-		"CI log":            eachLineOf(func(line string) string { return "2026-01-02T03:04:05.678Z " + line }),
-		"Markdown":          "# Results\n\nBenchmarks show this.\n\n```\n" + clean + "```\n",
-		"non-breaking":      strings.ReplaceAll(clean, "  ", "\u00a0 "),
-		"json":              eachLineOf(func(line string) string { return event(line[:len(line)/2]) + event(line[len(line)/2:]) }),
-		"verbose":           strings.ReplaceAll(clean, "BenchmarkPut/n=100-4", "BenchmarkPut\nBenchmarkPut/n=100\n    lib_test.go:9: hello\nBenchmarkPut/n=100-4"),
-		"logs between":      strings.ReplaceAll(clean, "B/op\n", "B/op\nlevel: info\nretry: "+strings.Repeat("x", 100_000)+"\n"),
-		"log inside":        strings.ReplaceAll(clean, "\t    1000", "\t2026/01/02 connecting\nconnected\n    1000"),
-		"bold table":        regexp.MustCompile(`(?m)^(Benchmark\S+) +\t +(\d+)\t +(.*)\t +(.*)$`).ReplaceAllString(clean, "| $1 | **$2** | **$3** | $4 |"),
+		"BOM":          "\ufeff" + clean,
+		"CRLF":         strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
+		"UTF-16LE":     utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":     utf16(unicode.BigEndian, unicode.UseBOM),
+		"UTF-16 bare":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"indented":     eachLineOf(func(line string) string { return "    " + line }),
+		"quoted":       eachLineOf(func(line string) string { return "> " + line }),
+		"coloured":     eachLineOf(func(line string) string { return "\x1b[32m" + line[:len(line)-1] + "\x1b[0m\n" }),
+		"CI log":       eachLineOf(func(line string) string { return "2026-01-02T03:04:05.678Z " + line }),
+		"Markdown":     "# Results\n\nBenchmarks show this.\n\n```\n" + clean + "```\n",
+		"non-breaking": strings.ReplaceAll(clean, "  ", "\u00a0 "),
+		"json": eachLineOf(
+			func(line string) string { return event(line[:len(line)/2]) + event(line[len(line)/2:]) },
+		),
+		"verbose": strings.ReplaceAll(clean, "BenchmarkPut/n=100-4",
+			"BenchmarkPut\nBenchmarkPut/n=100\n    lib_test.go:9: hello\nBenchmarkPut/n=100-4"),
+		"logs between": strings.ReplaceAll(clean, "B/op\n",
+			"B/op\nlevel: info\nretry: "+strings.Repeat("x", 100_000)+"\n"),
+		"log inside": strings.ReplaceAll(clean, "\t    1000", "\t2026/01/02 connecting\nconnected\n    1000"),
+		"bold table": regexp.MustCompile(`(?m)^(Benchmark\S+) +\t +(\d+)\t +(.*)\t +(.*)$`).
+			ReplaceAllString(clean, "| $1 | **$2** | **$3** | $4 |"),
 		"thousands":         strings.NewReplacer(" 1000", " 1,000", "1300", "1,300").Replace(clean),
 		"no count":          strings.ReplaceAll(clean, "    1000", ""),
 		"log before a name": strings.ReplaceAll(clean, "BenchmarkPut", "working...BenchmarkPut"),
@@ -87,7 +92,10 @@ func savedForms() map[string]string {
 }
 
 func TestSavedFormsReadLikeTheCleanOne(t *testing.T) {
-	want := []string{"example/lib Put/n=10 4 sec/op[1.205e-07 1.305e-07] B/op[0 0]", "example/lib Put/n=100 4 sec/op[1.3e-06] B/op[64]"}
+	want := []string{
+		"example/lib Put/n=10 4 sec/op[1.205e-07 1.305e-07] B/op[0 0]",
+		"example/lib Put/n=100 4 sec/op[1.3e-06] B/op[64]",
+	}
 	for name, text := range savedForms() {
 		file := read(t, text)
 		if diff := cmp.Diff(want, dump(file)); diff != "" || len(file.Warnings) > 0 {
@@ -147,11 +155,13 @@ func TestLimitsNameTheFlag(t *testing.T) {
 		fmt.Fprintf(&many, "BenchmarkA/n=%d 1 1 ns/op\n", i)
 	}
 	for _, text := range []string{many.String(), strings.Repeat("x", maxLineBytes+1)} {
-		if _, err := Read(strings.NewReader(text), "in.txt", nil); err == nil || !strings.Contains(err.Error(), "--filter") {
+		_, err := Read(strings.NewReader(text), "in.txt", nil)
+		if err == nil || !strings.Contains(err.Error(), "--filter") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if file, err := Read(strings.NewReader(many.String()), "in.txt", regexp.MustCompile(`n=7$`)); err != nil || len(file.Cells) != 1 {
+	file, err := Read(strings.NewReader(many.String()), "in.txt", regexp.MustCompile(`n=7$`))
+	if err != nil || len(file.Cells) != 1 {
 		t.Errorf("the filter does not narrow: %v", err)
 	}
 }
@@ -160,7 +170,10 @@ func FuzzRead(f *testing.F) {
 	for _, text := range savedForms() {
 		f.Add(text[:min(len(text), 2000)])
 	}
-	f.Add("# puzzlebench procs=2\n# round 1\nBenchmarkA-2 1 2 ns/op\n# control BenchmarkA-2 1 2 ns/op\n# facts BenchmarkA-2 1 peak-B\n# failed BenchmarkB-2 x\n")
+	f.Add(
+		"# puzzlebench procs=2\n# round 1\nBenchmarkA-2 1 2 ns/op\n# control BenchmarkA-2 1 2 ns/op\n# facts " +
+			"BenchmarkA-2 1 peak-B\n# failed BenchmarkB-2 x\n",
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		file := read(t, text)
 		for _, cell := range file.Cells {

@@ -175,11 +175,14 @@ func checkLayout(layout record.Layout, names []*named) error {
 		}
 	}
 	all := slices.Sorted(maps.Keys(keys))
-	if numeric := slices.DeleteFunc(slices.Clone(all), func(key string) bool { return !keys[key] }); layout.X != "" && !keys[layout.X] {
-		return fmt.Errorf("--x %q is not a key with numbers in these results; choose from %s", layout.X, strings.Join(numeric, ", "))
+	numeric := slices.DeleteFunc(slices.Clone(all), func(key string) bool { return !keys[key] })
+	if layout.X != "" && !keys[layout.X] {
+		return fmt.Errorf("--x %q is not a key with numbers in these results; choose from %s",
+			layout.X, strings.Join(numeric, ", "))
 	}
 	if _, exists := keys[layout.Series]; layout.Series != "" && !exists {
-		return fmt.Errorf("--series %q is not a key in these results; choose from %s", layout.Series, strings.Join(all, ", "))
+		return fmt.Errorf("--series %q is not a key in these results; choose from %s",
+			layout.Series, strings.Join(all, ", "))
 	}
 	if layout.X != "" && layout.X == layout.Series {
 		return fmt.Errorf("--x and --series both name %q; they must differ", layout.X)
@@ -190,14 +193,20 @@ func checkLayout(layout record.Layout, names []*named) error {
 func varyingKeys(all []*named) map[string]bool {
 	varies := map[string]bool{}
 	for _, key := range []string{procsKey, packageKey, fileKey} {
-		varies[key] = slices.ContainsFunc(all, func(n *named) bool { return n.part(key).value != all[0].part(key).value })
+		varies[key] = slices.ContainsFunc(all,
+			func(n *named) bool { return n.part(key).value != all[0].part(key).value })
 	}
 	return varies
 }
 
 // place names a group after its function if that is alone in it.
 func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
-	p := Placement{File: n.file, Cell: n.cell, SeriesKey: c.series, Variant: cmp.Or(n.part(c.series).value, "Benchmark")}
+	p := Placement{
+		File:      n.file,
+		Cell:      n.cell,
+		SeriesKey: c.series,
+		Variant:   cmp.Or(n.part(c.series).value, "Benchmark"),
+	}
 	if c.series == fileKey && !varies[fileKey] {
 		name := ShortNames([]*record.File{n.file})[0]
 		p.Variant = strings.TrimSuffix(name, path.Ext(name))
@@ -212,7 +221,9 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 	for _, q := range n.parts {
 		_, fixed := varies[q.key]
 		switch {
-		case q.key == p.SizeKey, slices.Contains(c.followers, q.key), q.key == c.series && (c.series != functionKey || !alone):
+		case q.key == p.SizeKey,
+			slices.Contains(c.followers, q.key),
+			q.key == c.series && (c.series != functionKey || !alone):
 		case q.key == fileKey:
 			p.Source = q.text
 		case !fixed:
@@ -233,7 +244,8 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 	}
 	p.Subject = strings.TrimSuffix(name+" ("+record.JoinNonEmpty(", ", outside...)+")", " ()")
 	// Results without their run.json do not say which build is the main one.
-	if build := n.cell.Config.Build; !record.IsMain(n.file.Run, n.cell) || n.file.Run == nil && build != record.TreeBuild {
+	build := n.cell.Config.Build
+	if !record.IsMain(n.file.Run, n.cell) || n.file.Run == nil && build != record.TreeBuild {
 		p.Source = record.JoinNonEmpty(", ", p.Source, build)
 	}
 	p.Group = strings.TrimSuffix(p.Subject+" ["+p.Source+"]", " []")

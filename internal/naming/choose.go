@@ -62,7 +62,8 @@ func choose(family []*named, layout record.Layout) choice {
 			switch {
 			case !k.numeric || k.key == layout.Series || isVariantWord(k.key):
 				return 0
-			case k.scale == Percent && k.distinct < 3, k.scale == Words && k.distinct == 1: // two mixes are two workloads
+			case k.scale == Percent && k.distinct < 3,
+				k.scale == Words && k.distinct == 1: // two mixes are two workloads
 				return 0
 			case k.scale == Words: // a number that varies tells more
 				return 1

@@ -89,18 +89,23 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 	}
 	readings := map[string]reading{}
 	for function, pieces := range rows {
-		readings[function] = reading{pieces[chosen], strings.Join(slices.Delete(slices.Clone(pieces), chosen, chosen+1), "_")}
+		readings[function] = reading{
+			pieces[chosen],
+			strings.Join(slices.Delete(slices.Clone(pieces), chosen, chosen+1), "_"),
+		}
 	}
 	return readings
 }
 
 var (
 	// workWords name operations, inputs and types, which variants are compared on.
-	workWords = strings.Fields(`add all append apply ascii build byte bytes clone close compare compress concat contains copy count create
+	workWords = strings.Fields(
+		`add all append apply ascii build byte bytes clone close compare compress concat contains copy count create
 		decode decompress decrypt delete dequeue deserialize empty encode encrypt enqueue equal fill filter find float format get has hit insert
 		int iterate join load lookup marshal match merge miss mixed new open parallel param params parse pop push put query random range read
 		reduce remove reverse reversed scan search select sequential serial serialize set sign sort sorted split static store string struct sum
-		uint unmarshal update verify walk write`)
+		uint unmarshal update verify walk write`,
+	)
 	connectors = []string{"By", "With", "Using", "Via"}
 )
 
@@ -135,7 +140,8 @@ func seamsOf(function string) (seams []seam) {
 	return seams
 }
 
-// camelRows cuts each name at the seam where it is a corner of the most rectangles: two heads, each with the same two tails.
+// camelRows cuts each name at the seam where it is a corner of the most
+// rectangles: two heads, each with the same two tails.
 func camelRows(functions []string) (rows map[string][]string, variantColumn int) {
 	const mostHeads = 100
 	heads := map[string][]string{}
@@ -176,7 +182,8 @@ func camelRows(functions []string) (rows map[string][]string, variantColumn int)
 }
 
 // areRelated reports whether functions are versions of one thing: nearly all begin with one word or end with one,
-// as BubbleSort and QuickSort do, or all are swept over the same sizes. Numbered ones, such as Example1 to Example5, are only a list.
+// as BubbleSort and QuickSort do, or all are swept over the same sizes.
+// Numbered ones, such as Example1 to Example5, are only a list.
 func areRelated(sizes map[string][]float64) bool {
 	const fewestNumbered = 3
 	counts, numbered := map[string]int{}, 0

@@ -25,7 +25,9 @@ var (
 	numberWord = regexp.MustCompile(`^(` + sizePattern + `)[-_]+(\pL[\pL_-]*)$`)
 	bitWidth   = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
 
-	sizeWords    = strings.Fields("size n len length count num bytes items elements elems entries keys rows nodes digits y")
+	sizeWords = strings.Fields(
+		"size n len length count num bytes items elements elems entries keys rows nodes digits y",
+	)
 	variantWords = strings.Fields("variant impl implementation algo algorithm method lib library kind version")
 )
 

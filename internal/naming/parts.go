@@ -24,7 +24,12 @@ func takeApart(files []*record.File, layout record.Layout) ([]*named, error) {
 			all = append(all, n)
 			if n.parts == nil {
 				function, parts := splitName(cell.Name)
-				n.parts, guessed = append([]part{{key: functionKey, value: function, text: function}}, parts...), append(guessed, n)
+				n.parts, guessed = append(
+					[]part{{key: functionKey, value: function, text: function}},
+					parts...), append(
+					guessed,
+					n,
+				)
 			}
 		}
 	}
@@ -41,8 +46,16 @@ func takeApart(files []*record.File, layout record.Layout) ([]*named, error) {
 			}
 		}
 		procs, label := strconv.Itoa(n.cell.Procs), labels[sourceOf(n.file, n.cell)]
-		n.parts = append(n.parts, newPart(procsKey, procs, "procs="+procs),
-			part{key: packageKey, value: n.cell.Config.Pkg, text: n.cell.Config.Pkg}, part{key: fileKey, value: label, text: label})
+		n.parts = append(
+			n.parts,
+			newPart(procsKey, procs, "procs="+procs),
+			part{
+				key:   packageKey,
+				value: n.cell.Config.Pkg,
+				text:  n.cell.Config.Pkg,
+			},
+			part{key: fileKey, value: label, text: label},
+		)
 	}
 	return all, nil
 }
@@ -57,7 +70,9 @@ func CompileName(expression string) (*regexp.Regexp, error) {
 		return nil, fmt.Errorf("--name: %w", err)
 	}
 	if strings.Join(own.SubexpNames(), "") == "" {
-		return nil, errors.New("--name needs named groups, which become the keys, as in '(?P<variant>[^_]+)_(?P<workload>.+)'")
+		return nil, errors.New(
+			"--name needs named groups, which become the keys, as in '(?P<variant>[^_]+)_(?P<workload>.+)'",
+		)
 	}
 	return regexp.Compile("^(?:" + expression + ")$")
 }

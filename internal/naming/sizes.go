@@ -34,7 +34,9 @@ var (
 	// Package testing numbers a name that it has seen before.
 	repeatMark = regexp.MustCompile(`#\d\d+$`)
 
-	scaleWords = strings.Fields("empty tiny xs xsmall small short medium med mid long large big xl xlarge huge xxl giant massive")
+	scaleWords = strings.Fields(
+		"empty tiny xs xsmall small short medium med mid long large big xl xlarge huge xxl giant massive",
+	)
 )
 
 // wordSize is a word's place among the words for sizes, from 1, or 0.
@@ -116,7 +118,8 @@ func areSizes(endings map[string]part) bool {
 	if words > 0 {
 		return words == len(sizes) && words > 1
 	}
-	return len(sizes) >= fewestSizes && !(slices.Min(sizes) <= 2 && slices.Max(sizes)-slices.Min(sizes) == float64(len(sizes)-1))
+	return len(sizes) >= fewestSizes &&
+		!(slices.Min(sizes) <= 2 && slices.Max(sizes)-slices.Min(sizes) == float64(len(sizes)-1))
 }
 
 // ParseSize reads a size as a benchmark's name may give it.

@@ -37,7 +37,8 @@ func sourceLabels(files []*record.File) map[source]string {
 			}
 			owner, taken := owners[id]
 			first := sources[0].config
-			apart = apart || taken && owner != s || s.config.Machine() != first.Machine() || s.config.Go != first.Go || file.Run != nil && len(files) > 1
+			apart = apart || taken && owner != s || s.config.Machine() != first.Machine() || s.config.Go != first.Go ||
+				file.Run != nil && len(files) > 1
 			owners[id] = s
 		}
 	}

@@ -5,14 +5,16 @@ import (
 	"strings"
 )
 
-// Profile is where one case spends its time and its bytes. Every figure is for one call, so two profiles can be subtracted.
+// Profile is where one case spends its time and its bytes.
+// Every figure is for one call, so two profiles can be subtracted.
 type Profile struct {
 	Key
 	Machine string `json:"machine"`
 	// Seconds is a call's time on the clock, and Sample the share of it that one sample of the profiler stands for.
 	Seconds float64 `json:"seconds"`
 	Sample  float64 `json:"sample_seconds"`
-	// Collector is the CPU time of the collector's own threads, and SetUp that outside the timed loop. No line is charged for either.
+	// Collector is the CPU time of the collector's own threads, and SetUp that outside the timed loop.
+	// No line is charged for either.
 	Collector float64    `json:"collector_seconds"`
 	SetUp     float64    `json:"set_up_seconds"`
 	Stacks    []Stack    `json:"stacks"`
@@ -43,7 +45,8 @@ type Stack struct {
 	Seconds float64  `json:"seconds"`
 }
 
-// Function is one of the benchmark's own functions. Time in the runtime and the standard library is charged to the line that called it.
+// Function is one of the benchmark's own functions.
+// Time in the runtime and the standard library is charged to the line that called it.
 type Function struct {
 	Name  string `json:"name"`
 	File  string `json:"file"`
@@ -93,10 +96,22 @@ var workMarks = []struct {
 	prefixes []string
 }{
 	{StackGrowth, []string{"runtime.newstack", "runtime.copystack", "runtime.morestack"}},
-	{Collection, []string{
-		"runtime.gcBgMarkWorker", "runtime.gcAssist", "runtime.gcDrain", "runtime.gcStart", "runtime.gcMark", "runtime.gcWriteBarrier",
-		"runtime.wbBufFlush", "runtime.bgsweep", "runtime.bgscavenge", "runtime._GC", "runtime.GC",
-	}},
+	{
+		Collection,
+		[]string{
+			"runtime.gcBgMarkWorker",
+			"runtime.gcAssist",
+			"runtime.gcDrain",
+			"runtime.gcStart",
+			"runtime.gcMark",
+			"runtime.gcWriteBarrier",
+			"runtime.wbBufFlush",
+			"runtime.bgsweep",
+			"runtime.bgscavenge",
+			"runtime._GC",
+			"runtime.GC",
+		},
+	},
 	{Allocation, []string{"runtime.mallocgc", "runtime.memclrNoHeapPointersChunked", "runtime.(*mheap)."}},
 	{MapWork, []string{"runtime.map", "internal/runtime/maps.", "runtime.makemap"}},
 	{Copying, []string{"runtime.memmove"}},
@@ -106,7 +121,8 @@ var workMarks = []struct {
 func WorkOf(functions []string) Work {
 	for _, mark := range workMarks {
 		for _, prefix := range mark.prefixes {
-			if slices.ContainsFunc(functions, func(function string) bool { return strings.HasPrefix(function, prefix) }) {
+			if slices.ContainsFunc(functions,
+				func(function string) bool { return strings.HasPrefix(function, prefix) }) {
 				return mark.work
 			}
 		}

@@ -104,7 +104,8 @@ func AddSteady(s *Samples, round int, steady Steady) {
 	s.Steady[round] = steady
 }
 
-// IsAligned reports whether a layout starts every function on a cache line. Every fourth places them as a plain link does.
+// IsAligned reports whether a layout starts every function on a cache line.
+// Every fourth places them as a plain link does.
 func IsAligned(layout int) bool { return layout%4 != 0 }
 
 // ControlOf returns a cell's control samples in unit, or nil.

@@ -89,7 +89,8 @@ type Build struct {
 	InRange   bool     `json:"in_range,omitempty"`
 	Settings  []string `json:"settings,omitempty"`
 	GoVersion string   `json:"go_version,omitempty"`
-	// SameAs names, by package, an earlier build with the very same binary and settings, which is measured in its place.
+	// SameAs names, by package, an earlier build with the very same binary
+	// and settings, which is measured in its place.
 	SameAs map[string]string `json:"same_as,omitempty"`
 	// OwnBenchmarks lists, by package, the benchmarks whose code differs, where today's did not compile against it.
 	OwnBenchmarks map[string][]string `json:"own_benchmarks,omitempty"`
@@ -201,7 +202,8 @@ type Layout struct {
 	Name string `json:"name,omitempty"`
 }
 
-// IsMain reports whether a cell belongs to the build that a run's charts show: the working tree, or the one that stands in for it.
+// IsMain reports whether a cell belongs to the build that a run's charts show:
+// the working tree, or the one that stands in for it.
 func IsMain(run *Run, c *Cell) bool {
 	if run == nil || c.Config.Build == "" {
 		return true

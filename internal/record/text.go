@@ -30,7 +30,8 @@ func JoinNonEmpty(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
 
-// Fingerprint is enough of a file's SHA-256 to notice an edit. Line ends do not count, since a checkout may change them.
+// Fingerprint is enough of a file's SHA-256 to notice an edit.
+// Line ends do not count, since a checkout may change them.
 func Fingerprint(text []byte) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))))
 }

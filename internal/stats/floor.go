@@ -23,12 +23,14 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 			continue
 		}
 		if r.Bounded() {
-			differences, margins = append(differences, math.Abs(math.Log(r.Value))), append(margins, math.Log(r.High/r.Low)/2)
+			differences, margins = append(differences, math.Abs(math.Log(r.Value))),
+				append(margins, math.Log(r.High/r.Low)/2)
 		} else {
 			thin = append(thin, math.Abs(math.Log(r.Value)))
 		}
 	}
-	// A group with too few rounds for an interval gets no verdict, so its noise should not hold back those of the others.
+	// A group with too few rounds for an interval gets no verdict, so its
+	// noise should not hold back those of the others.
 	if len(differences) == 0 {
 		differences = thin
 	}

@@ -48,7 +48,8 @@ func TestPValuesWithTiesAreExactInEitherOrder(t *testing.T) {
 		if math.Abs(RankSumP(a, b)-want) > 1e-9 || math.Abs(RankSumP(b, a)-want) > 1e-9 {
 			t.Fatalf("%v against %v: %v and %v, want %v", a, b, RankSumP(a, b), RankSumP(b, a), want)
 		}
-		if theirs := benchmath.AssumeNothing.Compare(newSample(a), newSample(b)).P; len(a) == len(b) && want < 0.5 && math.Abs(theirs-want) > 1e-9 {
+		theirs := benchmath.AssumeNothing.Compare(newSample(a), newSample(b)).P
+		if len(a) == len(b) && want < 0.5 && math.Abs(theirs-want) > 1e-9 {
 			t.Fatalf("%v against %v: benchstat has %v, not %v", a, b, theirs, want)
 		}
 	}

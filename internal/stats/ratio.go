@@ -140,7 +140,8 @@ func vanishes(c centre, n int, loose []float64) bool {
 	const clearOfNoise, gone = 6, 4
 	spread := c.err * math.Sqrt(float64(n))
 	notable := math.Abs(c.mean) > max(clearOfNoise*spread, math.Log(1.1))
-	return notable && slices.ContainsFunc(loose, func(value float64) bool { return math.Abs(value) < math.Abs(c.mean)/gone })
+	return notable &&
+		slices.ContainsFunc(loose, func(value float64) bool { return math.Abs(value) < math.Abs(c.mean)/gone })
 }
 
 // logRatios has one value for each unit of evidence: a round, or the median of the rounds on one layout.

@@ -62,7 +62,8 @@ func TestRepeatedLooksKeepTheErrorRates(t *testing.T) {
 			}
 		}
 		if different > trials/100 || same > trials/20 {
-			t.Errorf("spread %v: of %d, %d equal pairs differ and %d pairs just past the tolerance are the same", spread, trials, different, same)
+			t.Errorf("spread %v: of %d, %d equal pairs differ and %d pairs just past the tolerance are the same",
+				spread, trials, different, same)
 		}
 	}
 }
@@ -91,7 +92,8 @@ func TestSwappingTheSidesMirrorsTheVerdict(t *testing.T) {
 	for i := range 3000 {
 		n, together := 1+rng.IntN(24), i%2 == 0
 		a, b := SideOf(draw(rng, n, 1+0.1*rng.Float64(), 0.02)), SideOf(draw(rng, n, 1, 0.02))
-		if one, other := rule.Judge(Compare(a, b, together)), rule.Judge(Compare(b, a, together)); mirror[one] != other {
+		one, other := rule.Judge(Compare(a, b, together)), rule.Judge(Compare(b, a, together))
+		if mirror[one] != other {
 			t.Fatalf("%d samples: %s one way and %s the other", n, one, other)
 		}
 	}
@@ -136,11 +138,17 @@ func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
 		times, bytes, bytesAgain := draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1.02, 0)
 		bytes.Unit, bytesAgain.Unit = "B/op", "B/op"
 		cells = append(cells, &record.Cell{
-			Samples: []*record.Samples{times, bytes}, Control: *draw(seeded(), 10, 1.08, 0), OtherControls: []*record.Samples{bytesAgain},
+			Samples: []*record.Samples{
+				times,
+				bytes,
+			},
+			Control:       *draw(seeded(), 10, 1.08, 0),
+			OtherControls: []*record.Samples{bytesAgain},
 		})
 	}
 	for range 12 { // too few rounds for any verdict, so they do not count
-		cells = append(cells, &record.Cell{Samples: []*record.Samples{draw(seeded(), 2, 1, 0)}, Control: *draw(seeded(), 2, 1.5, 0)})
+		cells = append(cells,
+			&record.Cell{Samples: []*record.Samples{draw(seeded(), 2, 1, 0)}, Control: *draw(seeded(), 2, 1.5, 0)})
 	}
 	for unit, want := range map[string]float64{record.TimeUnit: 0.08, "B/op": 0.02, "other": LeastFloor} {
 		if floor, _ := Floor(cells, unit); math.Abs(floor-want) > 1e-9 {

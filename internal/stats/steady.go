@@ -7,14 +7,15 @@ import (
 	"puzzlebench/internal/record"
 )
 
-// mostHidden is the largest rare cost that steady times may hide when they show two cases to be the same, or end a comparison.
+// mostHidden is the largest rare cost that steady times may hide when they
+// show two cases to be the same, or end a comparison.
 const mostHidden = 0.08
 
 // steadied is the ratio of two cases' steady times, and whether it may stand for that of their samples.
 //
-// Steady times resolve a few percent in a fraction of the rounds, but leave out whatever is rare: a collection, a flush,
-// a table that grows. That cancels only between cases that are much alike. So the two must be close in time and in garbage,
-// and their samples, which leave nothing out, must not contradict the result (Hausman's test).
+// Steady times resolve a few percent in a fraction of the rounds, but leave out whatever is rare: a collection, a
+// flush, a table that grows. That cancels only between cases that are much alike. So the two must be close in time and
+// in garbage, and their samples, which leave nothing out, must not contradict the result (Hausman's test).
 func steadied(a, b *record.Samples, plain Ratio) (_ Ratio, safe bool) {
 	const closeInTime, contradiction = 1.25, 0.02
 	if !plain.Bounded() || len(a.Steady) == 0 || len(b.Steady) == 0 || !makeLikeGarbage(a, b) {

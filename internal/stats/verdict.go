@@ -30,7 +30,8 @@ const DefaultWithin = 0.03
 const (
 	// FamilyAlpha is the chance of any false verdict in a table, or in a pick of the best of many.
 	FamilyAlpha = 0.05
-	// pairedAlpha is the level of one paired comparison. With the early looks of [Rule.Settled], it errs once in a hundred at most.
+	// pairedAlpha is the level of one paired comparison.
+	// With the early looks of [Rule.Settled], it errs once in a hundred at most.
 	pairedAlpha = 0.005
 )
 

@@ -58,7 +58,10 @@ func OpenFolder(dir string, resume bool) (*Folder, error) {
 	}
 	for _, name := range []string{textName, runName} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, errors.Join(fmt.Errorf("%s already holds a run; choose another --out, or continue it with --resume", dir), f.Close())
+			return nil, errors.Join(
+				fmt.Errorf("%s already holds a run; choose another --out, or continue it with --resume", dir),
+				f.Close(),
+			)
 		}
 	}
 	return f, nil
@@ -68,7 +71,8 @@ func OpenFolder(dir string, resume bool) (*Folder, error) {
 func (f *Folder) Begin(run *record.Run) (err error) {
 	text, _ := os.ReadFile(filepath.Join(f.Dir, textName)) // there is none in a new folder
 	if bytes.Contains(text, []byte("\nBenchmark")) {
-		return fmt.Errorf("cannot resume: %s holds samples but its %s has no plan; report can still read it", f.Dir, runName)
+		return fmt.Errorf("cannot resume: %s holds samples but its %s has no plan; report can still read it",
+			f.Dir, runName)
 	}
 	f.began, f.Run = f.Run == nil, run
 	if err := errors.Join(f.SaveRun(), f.saveInvocation()); err != nil {

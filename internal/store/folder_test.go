@@ -19,8 +19,8 @@ func TestAFolderCutAtAnyByteResumesWithWholeSamplesOnly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(folder.Begin(run), folder.AddSample(1, "A", "10\t1234 ns/op", false), folder.AddSample(1, "A", "10\t1234 ns/op", true),
-		folder.AddSample(2, "A", "10\t1234 ns/op", false), folder.Close()); err != nil {
+	if err := errors.Join(folder.Begin(run), folder.AddSample(1, "A", "10\t1234 ns/op", false), folder.AddSample(1, "A",
+		"10\t1234 ns/op", true), folder.AddSample(2, "A", "10\t1234 ns/op", false), folder.Close()); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(dir, textName)
@@ -105,7 +105,8 @@ func TestEveryKeyComesBackAsItWasLogged(t *testing.T) {
 func TestDiscardNeverLosesASample(t *testing.T) {
 	dir := t.TempDir()
 	folder, _ := OpenFolder(dir, false)
-	err := errors.Join(folder.Begin(&record.Run{Format: Format}), folder.AddSample(1, "A", "1\t5 ns/op", false), folder.Close())
+	err := errors.Join(folder.Begin(&record.Run{Format: Format}), folder.AddSample(1, "A", "1\t5 ns/op", false),
+		folder.Close())
 	resumed, openErr := OpenFolder(dir, true)
 	if err := errors.Join(err, openErr, resumed.Discard()); err != nil {
 		t.Fatal(err)

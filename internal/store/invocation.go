@@ -23,7 +23,8 @@ func (f *Folder) saveInvocation() error {
 	return ReplaceFile(filepath.Join(f.Dir, invocationName), text)
 }
 
-// ReadInvocation returns the command of the run in dir: as it was typed if that is still known, and else as run.json gives it.
+// ReadInvocation returns the command of the run in dir: as it was typed if
+// that is still known, and else as run.json gives it.
 func ReadInvocation(dir string, run *record.Run) record.Invocation {
 	var asked record.Invocation
 	if text, err := os.ReadFile(filepath.Join(dir, invocationName)); err != nil || json.Unmarshal(text, &asked) != nil {

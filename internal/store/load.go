@@ -34,7 +34,8 @@ func ReadRun(dir string) (*record.Run, error) {
 	err = json.Unmarshal(text, &run)
 	switch {
 	case run.Format > Format:
-		return nil, fmt.Errorf("%s has format %d, but this puzzlebench reads up to format %d; use a newer one", path, run.Format, Format)
+		return nil, fmt.Errorf("%s has format %d, but this puzzlebench reads up to format %d; use a newer one",
+			path, run.Format, Format)
 	case err != nil:
 		return nil, fmt.Errorf("%s is damaged (%w); the %s beside it can still be read as a file", path, err, textName)
 	case run.Format < 1:

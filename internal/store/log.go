@@ -17,7 +17,8 @@ import (
 func header(run *record.Run) string {
 	text := fmt.Sprintf("%s%d\n", benchtext.Marker, run.Machine.Procs)
 	for _, pair := range [][2]string{
-		{"goos", run.Machine.OS}, {"goarch", run.Machine.Arch}, {"pkg", run.Package}, {"cpu", run.Machine.CPU}, {"goversion", run.GoVersion},
+		{"goos", run.Machine.OS}, {"goarch", run.Machine.Arch}, {"pkg", run.Package},
+		{"cpu", run.Machine.CPU}, {"goversion", run.GoVersion},
 	} {
 		if pair[1] != "" {
 			text += pair[0] + ": " + pair[1] + "\n"

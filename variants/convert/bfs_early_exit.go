@@ -12,7 +12,13 @@ import (
 	"puzzlebench/variants/internal/queue"
 )
 
-var bfsEarlyExit = variant{Name: "bfs-early-exit", Label: "early exit", Role: variants.CounterExample, MaxSize: 10_000, Solve: solveEarlyExit}
+var bfsEarlyExit = variant{
+	Name:    "bfs-early-exit",
+	Label:   "early exit",
+	Role:    variants.CounterExample,
+	MaxSize: 10_000,
+	Solve:   solveEarlyExit,
+}
 
 func solveEarlyExit(in input) int {
 	x, y, n := in.narrow()

@@ -11,7 +11,11 @@ import (
 )
 
 func drawInput(t *rapid.T, largest int64) input {
-	return input{rapid.Int64Range(1, 200).Draw(t, "x"), rapid.Int64Range(1, largest).Draw(t, "y"), rapid.Int64Range(1, 300).Draw(t, "n")}
+	return input{
+		rapid.Int64Range(1, 200).Draw(t, "x"),
+		rapid.Int64Range(1, largest).Draw(t, "y"),
+		rapid.Int64Range(1, 300).Draw(t, "n"),
+	}
 }
 
 func TestLargeInputs(t *testing.T) {

@@ -45,11 +45,45 @@ func definition() *variants.Definition[input] {
 			Profiled:      []string{"bfs-index", "dp-map", "dp-array", "memo-map", "memo-shifts"},
 			HeadlineSizes: []int64{300, 1_000_000}, Baseline: "bfs-index", Default: "memo-table",
 			Comparisons: []variants.Comparison{
-				{Name: "queue", First: true, Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
-				{Name: "mistakes", Question: "Shift, or the missing visited check?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-shift", "bfs-revisit", "bfs-shift-revisit"}},
-				{Name: "table", First: true, Question: "Map or array?", Baseline: "dp-array", Variants: []string{"dp-map", "dp-array"}},
-				{Name: "method", Question: "BFS or DP?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-ring", "dp-array"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "dp-array", Variants: []string{"bfs-index", "dp-array", "bfs-backward", "memo-map", "memo-table", "memo-shifts"}},
+				{
+					Name:     "queue",
+					First:    true,
+					Question: "Which queue?",
+					Baseline: "bfs-index",
+					Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"},
+				},
+				{
+					Name:     "mistakes",
+					Question: "Shift, or the missing visited check?",
+					Baseline: "bfs-index",
+					Variants: []string{"bfs-index", "bfs-shift", "bfs-revisit", "bfs-shift-revisit"},
+				},
+				{
+					Name:     "table",
+					First:    true,
+					Question: "Map or array?",
+					Baseline: "dp-array",
+					Variants: []string{"dp-map", "dp-array"},
+				},
+				{
+					Name:     "method",
+					Question: "BFS or DP?",
+					Baseline: "bfs-index",
+					Variants: []string{"bfs-index", "bfs-ring", "dp-array"},
+				},
+				{
+					Name:     "fastest",
+					Question: "How fast can it go?",
+					Baseline: "dp-array",
+					Variants: []string{
+						"bfs-index",
+						"dp-array",
+						"bfs-backward",
+						"memo-map",
+						"memo-table",
+						"memo-shifts",
+					},
+				},
 			},
 		},
 		Variants: []variant{
@@ -103,7 +137,8 @@ func parse(args []string) (input, error) {
 	for i, name := range []string{"x", "y", "n"} {
 		value, err := strconv.ParseInt(args[i], 10, 64)
 		if err != nil || value < 1 || value > puzzleLimit {
-			return input{}, fmt.Errorf("%s must be a whole number from 1 to %s, not %q", name, humanize.Comma(puzzleLimit), variants.Excerpt(args[i]))
+			return input{}, fmt.Errorf("%s must be a whole number from 1 to %s, not %q",
+				name, humanize.Comma(puzzleLimit), variants.Excerpt(args[i]))
 		}
 		values[i] = value
 	}

@@ -76,7 +76,9 @@ func TestPathsReplay(t *testing.T) {
 		floor, _ := new(big.Int).SetString(string(s), 10)
 		for i := 1; i < len(words); i += 3 {
 			move, _ := new(big.Int).SetString(words[i], 10)
-			if floor.Add(floor, move); floor.Sign() < 0 || floor.String() != words[i+2] || strings.Trim(words[i][2:], "0") != "" {
+			if floor.Add(floor, move); floor.Sign() < 0 || floor.String() != words[i+2] ||
+
+				strings.Trim(words[i][2:], "0") != "" {
 				t.Fatalf("%q goes wrong at word %d", text, i)
 			}
 			presses += int(words[i][1] - '0')

@@ -45,8 +45,27 @@ func definition() *variants.Definition[storey] {
 			Profiled:      []string{"recursive-memo", "iterative-dp"},
 			HeadlineSizes: []int64{4, 9, 1_000_000}, Baseline: "iterative-dp", Default: "swar",
 			Comparisons: []variants.Comparison{
-				{Name: "recursion", First: true, Question: "Recursive or iterative?", Baseline: "iterative-dp", Variants: []string{"recursive", "recursive-memo", "iterative-greedy", "iterative-dp"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "iterative-dp", Variants: []string{"iterative-greedy", "iterative-dp", "swar", "avx2", "avx2-carry", "neon", "read-floor"}},
+				{
+					Name:     "recursion",
+					First:    true,
+					Question: "Recursive or iterative?",
+					Baseline: "iterative-dp",
+					Variants: []string{"recursive", "recursive-memo", "iterative-greedy", "iterative-dp"},
+				},
+				{
+					Name:     "fastest",
+					Question: "How fast can it go?",
+					Baseline: "iterative-dp",
+					Variants: []string{
+						"iterative-greedy",
+						"iterative-dp",
+						"swar",
+						"avx2",
+						"avx2-carry",
+						"neon",
+						"read-floor",
+					},
+				},
 			},
 		},
 		Variants: []variant{
@@ -62,7 +81,13 @@ func definition() *variants.Definition[storey] {
 		},
 		Workloads: []variants.Workload[storey]{
 			{Name: "random", Headline: true, Summary: "Random digits", PoolSize: poolSize, Make: randomStorey},
-			{Name: "ties", Headline: true, Summary: "Long runs of 4545…, along which a carry travels", PoolSize: poolSize, Make: tiedStorey},
+			{
+				Name:     "ties",
+				Headline: true,
+				Summary:  "Long runs of 4545…, along which a carry travels",
+				PoolSize: poolSize,
+				Make:     tiedStorey,
+			},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs, Large: largeInput,
 		Examples: []variants.Example[storey]{
@@ -70,7 +95,12 @@ func definition() *variants.Definition[storey] {
 			{Input: storey("2554"), Answer: 16},
 			{Input: storey("36"), Answer: 8}, // AtCoder ABC155 E
 			{Input: storey("91"), Answer: 3},
-			{Input: storey("314159265358979323846264338327950288419716939937551058209749445923078164062862089986280348253421170"), Answer: 243},
+			{
+				Input: storey(
+					"314159265358979323846264338327950288419716939937551058209749445923078164062862089986280348253421170",
+				),
+				Answer: 243,
+			},
 		},
 	}
 }
@@ -89,7 +119,8 @@ func parse(args []string) (storey, error) {
 		return nil, errors.New("the storey is empty; it must be decimal digits")
 	}
 	if rest := strings.TrimLeft(word, "0123456789"); rest != "" {
-		return nil, fmt.Errorf("the storey must be decimal digits only (0 or more), but has %q at position %d", variants.Excerpt(rest), len(word)-len(rest)+1)
+		return nil, fmt.Errorf("the storey must be decimal digits only (0 or more), but has %q at position %d",
+			variants.Excerpt(rest), len(word)-len(rest)+1)
 	}
 	if len(word) > maxDigits {
 		return nil, fmt.Errorf("the storey is too long; the limit is %s digits", humanize.Comma(maxDigits))

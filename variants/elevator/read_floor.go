@@ -11,6 +11,12 @@ import (
 	"puzzlebench/variants"
 )
 
-var readFloor = variant{Name: "read-floor", Label: "just reading the digits", Role: variants.Floor, MaxSize: maxDigits, Solve: countFives}
+var readFloor = variant{
+	Name:    "read-floor",
+	Label:   "just reading the digits",
+	Role:    variants.Floor,
+	MaxSize: maxDigits,
+	Solve:   countFives,
+}
 
 func countFives(s storey) int { return bytes.Count(s, []byte{'5'}) }

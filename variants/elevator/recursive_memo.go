@@ -1,6 +1,7 @@
 // The same recursion, remembering the answer for each position and carry.
 //
-// Cost: O(digits) time. The recursion is as deep as the number is long, so most of its memory is stack, which B/op does not show.
+// Cost: O(digits) time.
+// The recursion is as deep as the number is long, so most of its memory is stack, which B/op does not show.
 
 package elevator
 

@@ -119,7 +119,8 @@ func (s *guidedSearch) surround(from, to uint32) (depth int, ended bool) {
 	return depth, false
 }
 
-// expand queues the neighbours of a number, and returns the fewest digits in which it differs from a prime of the perimeter.
+// expand queues the neighbours of a number, and returns the fewest digits in
+// which it differs from a prime of the perimeter.
 func (s *guidedSearch) expand(at waiting) (nearest int) {
 	// within[k] is the primes that differ from it in k digits at most.
 	var digits [maxDigits]uint32
@@ -140,7 +141,10 @@ func (s *guidedSearch) expand(at waiting) (nearest int) {
 	}
 	bound := int(at.steps) + nearest
 	queues := [3]*[]waiting{&s.open[bound%3], &s.open[(bound+1)%3], &s.open[(bound+2)%3]}
-	for place, value := 0, uint32(1); place < s.digits && (place == 0 || markShift[digits[0]] >= 0); place, value = place+1, value*10 {
+	for place, value := 0, uint32(1); place < s.digits; place, value = place+1, value*10 {
+		if place > 0 && markShift[digits[0]] < 0 {
+			break
+		}
 		// A new digit brings it nearer to the primes that have that digit, and further from those that had the old one.
 		keeps := within[nearest] &^ s.having[place][digits[place]]
 		cleared := at.number - digits[place]*value
@@ -160,5 +164,8 @@ func (s *guidedSearch) expand(at waiting) (nearest int) {
 func countAStar(in input) variants.Counts {
 	var search guidedSearch
 	search.run(in)
-	return variants.Counts{"prime-tests": float64(search.tests), "perimeter": float64(bits.OnesCount64(search.perimeter))}
+	return variants.Counts{
+		"prime-tests": float64(search.tests),
+		"perimeter":   float64(bits.OnesCount64(search.perimeter)),
+	}
 }

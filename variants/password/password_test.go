@@ -66,7 +66,11 @@ func TestLargeInputsAndTheirPaths(t *testing.T) {
 		digits := rapid.Int64Range(3, 5).Draw(t, "digits")
 		anyPassword := rapid.Int32Range(powerOfTen(digits-1), powerOfTen(digits)-1)
 		prime := rapid.SampledFrom(graphs[digits].primes)
-		in := input{rapid.OneOf(prime, anyPassword).Draw(t, "from"), rapid.OneOf(prime, prime, anyPassword).Draw(t, "to"), digits}
+		in := input{
+			rapid.OneOf(prime, anyPassword).Draw(t, "from"),
+			rapid.OneOf(prime, prime, anyPassword).Draw(t, "to"),
+			digits,
+		}
 		want := oracle(in)
 		for _, v := range definition().Variants {
 			solve := v.Solve
@@ -100,7 +104,8 @@ func replay(t *rapid.T, in input, steps int) {
 				changed++
 			}
 		}
-		if v, _ := strconv.Atoi(password); changed != 1 || len(password) != int(in.digits) || !isPrimeByTrial(int32(v)) {
+		v, _ := strconv.Atoi(password)
+		if changed != 1 || len(password) != int(in.digits) || !isPrimeByTrial(int32(v)) {
 			t.Fatalf("%q goes wrong at %s", text, password)
 		}
 	}

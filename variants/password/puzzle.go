@@ -40,18 +40,46 @@ func Puzzle() variants.Puzzle { return definition() }
 func definition() *variants.Definition[input] {
 	return &variants.Definition[input]{
 		Facts: variants.Facts{
-			Name: "password", Title: "Prime password", Arguments: "FROM TO",
-			Summary: "The fewest one-digit changes from one password to another, through primes only.",
-			SizeKey: "digits", SizeLabel: "Password digits", SizeIsExponent: true,
-			Element: "possible password", Elements: func(digits int64) int64 { return int64(powerOfTen(digits) / 10 * 9) },
-			Sizes: []int64{2, 3, 4, 5, 6, 7}, QuickSizes: []int64{2, 3, 4, 5}, HeadlineSizes: []int64{3, 6},
-			Profiled: []string{"string-digits", "trial-division", "bfs-bidirectional"},
-			Baseline: "bfs-index", Default: "bfs-bidirectional",
+			Name:           "password",
+			Title:          "Prime password",
+			Arguments:      "FROM TO",
+			Summary:        "The fewest one-digit changes from one password to another, through primes only.",
+			SizeKey:        "digits",
+			SizeLabel:      "Password digits",
+			SizeIsExponent: true,
+			Element:        "possible password",
+			Elements:       func(digits int64) int64 { return int64(powerOfTen(digits) / 10 * 9) },
+			Sizes:          []int64{2, 3, 4, 5, 6, 7},
+			QuickSizes:     []int64{2, 3, 4, 5},
+			HeadlineSizes:  []int64{3, 6},
+			Profiled:       []string{"string-digits", "trial-division", "bfs-bidirectional"},
+			Baseline:       "bfs-index",
+			Default:        "bfs-bidirectional",
 			Comparisons: []variants.Comparison{
-				{Name: "costs", Question: "What do strings and trial division cost?", Baseline: "bfs-index", Variants: []string{"string-digits", "trial-division", "bfs-index"}},
-				{Name: "queue", Question: "Which queue?", Baseline: "bfs-index", Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"}},
-				{Name: "fastest", Question: "How fast can it go?", Baseline: "string-digits", Variants: []string{"string-digits", "trial-division", "bfs-index", "bfs-bidirectional", "a-star"}},
-				{Name: "prepared", Question: "When does building the graph pay?", Baseline: "bfs-index", Variants: []string{"bfs-index", "bfs-bidirectional", "prepared-build", "prepared-query"}},
+				{
+					Name:     "costs",
+					Question: "What do strings and trial division cost?",
+					Baseline: "bfs-index",
+					Variants: []string{"string-digits", "trial-division", "bfs-index"},
+				},
+				{
+					Name:     "queue",
+					Question: "Which queue?",
+					Baseline: "bfs-index",
+					Variants: []string{"bfs-shift", "bfs-reslice", "bfs-index", "bfs-ring"},
+				},
+				{
+					Name:     "fastest",
+					Question: "How fast can it go?",
+					Baseline: "string-digits",
+					Variants: []string{"string-digits", "trial-division", "bfs-index", "bfs-bidirectional", "a-star"},
+				},
+				{
+					Name:     "prepared",
+					Question: "When does building the graph pay?",
+					Baseline: "bfs-index",
+					Variants: []string{"bfs-index", "bfs-bidirectional", "prepared-build", "prepared-query"},
+				},
 			},
 		},
 		Variants: []variant{
@@ -106,7 +134,8 @@ func parse(args []string) (input, error) {
 	for i, word := range args {
 		value, err := strconv.ParseUint(word, 10, 31)
 		if err != nil || len(word) < minDigits || len(word) > maxDigits {
-			return input{}, fmt.Errorf("a password must be %d to %d decimal digits, not %q", minDigits, maxDigits, variants.Excerpt(word))
+			return input{}, fmt.Errorf("a password must be %d to %d decimal digits, not %q",
+				minDigits, maxDigits, variants.Excerpt(word))
 		}
 		if strings.HasPrefix(word, "0") {
 			return input{}, fmt.Errorf("password %q has a leading zero; the first digit must be 1 to 9", word)
@@ -114,7 +143,8 @@ func parse(args []string) (input, error) {
 		values[i] = int32(value)
 	}
 	if len(args[0]) != len(args[1]) {
-		return input{}, fmt.Errorf("the passwords must have the same length, but have %d and %d digits", len(args[0]), len(args[1]))
+		return input{}, fmt.Errorf("the passwords must have the same length, but have %d and %d digits",
+			len(args[0]), len(args[1]))
 	}
 	return input{values[0], values[1], int64(len(args[0]))}, nil
 }

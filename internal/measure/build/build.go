@@ -141,7 +141,8 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	if err != nil {
 		return nil, err
 	}
-	// Go allows no overlay in the module cache. And if the fault is the user's, this gives the compiler's words for it alone.
+	// Go allows no overlay in the module cache.
+	// And if the fault is the user's, this gives the compiler's words for it alone.
 	for _, binary.overlay = range append(attempts, files) {
 		if binary.Path, err = b.link(ctx, binary, ""); err == nil {
 			break
@@ -153,7 +154,8 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	content, err := os.ReadFile(binary.Path)
 	binary.Identity = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(content, runTimeSettings(spec.env))))
 	// As under go test, a benchmark that calls go gets the toolchain that built it.
-	binary.Env = append(slices.Clone(spec.env), "PATH="+filepath.Join(spec.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	binary.Env = append(slices.Clone(spec.env),
+		"PATH="+filepath.Join(spec.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return binary, err
 }
 

@@ -18,7 +18,8 @@ func TestSettingsArePublishedWithoutFoldersOrSecrets(t *testing.T) {
 
 func TestWithKeepsQuotedWordsWhole(t *testing.T) {
 	spec, err := parseWith(`no  checks: GOGC=off --gcflags="-N -l" -race`)
-	if err != nil || spec.Name != "no checks" || spec.Setting("GOGC") != "off" || !slices.Equal(spec.flags, []string{"-gcflags=-N -l", "-race"}) {
+	if err != nil || spec.Name != "no checks" || spec.Setting("GOGC") != "off" ||
+		!slices.Equal(spec.flags, []string{"-gcflags=-N -l", "-race"}) {
 		t.Errorf("got %+v, %v", spec, err)
 	}
 }

@@ -40,7 +40,10 @@ func (c command) run(ctx context.Context, program string, args ...string) ([]byt
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("this needs the %s command, which is not on PATH", program)
 	case err != nil:
-		return nil, &commandError{program + " " + args[0], cmp.Or(strings.TrimSpace(complaints.String()+string(text)), err.Error())}
+		return nil, &commandError{
+			program + " " + args[0],
+			cmp.Or(strings.TrimSpace(complaints.String()+string(text)), err.Error()),
+		}
 	}
 	return text, nil
 }

@@ -13,8 +13,10 @@ import (
 
 var (
 	// buildVariables change what is compiled, and nothing at run time.
-	buildVariables = strings.Fields("GOFLAGS GOEXPERIMENT GOTOOLCHAIN CGO_ENABLED GOFIPS140 GOAMD64 GOARM64 GOARM GO386 GOPPC64 GORISCV64")
-	runVariables   = strings.Fields("GOGC GOMEMLIMIT GODEBUG GOMAXPROCS")
+	buildVariables = strings.Fields(
+		"GOFLAGS GOEXPERIMENT GOTOOLCHAIN CGO_ENABLED GOFIPS140 GOAMD64 GOARM64 GOARM GO386 GOPPC64 GORISCV64",
+	)
+	runVariables = strings.Fields("GOGC GOMEMLIMIT GODEBUG GOMAXPROCS")
 )
 
 func runTimeSettings(env []string) []string {
@@ -31,7 +33,10 @@ func Environment(ctx context.Context, building bool) map[string]string {
 		env[name] = os.Getenv(name)
 	}
 	if building {
-		text, _ := command{}.run(ctx, "go", append([]string{"env", "-json"}, buildVariables...)...) // building will report a broken go command
+		text, _ := command{}.run(
+			ctx,
+			"go",
+			append([]string{"env", "-json"}, buildVariables...)...) // building will report a broken go command
 		_ = json.Unmarshal(text, &env)
 	} else if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
@@ -49,7 +54,9 @@ func Environment(ctx context.Context, building bool) map[string]string {
 
 var (
 	folders = regexp.MustCompile(`(^|[\s=,'"])(?:[A-Za-z]:|~)?[/\\](?:[^\s,'"]*[/\\])?`)
-	secrets = regexp.MustCompile(`(?i)((?:token|secret|passw|credential|api_?key|auth|dsn)[\w.-]*[= ]|-X[= ]\S+?=|//)[^\s,'"]+`)
+	secrets = regexp.MustCompile(
+		`(?i)((?:token|secret|passw|credential|api_?key|auth|dsn)[\w.-]*[= ]|-X[= ]\S+?=|//)[^\s,'"]+`,
+	)
 )
 
 // Publishable takes folders and what may be secret out of a setting, since run.json is meant to be published.

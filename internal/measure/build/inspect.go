@@ -90,7 +90,8 @@ func Assembly(ctx context.Context, binary string, functions []string) (map[strin
 	for _, function := range functions {
 		patterns = append(patterns, regexp.QuoteMeta(function))
 	}
-	text, err := command{}.run(ctx, "go", "tool", "objdump", "-s", "^("+strings.Join(patterns, "|")+`)(\.abi0)?$`, binary)
+	text, err := command{}.run(ctx, "go", "tool", "objdump", "-s", "^("+strings.Join(patterns, "|")+`)(\.abi0)?$`,
+		binary)
 	listings := map[string]string{}
 	for listing := range strings.SplitSeq("\n"+string(text), "\nTEXT ") {
 		header, body, _ := strings.Cut(listing, "\n")

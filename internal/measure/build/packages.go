@@ -29,7 +29,8 @@ type Package struct {
 	From string
 }
 
-// locate says where to run the go command for a pattern. A folder is listed from within, so it may be a module of its own.
+// locate says where to run the go command for a pattern.
+// A folder is listed from within, so it may be a module of its own.
 func locate(pattern string) (dir, within string) {
 	folder, all := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 	sources, _ := filepath.Glob(filepath.Join(folder, "*.go"))
@@ -61,7 +62,11 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 	var packages []Package
 	for _, pattern := range patterns {
 		from, within := locate(pattern)
-		args := slices.Concat([]string{"list", "-json=ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error"}, flags, []string{"--", within})
+		args := slices.Concat(
+			[]string{"list", "-json=ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error"},
+			flags,
+			[]string{"--", within},
+		)
 		listing, err := b.goCommand(spec, from).run(ctx, "go", args...)
 		if err != nil {
 			return nil, err
@@ -92,8 +97,10 @@ func benchmarksOf(p Package, files overlay) (found []benchmark) {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
 		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 		for _, declaration := range file.Decls {
-			if f, ok := declaration.(*ast.FuncDecl); ok && f.Recv == nil && isBenchmark(f.Name.Name) && int(f.End()) <= len(text)+1 {
-				found = append(found, benchmark{f.Name.Name, name, string(text[f.Pos()-1 : f.End()-1]), i >= len(p.TestGoFiles)})
+			f, ok := declaration.(*ast.FuncDecl)
+			if ok && f.Recv == nil && isBenchmark(f.Name.Name) && int(f.End()) <= len(text)+1 {
+				found = append(found,
+					benchmark{f.Name.Name, name, string(text[f.Pos()-1 : f.End()-1]), i >= len(p.TestGoFiles)})
 			}
 		}
 	}

@@ -42,7 +42,11 @@ func blobsOf(ctx context.Context, repository, commit string) ([]blob, error) {
 		case isRepository(path):
 			inner, err := blobsOf(ctx, path, fields[2])
 			if err != nil {
-				return nil, fmt.Errorf("the submodule %s lacks its commit %.12s; git submodule foreach git fetch may bring it", name, fields[2])
+				return nil, fmt.Errorf(
+					"the submodule %s lacks its commit %.12s; git submodule foreach git fetch may bring it",
+					name,
+					fields[2],
+				)
 			}
 			blobs = append(blobs, inner...)
 		}
@@ -132,7 +136,10 @@ func writeBlobs(ctx context.Context, blobs []blob, destination func(blob) string
 		for ; n < min(batch, len(blobs)) && blobs[n].repository == blobs[0].repository; n++ {
 			hashes += blobs[n].hash + "\n"
 		}
-		rest, err := command{dir: blobs[0].repository, stdin: strings.NewReader(hashes)}.run(ctx, "git", "cat-file", "--batch")
+		rest, err := command{
+			dir:   blobs[0].repository,
+			stdin: strings.NewReader(hashes),
+		}.run(ctx, "git", "cat-file", "--batch")
 		if err != nil {
 			return err
 		}
@@ -180,8 +187,10 @@ func (b *Builder) export(ctx context.Context, spec *Spec, dir string) (string, e
 			return "", err
 		}
 		// Links go last, so that nothing is written through one.
-		slices.SortStableFunc(blobs, func(x, y blob) int { return cmp.Compare(strconv.FormatBool(x.link), strconv.FormatBool(y.link)) })
-		err = writeBlobs(ctx, blobs, func(f blob) string { return filepath.Join(spec.exported, strings.TrimPrefix(f.path, spec.root)) })
+		slices.SortStableFunc(blobs,
+			func(x, y blob) int { return cmp.Compare(strconv.FormatBool(x.link), strconv.FormatBool(y.link)) })
+		err = writeBlobs(ctx, blobs,
+			func(f blob) string { return filepath.Join(spec.exported, strings.TrimPrefix(f.path, spec.root)) })
 		if err != nil {
 			return "", err
 		}
@@ -203,7 +212,11 @@ func withTodaysBenchmarks(spec *Spec, then, today Package) []attempt {
 		holdsBenchmarks[b.file] = true
 	}
 	var attempts []attempt
-	for _, fromToday := range []func(string) bool{func(string) bool { return true }, func(name string) bool { return holdsBenchmarks[name] }} {
+	choices := []func(string) bool{
+		func(string) bool { return true },
+		func(name string) bool { return holdsBenchmarks[name] },
+	}
+	for _, fromToday := range choices {
 		a := attempt{then, maps.Clone(spec.files)}
 		mix := func(old, now []string) []string {
 			for _, name := range slices.Concat(old, now) {
@@ -212,9 +225,11 @@ func withTodaysBenchmarks(spec *Spec, then, today Package) []attempt {
 				}
 			}
 			fromThen := func(name string) bool { return !fromToday(name) }
-			return slices.Concat(slices.DeleteFunc(slices.Clone(old), fromToday), slices.DeleteFunc(slices.Clone(now), fromThen))
+			return slices.Concat(slices.DeleteFunc(slices.Clone(old), fromToday),
+				slices.DeleteFunc(slices.Clone(now), fromThen))
 		}
-		a.pkg.TestGoFiles, a.pkg.XTestGoFiles = mix(then.TestGoFiles, today.TestGoFiles), mix(then.XTestGoFiles, today.XTestGoFiles)
+		a.pkg.TestGoFiles, a.pkg.XTestGoFiles = mix(then.TestGoFiles, today.TestGoFiles),
+			mix(then.XTestGoFiles, today.XTestGoFiles)
 		// A test may embed its data, which must then be today's too.
 		maps.DeleteFunc(a.files, func(path, _ string) bool {
 			return strings.HasPrefix(path, filepath.Join(then.Dir, "testdata")+string(filepath.Separator))
@@ -227,7 +242,8 @@ func withTodaysBenchmarks(spec *Spec, then, today Package) []attempt {
 // differing names the benchmark functions that both sides have, with other text.
 func differing(then, today []benchmark) (names []string) {
 	for _, old := range then {
-		if slices.ContainsFunc(today, func(now benchmark) bool { return now.name == old.name && now.text != old.text }) {
+		if slices.ContainsFunc(today,
+			func(now benchmark) bool { return now.name == old.name && now.text != old.text }) {
 			names = append(names, strings.TrimPrefix(old.name, "Benchmark"))
 		}
 	}

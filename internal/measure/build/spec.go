@@ -63,7 +63,12 @@ func Resolve(ctx context.Context, patterns, against, with []string) ([]*Spec, er
 	names := map[string]bool{}
 	for _, spec := range specs {
 		if names[spec.Name] {
-			return nil, fmt.Errorf("two builds are named %q; the working tree is %q, and each --against and --with needs a name of its own", spec.Name, record.TreeBuild)
+			return nil, fmt.Errorf(
+				"two builds are named %q; the working tree is %q, "+
+					"and each --against and --with needs a name of its own",
+				spec.Name,
+				record.TreeBuild,
+			)
 		}
 		names[spec.Name] = true
 	}
@@ -75,7 +80,9 @@ var (
 	// A word may have quoted parts, as in -gcflags="-N -l".
 	word      = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
 	quoted    = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
-	buildFlag = regexp.MustCompile(`^--?(?:(?:race|msan|asan|trimpath|cover|linkshared)(?:=\w+)?|(?:gcflags|asmflags|ldflags|tags|pgo|buildmode|mod|modfile|covermode|coverpkg)=.*)$`)
+	buildFlag = regexp.MustCompile(
+		`^--?(?:(?:race|msan|asan|trimpath|cover|linkshared)(?:=\w+)?|(?:gcflags|asmflags|ldflags|tags|pgo|buildmode|mod|modfile|covermode|coverpkg)=.*)$`,
+	)
 )
 
 func parseWith(typed string) (*Spec, error) {
@@ -98,7 +105,10 @@ func parseWith(typed string) (*Spec, error) {
 		case variable.MatchString(setting):
 			spec.env = append(spec.env, setting)
 		case !buildFlag.MatchString(setting):
-			return nil, fmt.Errorf("%q is neither KEY=VALUE nor a flag of go build such as -gcflags=-B, -tags=purego or -pgo=cpu.pprof", setting)
+			return nil, fmt.Errorf(
+				"%q is neither KEY=VALUE nor a flag of go build such as -gcflags=-B, -tags=purego or -pgo=cpu.pprof",
+				setting,
+			)
 		default:
 			flag, err := withAbsolutePath("-" + strings.TrimLeft(setting, "-"))
 			if err != nil {
@@ -146,10 +156,15 @@ func revisionsOf(ctx context.Context, dir, typed string) ([]*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	listing, err := git(ctx, root, "rev-list", "--reverse", "--first-parent", "--abbrev-commit", first.Commit+".."+last.Commit)
+	listing, err := git(ctx, root, "rev-list", "--reverse", "--first-parent", "--abbrev-commit",
+		first.Commit+".."+last.Commit)
 	commits := strings.Fields(listing)
 	if err != nil || len(commits) == 0 || len(commits) > mostCommits {
-		return nil, cmp.Or(err, fmt.Errorf("--against %q has %d commits; a range must have 1 to %d, and name the older end first", typed, len(commits), mostCommits))
+		return nil, cmp.Or(
+			err,
+			fmt.Errorf("--against %q has %d commits; a range must have 1 to %d, and name the older end first",
+				typed, len(commits), mostCommits),
+		)
 	}
 	specs := []*Spec{first}
 	for _, commit := range commits {
@@ -176,5 +191,8 @@ func revision(ctx context.Context, root, name string) (*Spec, error) {
 	}
 	subject, err := git(ctx, root, "log", "-1", "--no-show-signature", "--format=%s", commit, "--")
 	name = strings.Join(strings.Fields(name), " ")
-	return &Spec{Build: record.Build{Name: name, Commit: commit, Subject: record.Printable(subject)}, root: filepath.FromSlash(root)}, err
+	return &Spec{
+		Build: record.Build{Name: name, Commit: commit, Subject: record.Printable(subject)},
+		root:  filepath.FromSlash(root),
+	}, err
 }

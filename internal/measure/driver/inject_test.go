@@ -44,7 +44,8 @@ func BenchmarkA(outer *testing.B) {
 
 func TestA(b *testing.T) { b.Run("a", nil) }
 `
-	want := strings.NewReplacer(`outer.Run("a"`, `puzzlebench_Run(outer, "a"`, `b.Run(name`, `puzzlebench_Run(b, name`).Replace(source)
+	want := strings.NewReplacer(`outer.Run("a"`, `puzzlebench_Run(outer, "a"`, `b.Run(name`, `puzzlebench_Run(b, name`).
+		Replace(source)
 	if got := string(Reroute([]byte(source), true)); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -20,7 +20,8 @@ func Run(b *testing.B, name string, benchmark func(*testing.B)) bool {
 	return b.Run(name, func(b *testing.B) { serving.enter(b, benchmark) })
 }
 
-// enter is called in place of a benchmark's function, just after package testing has collected garbage and started the timer.
+// enter is called in place of a benchmark's function, just after package
+// testing has collected garbage and started the timer.
 func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
 	if b.Name() != s.leaf {
 		benchmark(b)
@@ -77,7 +78,8 @@ func (s *server) serveGlimpses(b *testing.B, benchmark func(*testing.B)) bool {
 		benchmark(b)
 		took := b.Elapsed()
 		// Clean-ups are for package testing to run, and a time of the benchmark's own making is not the timer's.
-		s.blind = b.Failed() || inside.cleanups.Len() > 0 || inside.reported.MapIndex(reflect.ValueOf("ns/op")).IsValid()
+		s.blind = b.Failed() || inside.cleanups.Len() > 0 ||
+			inside.reported.MapIndex(reflect.ValueOf("ns/op")).IsValid()
 		return float64(took) / float64(iterations), !s.blind
 	}
 	for s.running && s.request.Relay.Laps > 0 {
@@ -138,7 +140,7 @@ func settable(field reflect.Value) reflect.Value {
 
 // rewind prepares for a call in which a b.N loop runs n times, and b.Loop count times.
 func (i insides) rewind(n, count int) {
-	i.b.N = n
+	i.b.N = n //nolint:staticcheck // here the driver stands in for package testing
 	i.count.SetInt(int64(count))
 	if i.loop.IsValid() {
 		i.loop.Set(reflect.Zero(i.loop.Type()))

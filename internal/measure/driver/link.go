@@ -37,7 +37,8 @@ type Request struct {
 	Profile Profile
 }
 
-// Profile asks for a CPU profile at so many samples a second, or for an allocation profile with a sample every so many bytes.
+// Profile asks for a CPU profile at so many samples a second, or for an
+// allocation profile with a sample every so many bytes.
 type Profile struct {
 	Path         string
 	Hertz, Bytes int
@@ -50,7 +51,8 @@ type Reply struct {
 	Continuous bool
 	// Result is a line of benchmark output from the iteration count on. It is empty if the case gave none.
 	Result string
-	// Relayed stands in place of a Result. Glimpses are then the nanoseconds of a call in each lap, if the relay was finished.
+	// Relayed stands in place of a Result.
+	// Glimpses are then the nanoseconds of a call in each lap, if the relay was finished.
 	Relayed  bool
 	Glimpses []float64
 	Wall     time.Duration
@@ -97,7 +99,8 @@ var stopwatch = func() *testing.B {
 	return b
 }()
 
-// Now is the time since the process started. It has package testing's clock, since time.Now ticks too seldom on Windows to time a turn.
+// Now is the time since the process started.
+// It has package testing's clock, since time.Now ticks too seldom on Windows to time a turn.
 func Now() time.Duration { return stopwatch.Elapsed() }
 
 // scatter leaves a few objects of every small size on the heap. Otherwise a case's data would lie at the

@@ -53,7 +53,10 @@ func Warnings() []string {
 
 func governorWarnings(governor string) []string {
 	if governor == "powersave" || governor == "conservative" || governor == "ondemand" {
-		return []string{fmt.Sprintf("the CPU governor is %q, so the clock speed may vary; \"performance\" gives steadier times", governor)}
+		return []string{
+			fmt.Sprintf("the CPU governor is %q, so the clock speed may vary; \"performance\" gives steadier times",
+				governor),
+		}
 	}
 	return nil
 }

@@ -18,7 +18,10 @@ func WatchLoad() func() string { return func() string { return "" } }
 
 // Warnings are the doubts that the machine's settings raise.
 func Warnings() []string {
-	return []string{"on " + runtime.GOOS + ", machine load, the CPU governor and a package's peak memory are not read, and --memory-limit is not enforced"}
+	return []string{
+		"on " + runtime.GOOS + ", machine load, the CPU governor and a package's peak memory are not read, " +
+			"and --memory-limit is not enforced",
+	}
 }
 
 // CPUTime is what a process has used, or 0 if that cannot be read.

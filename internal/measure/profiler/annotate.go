@@ -109,12 +109,14 @@ func isConstant(expression string) bool {
 
 func (d *digest) addAssembly(ctx context.Context) {
 	const most, leastShare = 5, 0.05
-	hottest := slices.SortedFunc(maps.Keys(d.compiled), func(a, b string) int { return cmp.Or(cmp.Compare(d.compiled[b], d.compiled[a]), cmp.Compare(a, b)) })
+	hottest := slices.SortedFunc(maps.Keys(d.compiled),
+		func(a, b string) int { return cmp.Or(cmp.Compare(d.compiled[b], d.compiled[a]), cmp.Compare(a, b)) })
 	if len(hottest) == 0 {
 		return
 	}
 	least := leastShare * d.compiled[hottest[0]]
-	hottest = slices.DeleteFunc(hottest[:min(len(hottest), most)], func(name string) bool { return d.compiled[name] < least })
+	hottest = slices.DeleteFunc(hottest[:min(len(hottest), most)],
+		func(name string) bool { return d.compiled[name] < least })
 	listings, err := build.Assembly(ctx, d.subject.Program.Binary, hottest)
 	if err != nil {
 		d.Remarks = append(d.Remarks, "There is no assembly, since go tool objdump failed.")

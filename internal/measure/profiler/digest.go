@@ -134,13 +134,15 @@ func (d *digest) timedPart(frames []frame) []frame {
 			return nil
 		}
 	}
-	if i := slices.IndexFunc(frames, func(f frame) bool { return d.isOwn(f) && within(d.source(f).loops, f.line) }); i >= 0 {
+	i := slices.IndexFunc(frames, func(f frame) bool { return d.isOwn(f) && within(d.source(f).loops, f.line) })
+	if i >= 0 {
 		return frames[i:]
 	}
 	// A goroutine that the benchmark started has no sign of the loop, and is taken to be part of it.
 	byTesting := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).runN" })
 	beforeAll := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "runtime.main" })
-	if beforeAll || byTesting && d.loops || slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).Run" }) {
+	if beforeAll || byTesting && d.loops ||
+		slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).Run" }) {
 		return nil
 	}
 	return frames[first:]
@@ -215,7 +217,8 @@ func (d *digest) addTime(cpu *profile.Profile, p *pass) (samples int64) {
 
 // addBytes also drops from the profile what the timed loop did not allocate.
 func (d *digest) addBytes(allocations *profile.Profile, p *pass, allocates bool) {
-	column := slices.IndexFunc(allocations.SampleType, func(t *profile.ValueType) bool { return t.Type == "alloc_space" })
+	column := slices.IndexFunc(allocations.SampleType,
+		func(t *profile.ValueType) bool { return t.Type == "alloc_space" })
 	allocations.Sample = slices.DeleteFunc(allocations.Sample, func(sample *profile.Sample) bool {
 		timed := d.timedPart(framesOf(sample))
 		if timed == nil || !allocates {

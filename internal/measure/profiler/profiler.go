@@ -76,7 +76,14 @@ type pass struct {
 
 func newPass(s Subject, options Options, asked driver.Profile) *pass {
 	asked.Path = filepath.Join(options.Scratch, "profile-"+rand.Text())
-	spec := worker.Spec{Program: s.Program, Name: s.Name, Procs: s.Procs, CaseEnv: s.Env, Limits: options.Limits, Profile: asked}
+	spec := worker.Spec{
+		Program: s.Program,
+		Name:    s.Name,
+		Procs:   s.Procs,
+		CaseEnv: s.Env,
+		Limits:  options.Limits,
+		Profile: asked,
+	}
 	return &pass{Subject: s, worker: worker.New(spec), path: asked.Path, next: 1}
 }
 
@@ -102,7 +109,8 @@ func (p *pass) take(ctx context.Context, length time.Duration) error {
 	wanted := max(float64(length), min(4*(float64(sample.Wall)-timed), float64(time.Second)))
 	growth := min(wanted/max(timed, 1), mostGrowth)
 	// But where the clock has followed the count, what is not timed is part of each iteration.
-	if before.Iterations > 0 && n >= 4*float64(before.Iterations) && sample.Wall > 3*before.Wall && sample.Wall > length {
+	if before.Iterations > 0 && n >= 4*float64(before.Iterations) && sample.Wall > 3*before.Wall &&
+		sample.Wall > length {
 		p.steady = timed < float64(sample.Wall)/4
 	}
 	if sample.Wall > length && timed < float64(sample.Wall)/4 && n < mostGrowth {
@@ -158,7 +166,8 @@ func Profile(ctx context.Context, subjects []Subject, options Options) ([]Result
 		if behind.spent >= options.Duration {
 			break
 		}
-		// A turn spans many ticks of the profiler and several collections, and still few changes of the machine's speed.
+		// A turn spans many ticks of the profiler and several collections, and
+		// still few changes of the machine's speed.
 		length := 30 * time.Millisecond
 		if behind.Program.Driver == worker.NoDriver {
 			length = options.Duration

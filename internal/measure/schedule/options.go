@@ -169,7 +169,8 @@ func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
 		return
 	}
 	level := lowest(members)
-	if level < enough || level >= stats.MostRounds || s.settings.Layouts > 1 && level >= roundsPerLayout*s.settings.Layouts {
+	if level < enough || level >= stats.MostRounds ||
+		s.settings.Layouts > 1 && level >= roundsPerLayout*s.settings.Layouts {
 		return
 	}
 	pairs, squares := s.pairs(members), 0.0

@@ -48,13 +48,15 @@ func TestEveryStepTakesEveryPositionEquallyOften(t *testing.T) {
 		for i := range plan.Groups[0].Steps {
 			plan.Groups[0].Steps[i].Rounds = 2 * n
 		}
-		rounds := play(New(plan, record.Settings{Rounds: 2 * n, Seed: 3}, &record.File{}), 0, func(string) float64 { return 1 })
+		rounds := play(New(plan, record.Settings{Rounds: 2 * n, Seed: 3}, &record.File{}), 0,
+			func(string) float64 { return 1 })
 		for _, round := range rounds {
 			for position, step := range round.Turns()[:n] {
 				taken[fmt.Sprint(round.Steps[step].Name, position)]++
 			}
 		}
-		if counts := slices.Collect(maps.Values(taken)); len(rounds) != 2*n || slices.Min(counts) != 2 || slices.Max(counts) != 2 {
+		counts := slices.Collect(maps.Values(taken))
+		if len(rounds) != 2*n || slices.Min(counts) != 2 || slices.Max(counts) != 2 {
 			t.Errorf("of %d steps in %d rounds: %v", n, len(rounds), taken)
 		}
 	}
@@ -85,7 +87,8 @@ func TestOwedRoundsAreRunWithTheirPartnersWhateverTheBudget(t *testing.T) {
 	plan := planOf([]string{"slow", "quick"}, []string{"other"})
 	plan.Groups[0].Steps[0] = record.Step{Name: "slow", Rounds: 6, Turns: 1, Seconds: 10, TurnSeconds: 10}
 	counts := map[string]int{}
-	play(New(plan, record.Settings{}, &record.File{}), time.Second, func(name string) float64 { counts[name]++; return 1 })
+	play(New(plan, record.Settings{}, &record.File{}), time.Second,
+		func(name string) float64 { counts[name]++; return 1 })
 	if !maps.Equal(counts, map[string]int{"slow": 6, "quick": 6, "other": 1}) {
 		t.Errorf("got %v", counts)
 	}
@@ -117,14 +120,16 @@ func TestAShortBudgetFavoursTheHeadlines(t *testing.T) {
 func TestLeadingCurvesGetTheirIntervalsFirst(t *testing.T) {
 	plan, counts := planOf([]string{"side"}, []string{"leading"}), map[string]int{}
 	plan.Groups[1].Leading = true
-	play(New(plan, record.Settings{}, &record.File{}), 85*time.Millisecond, func(name string) float64 { counts[name]++; return 1 })
+	play(New(plan, record.Settings{}, &record.File{}), 85*time.Millisecond,
+		func(name string) float64 { counts[name]++; return 1 })
 	if !maps.Equal(counts, map[string]int{"leading": 6, "side": 2}) {
 		t.Errorf("got %v", counts)
 	}
 }
 
 func TestRoundsOfDifferentGroupsNeverShareANumber(t *testing.T) {
-	rounds := play(New(planOf([]string{"small"}, []string{"large"}), record.Settings{}, &record.File{}), time.Second, func(string) float64 { return 1 })
+	rounds := play(New(planOf([]string{"small"}, []string{"large"}), record.Settings{}, &record.File{}), time.Second,
+		func(string) float64 { return 1 })
 	numbers := map[int]bool{}
 	for _, round := range rounds {
 		numbers[round.Number] = true

@@ -82,8 +82,10 @@ func predict(c Case, smaller []*estimate) time.Duration {
 	if len(smaller) > 1 {
 		if before := smaller[len(smaller)-2]; before.Size > 0 && before.Size < last.Size {
 			seen := max(perCall(last)/perCall(before), 1)
-			// Noise between two close sizes makes a wild exponent, so growth past quadratic is believed only as far as it was seen.
-			growth = min(math.Pow(growth, math.Log(seen)/math.Log(last.Size/before.Size)), max(growth*growth, seen*seen))
+			// Noise between two close sizes makes a wild exponent, so growth past
+			// quadratic is believed only as far as it was seen.
+			growth = min(math.Pow(growth, math.Log(seen)/math.Log(last.Size/before.Size)),
+				max(growth*growth, seen*seen))
 		}
 	}
 	const longest = float64(1000 * time.Hour)

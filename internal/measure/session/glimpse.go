@@ -103,7 +103,8 @@ func (p *pilot) planGlimpses(group []*estimate, control *estimate, round time.Du
 		if len(near) == 1 && near[0] != control && p.options.Layouts <= 1 {
 			continue
 		}
-		longest := slices.MaxFunc(near, func(a, b *estimate) int { return cmp.Compare(a.glimpse.iterations, b.glimpse.iterations) }).glimpse
+		longest := slices.MaxFunc(near,
+			func(a, b *estimate) int { return cmp.Compare(a.glimpse.iterations, b.glimpse.iterations) }).glimpse
 		for _, e := range near {
 			e.glimpse = longest
 			e.glimpse.iterations = min(longest.iterations, e.turn.Iterations)

@@ -103,10 +103,15 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	return l.settle(turn)
 }
 
-// settle takes a short turn again, and keeps the quickest. A change of count also repeats the set-up, which the rounds will not.
+// settle takes a short turn again, and keeps the quickest.
+// A change of count also repeats the set-up, which the rounds will not.
 func (l *ladder) settle(turn worker.Sample) worker.Sample {
 	const repeats, short = 2, 12 * shortestTurn
-	for i := 0; i < repeats && l.timedPart(turn) < short && turn.Wall < min(l.left()/repeats, schedule.SlowTurn) && l.timed == 0; i++ {
+	for range repeats {
+		affordable := turn.Wall < min(l.left()/repeats, schedule.SlowTurn)
+		if l.timedPart(turn) >= short || !affordable || l.timed > 0 {
+			break
+		}
 		if again := l.take(worker.Turn{Iterations: turn.Iterations}); again.Wall < turn.Wall {
 			turn = again
 		}
@@ -138,7 +143,9 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 		longer := confirm(l.count(float64(turn.Iterations) * step))
 		step = float64(longer.Iterations) / float64(turn.Iterations)
 		growth := float64(longer.Wall) / float64(turn.Wall)
-		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn && l.timedPart(longer) < longer.Wall/4 && l.growsAgain(longer) {
+		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn &&
+			l.timedPart(longer) < longer.Wall/4 &&
+			l.growsAgain(longer) {
 			l.untimed = true
 			return turn
 		}
@@ -164,11 +171,13 @@ func (l *ladder) spanCollections(turn worker.Sample, heap driver.Heap) worker.Sa
 	perCollection := float64(heap.Runway) / (turn.Value(worker.Bytes) * l.calls) // iterations
 	between := perCollection * turn.PerOp() * l.calls
 	needed := collections * perCollection
-	if heap.Runway == 0 || l.untimed || float64(heap.Collection) < notableShare*between || needed <= float64(turn.Iterations) {
+	if heap.Runway == 0 || l.untimed || float64(heap.Collection) < notableShare*between ||
+		needed <= float64(turn.Iterations) {
 		return turn
 	}
 	if collections*between > float64(min(longRun, l.left()/8)) {
-		l.caution(record.Unchecked, "allocates, and its turns are too short to meet the collections that a long run would; raise --budget")
+		l.caution(record.Unchecked,
+			"allocates, and its turns are too short to meet the collections that a long run would; raise --budget")
 		return turn
 	}
 	return l.count(needed)
@@ -233,7 +242,8 @@ func (l *ladder) agree(short worker.Sample) worker.Sample {
 	for l.err == nil && l.timedPart(short) < longRun {
 		if short.Iterations >= mostIterations {
 			if l.timedPart(short) < longRun/10 { // under a tenth of a nanosecond an iteration
-				l.caution(record.IgnoresN, "takes no longer for more iterations, so its time per call means nothing; loop with b.Loop or b.N")
+				l.caution(record.IgnoresN,
+					"takes no longer for more iterations, so its time per call means nothing; loop with b.Loop or b.N")
 				return start
 			}
 			break
@@ -269,7 +279,8 @@ func (l *ladder) agree(short worker.Sample) worker.Sample {
 
 func (l *ladder) dependsOnCount(short, long worker.Sample) {
 	l.unsteady = true
-	l.caution(record.DependsOnN, "takes a time that depends on the iteration count (%s a call at %d, %s at %d); --benchtime Nx fixes the count",
+	l.caution(record.DependsOnN,
+		"takes a time that depends on the iteration count (%s a call at %d, %s at %d); --benchtime Nx fixes the count",
 		timeText(short.PerOp()), short.Iterations, timeText(long.PerOp()), long.Iterations)
 }
 
@@ -281,7 +292,8 @@ func (l *ladder) checkBytes(short, long worker.Sample) {
 	few, many := short.Value(worker.Bytes), long.Value(worker.Bytes)
 	difference := math.Abs(few - many)
 	if difference > max(notable, max(few, many)/3) && difference*float64(short.Iterations) > byTheRuntime {
-		l.caution(record.DependsOnN, "has a B/op that depends on the iteration count (%.0f at %d, %.0f at %d); --benchtime Nx fixes the count",
+		l.caution(record.DependsOnN,
+			"has a B/op that depends on the iteration count (%.0f at %d, %.0f at %d); --benchtime Nx fixes the count",
 			few, short.Iterations, many, long.Iterations)
 	}
 }
@@ -294,7 +306,8 @@ func (l *ladder) checkAgainstRamp(short worker.Sample) worker.Sample {
 	if agreed {
 		return short
 	}
-	if ramp := (worker.Turn{Timed: max(l.timedPart(short), 2*shortestTurn)}); short.PerOp() > long.PerOp() && short.Iterations > 1 {
+	ramp := worker.Turn{Timed: max(l.timedPart(short), 2*shortestTurn)}
+	if short.PerOp() > long.PerOp() && short.Iterations > 1 {
 		if _, agreed := l.tryRamp(ramp); agreed {
 			l.timed = ramp.Timed
 			return l.take(ramp)

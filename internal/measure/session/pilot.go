@@ -56,11 +56,17 @@ type pilot struct {
 }
 
 func (s *session) pilot(ctx context.Context) (*record.File, error) {
-	p := &pilot{session: s, estimates: map[record.Key]*estimate{}, outcomes: map[record.Key]record.Outcome{}, releasing: map[string]bool{}}
+	p := &pilot{
+		session:   s,
+		estimates: map[record.Key]*estimate{},
+		outcomes:  map[record.Key]record.Outcome{},
+		releasing: map[string]bool{},
+	}
 	for _, c := range s.Cases {
-		// Package testing collects before every turn, and the runtime then hands a small heap back to Linux. A long run faults it
-		// in again once, but a short turn would spend much of its time on that, so processes keep their pages. Code that takes
-		// a large part of Go's smallest heap in one call loses pages in a long run too, and its whole group is left to do so.
+		// Package testing collects before every turn, and the runtime then hands a small heap back to Linux. A
+		// long run faults it in again once, but a short turn would spend much of its time on that, so processes
+		// keep their pages. Code that takes a large part of Go's smallest heap in one call loses pages in a long
+		// run too, and its whole group is left to do so.
 		if c.Seen.Iterations == 0 || c.Seen.Value(worker.Bytes) >= hungry {
 			p.releasing[c.Group] = p.releasing[c.Group] || c.Outcome.Kind == ""
 		}
@@ -103,8 +109,12 @@ func (p *pilot) tryEssential(ctx context.Context) error {
 func (p *pilot) refuse(what string, cost time.Duration) error {
 	const margin = 1.3 // for the report's share, and for the next pilot to come out a little slower
 	needed := seconds(margin * (p.spent() + cost).Seconds())
-	return Refuse("--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, --filter or --quick",
-		Budget(p.options), what, needed.Truncate(time.Second)+time.Second)
+	return Refuse(
+		"--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, --filter or --quick",
+		Budget(p.options),
+		what,
+		needed.Truncate(time.Second)+time.Second,
+	)
 }
 
 // fits lets a run pass its budget by a little before it gives up a point.
@@ -181,7 +191,10 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	return nil
 }
 
-var noTimeLeft = record.Outcome{Kind: record.Skipped, Reason: record.OverBudget + ": no time was left for it; raise --budget or narrow --filter"}
+var noTimeLeft = record.Outcome{
+	Kind:   record.Skipped,
+	Reason: record.OverBudget + ": no time was left for it; raise --budget or narrow --filter",
+}
 
 func tooSlow(limit time.Duration) record.Outcome {
 	return record.Outcome{Kind: record.Skipped, Reason: fmt.Sprintf("over %.0f s a call", limit.Seconds())}
@@ -287,7 +300,8 @@ func (p *pilot) obeyBenchtime(e *estimate, l *ladder) {
 func (e *estimate) recount(count int, why string) {
 	const harmless = 4
 	if count*harmless <= e.turn.Iterations && len(e.cautions) == 0 {
-		text := fmt.Sprintf("needs %d iterations a turn to be sure to agree with a long run, and has the %d that %s", e.turn.Iterations, count, why)
+		text := fmt.Sprintf("needs %d iterations a turn to be sure to agree with a long run, and has the %d that %s",
+			e.turn.Iterations, count, why)
 		e.cautions = append(e.cautions, record.Caution{Kind: record.Unchecked, Text: text})
 	}
 	e.turn.Wall = e.wallAt(count)

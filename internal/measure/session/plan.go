@@ -22,8 +22,16 @@ const (
 // step plans a case with so many turns in each round.
 func (p *pilot) step(e *estimate, turns int) record.Step {
 	step := record.Step{
-		Build: e.Build, Package: e.Package, Name: e.Name, Procs: e.Procs, KeepHeap: e.keepHeap,
-		Iterations: e.turn.Iterations, Timed: e.timed, Warmups: e.warmups, Turns: turns, Rounds: max(p.options.Rounds, 1),
+		Build:      e.Build,
+		Package:    e.Package,
+		Name:       e.Name,
+		Procs:      e.Procs,
+		KeepHeap:   e.keepHeap,
+		Iterations: e.turn.Iterations,
+		Timed:      e.timed,
+		Warmups:    e.warmups,
+		Turns:      turns,
+		Rounds:     max(p.options.Rounds, 1),
 	}
 	if e.Essential && p.options.Rounds == 0 {
 		step.Rounds = stats.FewestSamples
@@ -63,7 +71,8 @@ func turnsIn(round, turn time.Duration) int {
 func (p *pilot) commonTurns(group []*estimate, perRound time.Duration) map[*estimate]int {
 	const near = 3
 	turns := map[*estimate]int{}
-	rest := slices.SortedStableFunc(slices.Values(group), func(a, b *estimate) int { return cmp.Compare(a.turn.Wall, b.turn.Wall) })
+	rest := slices.SortedStableFunc(slices.Values(group),
+		func(a, b *estimate) int { return cmp.Compare(a.turn.Wall, b.turn.Wall) })
 	for len(rest) > 0 {
 		n := 1
 		for n < len(rest) && rest[n].turn.Wall <= near*max(rest[0].turn.Wall, shortestTurn/2) {
@@ -94,7 +103,9 @@ func (p *pilot) plan() *record.Plan {
 			shareCount(alike)
 		}
 		p.matchTurns(group)
-		planned := record.PlannedGroup{Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline })}
+		planned := record.PlannedGroup{
+			Headline: slices.ContainsFunc(group, func(e *estimate) bool { return e.Headline }),
+		}
 		planned.Leading = slices.ContainsFunc(group, func(e *estimate) bool { return leading[e.Series] })
 		length := perRound
 		if planned.Headline {
@@ -145,10 +156,12 @@ func (p *pilot) controlOf(group []*estimate) *estimate {
 	if len(sound) == 0 {
 		return nil
 	}
-	return slices.MinFunc(sound, func(a, b *estimate) int { return cmp.Compare(max(a.turn.Wall, cheap), max(b.turn.Wall, cheap)) })
+	return slices.MinFunc(sound,
+		func(a, b *estimate) int { return cmp.Compare(max(a.turn.Wall, cheap), max(b.turn.Wall, cheap)) })
 }
 
-// mustShareACount returns a case in all its builds, or else the variants whose time depends on the count, and those whose bytes do.
+// mustShareACount returns a case in all its builds, or else the variants whose
+// time depends on the count, and those whose bytes do.
 func mustShareACount(group []*estimate) [][]*estimate {
 	if group[0].Build != "" {
 		return [][]*estimate{group}
@@ -211,7 +224,8 @@ func (p *pilot) alikeInSpeed(cases []*estimate) (runs [][]*estimate) {
 	return runs
 }
 
-// matchTurns gives variants of about the same speed the same turns, so that they meet the collector and the noise alike.
+// matchTurns gives variants of about the same speed the same turns, so that
+// they meet the collector and the noise alike.
 func (p *pilot) matchTurns(group []*estimate) {
 	const longest = schedule.SlowTurn / 4
 	free := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {

@@ -111,7 +111,13 @@ func (s *session) relay(ctx context.Context, runners []*part, core int) error {
 	}
 	var running errgroup.Group
 	for place, p := range runners {
-		relay := driver.Relay{Iterations: p.Glimpse, Laps: p.Glimpses, Baton: baton, Place: place, Runners: len(runners)}
+		relay := driver.Relay{
+			Iterations: p.Glimpse,
+			Laps:       p.Glimpses,
+			Baton:      baton,
+			Place:      place,
+			Runners:    len(runners),
+		}
 		running.Go(func() error {
 			sample, err := s.take(ctx, p, worker.Turn{Relay: relay, Core: core})
 			p.glimpses = sample.Glimpses

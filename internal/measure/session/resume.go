@@ -13,7 +13,8 @@ import (
 // CheckSameRun refuses to add samples that would not be comparable with the earlier ones.
 func CheckSameRun(was, now *record.Run) error {
 	if was.Format != now.Format {
-		return Refuse("cannot resume a run of format %d, which was measured by another method; report still reads it", was.Format)
+		return Refuse("cannot resume a run of format %d, which was measured by another method; report still reads it",
+			was.Format)
 	}
 	var changes []string
 	note := func(what, before, after string) {
@@ -44,10 +45,20 @@ func CheckSameRun(was, now *record.Run) error {
 func planFlags(run *record.Run) map[string]string {
 	asked := run.Invocation
 	return map[string]string{
-		"filter": run.Filter, "quick": fmt.Sprint(run.Quick), "budget": seconds(run.BudgetSeconds).String(),
-		"rounds": fmt.Sprint(run.Rounds), "seed": fmt.Sprint(run.Seed), "tags": run.Tags, "benchtime": run.Benchtime,
-		"within": fmt.Sprint(run.Within), "layouts": fmt.Sprint(run.Layouts), "bench": asked.Bench, "cpu": fmt.Sprint(asked.CPU),
-		"against": strings.Join(asked.Against, " "), "with": strings.Join(asked.With, ", "), "": strings.Join(asked.TestFlags, " "),
+		"filter":    run.Filter,
+		"quick":     fmt.Sprint(run.Quick),
+		"budget":    seconds(run.BudgetSeconds).String(),
+		"rounds":    fmt.Sprint(run.Rounds),
+		"seed":      fmt.Sprint(run.Seed),
+		"tags":      run.Tags,
+		"benchtime": run.Benchtime,
+		"within":    fmt.Sprint(run.Within),
+		"layouts":   fmt.Sprint(run.Layouts),
+		"bench":     asked.Bench,
+		"cpu":       fmt.Sprint(asked.CPU),
+		"against":   strings.Join(asked.Against, " "),
+		"with":      strings.Join(asked.With, ", "),
+		"":          strings.Join(asked.TestFlags, " "),
 	}
 }
 

@@ -157,7 +157,12 @@ func (realMachine) baton() (string, func()) { return host.SharedMemory(driver.Ba
 
 func (realMachine) start(spec worker.Spec) taker { return worker.New(spec) }
 
-func (realMachine) walk(ctx context.Context, p worker.Program, tour worker.Tour, limits worker.Limits) (worker.Sights, error) {
+func (realMachine) walk(
+	ctx context.Context,
+	p worker.Program,
+	tour worker.Tour,
+	limits worker.Limits,
+) (worker.Sights, error) {
 	return p.Walk(ctx, tour, limits)
 }
 

@@ -127,7 +127,10 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	case f.number == b.failsAt:
 		return worker.Sample{}, &worker.Stopped{Outcome: record.Outcome{Kind: record.Failed, Reason: "failed"}}
 	}
-	values := []worker.Value{{Amount: float64(timed) / float64(n), Unit: worker.Nanoseconds}, {Amount: b.bytes, Unit: worker.Bytes}}
+	values := []worker.Value{
+		{Amount: float64(timed) / float64(n), Unit: worker.Nanoseconds},
+		{Amount: b.bytes, Unit: worker.Bytes},
+	}
 	return worker.Sample{Iterations: n, Wall: wall, Values: values, Heap: driver.Heap{Runway: smallestHeap}}, nil
 }
 
@@ -143,7 +146,15 @@ func (f *fakeWorker) glimpse(b behaviour, relay driver.Relay) worker.Sample {
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{T: t, dir: t.TempDir(), slowdown: 1, driver: worker.Repeating, benchmark: map[string]behaviour{}, started: map[string]int{}, glimpsed: map[string]int{}}
+	return &world{
+		T:         t,
+		dir:       t.TempDir(),
+		slowdown:  1,
+		driver:    worker.Repeating,
+		benchmark: map[string]behaviour{},
+		started:   map[string]int{},
+		glimpsed:  map[string]int{},
+	}
 }
 
 func (w *world) add(c Case, name string, b behaviour) {
@@ -160,7 +171,8 @@ func (w *world) addCurves(workloads int) *world {
 					Group: fmt.Sprint(workload, " ", size), Series: fmt.Sprint(workload, " ", power), Size: size,
 					Essential: workload == 0 && size == 1e6 && power < 2,
 				}
-				w.add(c, fmt.Sprintf("W%d/power=%d/n=%.0f", workload, power+1, size), behaviour{each: time.Duration(100 + scale*math.Pow(size, float64(power+1)))})
+				w.add(c, fmt.Sprintf("W%d/power=%d/n=%.0f", workload, power+1, size),
+					behaviour{each: time.Duration(100 + scale*math.Pow(size, float64(power+1)))})
 			}
 		}
 	}
@@ -176,8 +188,14 @@ func (w *world) run(settings record.Settings, resume bool) (map[string]*record.C
 	defer cancel()
 	w.clock, w.cancel = 0, cancel
 	suite := Suite{
-		Run:      &record.Run{Format: store.Format, Package: "p", Settings: settings, Machine: record.Machine{Procs: 2}},
-		Programs: map[Source]*Programs{{Package: "p"}: {Program: worker.Program{Driver: w.driver}}}, Cases: w.cases,
+		Run: &record.Run{
+			Format:   store.Format,
+			Package:  "p",
+			Settings: settings,
+			Machine:  record.Machine{Procs: 2},
+		},
+		Programs: map[Source]*Programs{{Package: "p"}: {Program: worker.Program{Driver: w.driver}}},
+		Cases:    w.cases,
 	}
 	err = errors.Join(run(ctx, suite, folder, Options{Settings: settings}, w), folder.Close())
 	file, loadErr := store.Load(w.dir, nil)
@@ -224,7 +242,8 @@ func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
 		} else if c.caution == "" && math.Abs(slices.Max(values)/c.each.Seconds()-1) > 0.12 {
 			t.Errorf("%s reads %v s, not %v", name, values, c.each)
 		}
-		if first, kept := cells["A"].Facts[record.FirstCallFact]; c.cold > c.each && (!kept || first < c.cold.Seconds()) {
+		first, kept := cells["A"].Facts[record.FirstCallFact]
+		if c.cold > c.each && (!kept || first < c.cold.Seconds()) {
 			t.Errorf("%s: the first call took %v", name, first)
 		}
 	}
@@ -242,7 +261,8 @@ func TestASlowerMachineLosesSamplesAndNotPoints(t *testing.T) {
 			cost, n := time.Duration(slowdown*float64(w.benchmark[c.Name].each)), len(times(cells[c.Name]).Values)
 			switch {
 			case cost > 2*time.Second && (cells[c.Name].Outcome.Reason != "over 2 s a call" || w.started[c.Name] > 1):
-				t.Errorf("%s, of %v, ends with %q after %d processes", c.Name, cost, cells[c.Name].Outcome, w.started[c.Name])
+				t.Errorf("%s, of %v, ends with %q after %d processes",
+					c.Name, cost, cells[c.Name].Outcome, w.started[c.Name])
 			case cost <= 2*time.Second && n == 0, c.Essential && n < stats.FewestSamples:
 				t.Errorf("at %v, %s has %d samples: %v", slowdown, c.Name, n, cells[c.Name].Outcome)
 			}
@@ -259,7 +279,8 @@ func TestATightBudgetDropsTheDearestCases(t *testing.T) {
 	cells, err := w.run(record.Settings{BudgetSeconds: 8}, false)
 	measured := func(c Case) bool { return len(times(cells[c.Name]).Values) > 0 }
 	first := slices.IndexFunc(w.cases, measured)
-	if err != nil || first < 1 || slices.ContainsFunc(w.cases[first:], func(c Case) bool { return !measured(c) }) || cells["C0"].Outcome != noTimeLeft {
+	if err != nil || first < 1 || slices.ContainsFunc(w.cases[first:], func(c Case) bool { return !measured(c) }) ||
+		cells["C0"].Outcome != noTimeLeft {
 		t.Errorf("the first case measured is number %d: %v", first, err)
 	}
 }
@@ -299,7 +320,8 @@ func TestResumingAtAnyTurnLosesNothingAndPairsNothingAcrossTheBreak(t *testing.T
 		w.slowdown = 3 // a pair across the break would show
 		cells, err := w.run(settings, true)
 		r := stats.Paired(times(cells["A/y"]), times(cells["A/x"]))
-		if err != nil || r.N != 4 || math.Abs(r.Value-2) > 1e-3 || len(times(cells["B/y"]).Values) != 4 || len(cells["A/x"].Control.Values) != 4 {
+		if err != nil || r.N != 4 || math.Abs(r.Value-2) > 1e-3 || len(times(cells["B/y"]).Values) != 4 ||
+			len(cells["A/x"].Control.Values) != 4 {
 			t.Fatalf("turn %d: %+v: %v", cancelAt, r, err)
 		}
 	}
@@ -310,7 +332,8 @@ func TestResumeDoesNotRetryAFailedCase(t *testing.T) {
 	w.benchmark["A/y"], w.cancelAt = behaviour{each: time.Millisecond, failsAt: 2}, 600
 	_, _ = w.run(settings, false)
 	cells, err := w.run(settings, true)
-	if err != nil || w.started["A/y"] != 2 || cells["A/y"].Outcome.Kind != record.Failed || len(times(cells["A/x"]).Values) != 20 {
+	if err != nil || w.started["A/y"] != 2 || cells["A/y"].Outcome.Kind != record.Failed ||
+		len(times(cells["A/x"]).Values) != 20 {
 		t.Errorf("it was started %d times: %v", w.started["A/y"], err)
 	}
 }

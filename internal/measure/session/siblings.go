@@ -65,15 +65,20 @@ func (p *pilot) checkSiblingsOf(ctx context.Context, source Source, procs int) e
 		var alone map[string]float64
 		alone, err = times(worker.Pattern(e.Name), "")
 		if differ(company[e.Name], alone[e.Name]) && differ(again[e.Name], alone[e.Name]) {
-			text := fmt.Sprintf("depends on an earlier benchmark: measured alone, as here, it takes %s a call, against %s after the others; give it its own set-up",
-				timeText(alone[e.Name]), timeText(again[e.Name]))
+			text := fmt.Sprintf(
+				"depends on an earlier benchmark: measured alone, as here, it takes %s a call, "+
+					"against %s after the others; give it its own set-up",
+				timeText(alone[e.Name]),
+				timeText(again[e.Name]),
+			)
 			e.cautions = append(e.cautions, record.Caution{Kind: record.DependsOnSibling, Text: text})
 		}
 	}
 	return err
 }
 
-// tooDearForCompany returns a pattern for the cases to leave out of a run of them all: those that fail, and the slowest.
+// tooDearForCompany returns a pattern for the cases to leave out of a run
+// of them all: those that fail, and the slowest.
 func (p *pilot) tooDearForCompany(source Source, procs int) (skip string, affordable bool) {
 	const rampSteps, mostSkips = 4, 200
 	cost := func(found worker.Found) time.Duration {
@@ -83,13 +88,17 @@ func (p *pilot) tooDearForCompany(source Source, procs int) (skip string, afford
 		}
 		ramp := rampSteps * found.Sample.Wall
 		if e := p.estimates[key]; e != nil { // the ramp goes on until the timer has run for a turn
-			ramp += time.Duration(float64(e.turn.Wall) * float64(shortestTurn) / max(e.turn.PerOp()*float64(e.turn.Iterations), 1))
+			ramp += time.Duration(
+				float64(e.turn.Wall) * float64(shortestTurn) / max(e.turn.PerOp()*float64(e.turn.Iterations), 1),
+			)
 		}
 		return ramp
 	}
 	left := (p.left() - p.committed) / time.Duration(8*len(p.Programs))
 	var skips []string
-	for _, found := range slices.SortedStableFunc(slices.Values(p.Programs[source].Found), func(a, b worker.Found) int { return cmp.Compare(cost(a), cost(b)) }) {
+	cheapestFirst := slices.SortedStableFunc(slices.Values(p.Programs[source].Found),
+		func(a, b worker.Found) int { return cmp.Compare(cost(a), cost(b)) })
+	for _, found := range cheapestFirst {
 		left -= cost(found)
 		if left < 0 {
 			skips = append(skips, worker.Pattern(found.Name))

@@ -62,7 +62,8 @@ func (p *part) logTimes() (logs []float64) {
 	return logs
 }
 
-// standings takes the log times of processes that went round in this order, and returns one for each, with a mean of zero.
+// standings takes the log times of processes that went round in this order,
+// and returns one for each, with a mean of zero.
 //
 // They are the least-squares fit to the gaps of all pairs. A pair counts by how steady its gap is,
 // so two cases that the machine slows alike are ranked by each other, and not by way of a third.

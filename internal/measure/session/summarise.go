@@ -15,7 +15,8 @@ func summarise(turns []worker.Sample) worker.Sample { return mean(undisturbed(tu
 // undisturbed leaves out the few turns during which the process was not running at all.
 func undisturbed(turns []worker.Sample) []worker.Sample {
 	const interrupted = 2
-	sorted := slices.SortedStableFunc(slices.Values(turns), func(a, b worker.Sample) int { return cmp.Compare(a.PerOp(), b.PerOp()) })
+	sorted := slices.SortedStableFunc(slices.Values(turns),
+		func(a, b worker.Sample) int { return cmp.Compare(a.PerOp(), b.PerOp()) })
 	kept := len(sorted)
 	for kept > len(sorted)-len(sorted)/8 && sorted[kept-1].PerOp() > interrupted*sorted[len(sorted)/2].PerOp() {
 		kept--
@@ -33,7 +34,9 @@ func mean(turns []worker.Sample) worker.Sample {
 		}
 		slices.Sort(amounts)
 		switch {
-		case value.Unit == worker.Bytes, value.Unit == worker.Allocations, amounts[0] == amounts[len(amounts)-1]: // counts stay whole
+		case value.Unit == worker.Bytes,
+			value.Unit == worker.Allocations,
+			amounts[0] == amounts[len(amounts)-1]: // counts stay whole
 			value.Amount = amounts[(len(amounts)-1)/2]
 		case value.Unit == worker.Throughput && amounts[0] > 0:
 			value.Amount = stat.HarmonicMean(amounts, nil)

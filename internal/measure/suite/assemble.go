@@ -120,7 +120,8 @@ func (a *assembly) buildAll(ctx context.Context) error {
 		switch {
 		case err != nil && spec.InRange && ctx.Err() == nil:
 			spec.Broken = true
-			a.Warnings = append(a.Warnings, fmt.Sprintf("%s (%s) does not build, and was passed over", spec.Name, spec.Subject))
+			a.Warnings = append(a.Warnings,
+				fmt.Sprintf("%s (%s) does not build, and was passed over", spec.Name, spec.Subject))
 		case err != nil && len(a.Specs) > 1 && ctx.Err() == nil:
 			return fmt.Errorf("%s does not build: %w", spec.Name, err)
 		case err != nil:
@@ -151,7 +152,13 @@ func (a *assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 			return nil, err
 		}
 		program := worker.Program{Binary: binary.Path, Dir: binary.Dir, Env: binary.Env, Args: a.TestFlags}
-		b := &Built{spec, p, binary, &session.Programs{Program: program, Bench: cmp.Or(a.Bench, ".")}, session.Source{Package: p.ImportPath}}
+		b := &Built{
+			spec,
+			p,
+			binary,
+			&session.Programs{Program: program, Bench: cmp.Or(a.Bench, ".")},
+			session.Source{Package: p.ImportPath},
+		}
 		if len(a.Specs) > 1 {
 			b.source.Build = spec.Name
 		}
@@ -204,11 +211,16 @@ func (a *assembly) identify() error {
 	return nil
 }
 
-// linkLayouts links each measured binary in every layout. The first build of a package gets a second set, for its controls.
+// linkLayouts links each measured binary in every layout.
+// The first build of a package gets a second set, for its controls.
 func (a *assembly) linkLayouts(ctx context.Context) error {
 	if i := slices.IndexFunc(a.built, func(b *Built) bool { return !b.Binary.CanRelink() }); i >= 0 && a.Layouts > 1 {
 		a.Layouts = 1
-		a.Warnings = append(a.Warnings, a.built[i].Binary.GoVersion+" cannot shuffle code, so each build has one layout, and a verdict may be the linker's luck")
+		a.Warnings = append(
+			a.Warnings,
+			a.built[i].Binary.GoVersion+" cannot shuffle code, so each build has one layout, "+
+				"and a verdict may be the linker's luck",
+		)
 	}
 	if a.Layouts <= 1 {
 		return nil
@@ -217,7 +229,8 @@ func (a *assembly) linkLayouts(ctx context.Context) error {
 	links.SetLimit(runtime.NumCPU())
 	seed, controlled := int(a.Seed%1000)*1_000_000, map[string]bool{}
 	for i, b := range a.built {
-		if !slices.ContainsFunc(a.Cases, func(c session.Case) bool { return c.Build == b.source.Build && c.Package == b.source.Package }) {
+		if !slices.ContainsFunc(a.Cases,
+			func(c session.Case) bool { return c.Build == b.source.Build && c.Package == b.source.Package }) {
 			continue
 		}
 		b.Layouts = make([]string, a.Layouts)

@@ -53,7 +53,10 @@ func (a *assembly) findCases(ctx context.Context) error {
 	}
 	const perCase, leastBudget = 1.5, 30
 	if !chosenBudget && len(a.Specs) > 1 && a.Known == nil {
-		a.BudgetSeconds = min(max(perCase*float64(len(a.Cases)), leastBudget, math.Ceil(60*time.Since(a.Started).Seconds())), a.BudgetSeconds)
+		a.BudgetSeconds = min(
+			max(perCase*float64(len(a.Cases)), leastBudget, math.Ceil(60*time.Since(a.Started).Seconds())),
+			a.BudgetSeconds,
+		)
 	}
 	return nil
 }
@@ -65,7 +68,8 @@ type NothingFoundError struct {
 }
 
 func (e *NothingFoundError) Error() string {
-	return fmt.Sprintf("--bench %q matches no benchmark; the nearest functions are %s", cmp.Or(e.Bench, "."), strings.Join(naming.Nearest(e.Bench, e.Functions), ", "))
+	return fmt.Sprintf("--bench %q matches no benchmark; the nearest functions are %s",
+		cmp.Or(e.Bench, "."), strings.Join(naming.Nearest(e.Bench, e.Functions), ", "))
 }
 
 func (a *assembly) nothingFound() error {
@@ -82,8 +86,12 @@ func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {
 		return nil, fmt.Errorf("%s: %w", b.source.Package, err)
 	}
 	if b.Driver == worker.NoDriver {
-		a.Warnings = append(a.Warnings, b.source.Package+" cannot be given the driver, as in the module cache, so every turn takes a process of its own; "+
-			"that resolves less in the same time, and a copy of the module in a folder avoids it")
+		a.Warnings = append(
+			a.Warnings,
+			b.source.Package+" cannot be given the driver, as in the module cache, "+
+				"so every turn takes a process of its own; "+
+				"that resolves less in the same time, and a copy of the module in a folder avoids it",
+		)
 	}
 	if a.Known != nil {
 		a.Run.Puzzles = a.Known.Puzzles
@@ -99,7 +107,13 @@ func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {
 	// A benchmark that has since been deleted does not run on either side, but is still listed.
 	for _, function := range build.Functions(b.Spec, b.Package) {
 		if b.Spec.Commit != "" && !b.Binary.OwnTests && !b.Binary.Has(function) {
-			cases = append(cases, Case{Name: function, Outcome: record.Outcome{Kind: record.Skipped, Reason: "deleted: today's benchmarks lack it"}})
+			cases = append(
+				cases,
+				Case{
+					Name:    function,
+					Outcome: record.Outcome{Kind: record.Skipped, Reason: "deleted: today's benchmarks lack it"},
+				},
+			)
 		}
 	}
 	// A key that --x or --series names may be in another package only; Select looks at all of them together.
@@ -119,7 +133,11 @@ func CasesOf(found []worker.Found) (cases []Case) {
 
 func (a *assembly) checkClock() error {
 	if budget := session.Budget(*a.Options); time.Since(a.Started) > budget {
-		return session.Refuse("running each benchmark once, to find the cases, took all of the --budget of %v; raise it, or leave slow ones out with --bench", budget)
+		return session.Refuse(
+			"running each benchmark once, to find the cases, took all of the --budget of %v; raise it, "+
+				"or leave slow ones out with --bench",
+			budget,
+		)
 	}
 	return nil
 }

@@ -20,7 +20,8 @@ func Select(cases []Case, settings record.Settings, bench string) ([]Case, error
 	if err != nil {
 		return nil, err
 	}
-	selected := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
+	selected := slices.DeleteFunc(slices.Clone(cases),
+		func(c Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
 	if len(selected) == 0 {
 		var examples []string
 		for i := 0; i < len(cases); i += len(cases)/3 + 1 {
@@ -30,7 +31,8 @@ func Select(cases []Case, settings record.Settings, bench string) ([]Case, error
 		if bench != "" {
 			asked = strings.TrimSuffix(fmt.Sprintf("--bench %q with %s", bench, asked), ` with --filter ""`)
 		}
-		return nil, fmt.Errorf("%s matches none of the %d cases, which have names such as %s", asked, len(cases), strings.Join(examples, ", "))
+		return nil, fmt.Errorf("%s matches none of the %d cases, which have names such as %s",
+			asked, len(cases), strings.Join(examples, ", "))
 	}
 	// A filter that names only sizes outside the preview still gets them.
 	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
@@ -57,7 +59,8 @@ func preview(cases []Case) []Case {
 	return cases
 }
 
-// BenchMatcher reads a pattern as go test's -bench does: alternatives, each with an expression for every level of a name.
+// BenchMatcher reads a pattern as go test's -bench does: alternatives, each
+// with an expression for every level of a name.
 func BenchMatcher(pattern string) (func(name string) bool, error) {
 	var alternatives [][]*regexp.Regexp
 	for _, alternative := range splitOutsideBrackets(pattern, '|') {
@@ -138,5 +141,6 @@ func checkBaseline(baseline string, variants []string) error {
 	if baseline == "" || slices.Contains(variants, baseline) {
 		return nil
 	}
-	return fmt.Errorf("--baseline %q is not a variant; choose from %s", baseline, strings.Join(slices.Compact(slices.Sorted(slices.Values(variants))), ", "))
+	return fmt.Errorf("--baseline %q is not a variant; choose from %s",
+		baseline, strings.Join(slices.Compact(slices.Sorted(slices.Values(variants))), ", "))
 }

@@ -12,7 +12,16 @@ func TestAPreviewsLargestSizeStandsInForTheHeadline(t *testing.T) {
 	for _, series := range []string{"main", "side"} {
 		for _, size := range []float64{10, 100, 1000} {
 			name := fmt.Sprintf("F/impl=%s/n=%v", series, size)
-			cases = append(cases, Case{Name: name, Series: series, Size: size, Quick: size < 1000, Headline: series == "main" && size == 1000})
+			cases = append(
+				cases,
+				Case{
+					Name:     name,
+					Series:   series,
+					Size:     size,
+					Quick:    size < 1000,
+					Headline: series == "main" && size == 1000,
+				},
+			)
 		}
 	}
 	selected, err := Select(cases, record.Settings{Quick: true}, "")

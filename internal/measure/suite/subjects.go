@@ -40,7 +40,9 @@ func Subject(s session.Suite, built []*Built, request Request, c session.Case) (
 		return subject, nil
 	}
 	subject.Source = request.Known.Source
-	subject.Decisions = func(ctx context.Context, _ []string) ([]build.Decision, error) { return request.ownDecisions(ctx) }
+	subject.Decisions = func(ctx context.Context, _ []string) ([]build.Decision, error) {
+		return request.ownDecisions(ctx)
+	}
 	return subject, nil
 }
 

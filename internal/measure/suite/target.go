@@ -87,7 +87,11 @@ func OfTarget(ctx context.Context, target Target, options session.Options, cpus 
 	if info, err := buildinfo.ReadFile(target.Binary); err == nil {
 		run.GoVersion = info.GoVersion
 	}
-	source, programs := session.Source{Package: target.Package}, &session.Programs{Program: worker.Program{Binary: target.Binary, Dir: target.Dir}}
+	source, programs := session.Source{
+		Package: target.Package,
+	}, &session.Programs{
+		Program: worker.Program{Binary: target.Binary, Dir: target.Dir},
+	}
 	s := session.Suite{Run: run, Programs: map[session.Source]*session.Programs{source: programs}}
 	for _, procs := range orElse(cpus, run.Machine.Procs) {
 		for _, c := range target.Cases {
@@ -98,7 +102,12 @@ func OfTarget(ctx context.Context, target Target, options session.Options, cpus 
 }
 
 func newRun(options session.Options) *record.Run {
-	return &record.Run{Format: store.Format, Started: options.Started.UTC().Truncate(time.Second), Machine: host.Machine(), Settings: options.Settings}
+	return &record.Run{
+		Format:   store.Format,
+		Started:  options.Started.UTC().Truncate(time.Second),
+		Machine:  host.Machine(),
+		Settings: options.Settings,
+	}
 }
 
 func orElse(counts []int, fallback int) []int {

@@ -59,4 +59,7 @@ func (t *trouble) outcome(ended *process) record.Outcome {
 }
 
 // NoSuchCase is the outcome of asking a binary for a name that it does not have.
-var NoSuchCase = record.Outcome{Kind: record.Failed, Reason: "no result: no benchmark has this name when it is run alone"}
+var NoSuchCase = record.Outcome{
+	Kind:   record.Failed,
+	Reason: "no result: no benchmark has this name when it is run alone",
+}

@@ -42,7 +42,12 @@ type Sights struct {
 
 // Walk runs a tour, with no driver.
 func (p Program) Walk(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
-	args := []string{"-test.run=^$", "-test.bench=" + tour.Bench, "-test.benchtime=" + tour.Benchtime, "-test.count=" + strconv.Itoa(max(tour.count, 1))}
+	args := []string{
+		"-test.run=^$",
+		"-test.bench=" + tour.Bench,
+		"-test.benchtime=" + tour.Benchtime,
+		"-test.count=" + strconv.Itoa(max(tour.count, 1)),
+	}
 	if tour.Skip != "" {
 		args = append(args, "-test.skip="+tour.Skip)
 	}

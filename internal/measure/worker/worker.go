@@ -126,7 +126,8 @@ func (p *Program) Probe(ctx context.Context, limits Limits) error {
 	case !w.process.cmd.ProcessState.Success():
 		const most = 12
 		why := cmp.Or(w.process.killed.Reason, w.process.cmd.ProcessState.String())
-		return fmt.Errorf("the test binary ended before any benchmark ran (%s):\n%s", why, strings.Join(said[:min(len(said), most)], "\n"))
+		return fmt.Errorf("the test binary ended before any benchmark ran (%s):\n%s",
+			why, strings.Join(said[:min(len(said), most)], "\n"))
 	}
 	w.Close(ctx)
 	return nil
@@ -200,14 +201,21 @@ func (w *Worker) stopped(ctx context.Context, ended *process) error {
 
 // takeAlone gives a turn a process of its own. Unless the turn asks for the cold call, a warm-up comes first.
 func (w *Worker) takeAlone(ctx context.Context, turn Turn) (Sample, error) {
-	tour := Tour{Bench: Pattern(w.spec.Name), Skip: Pattern(w.spec.Name) + "/.", Benchtime: turn.benchtime(), Procs: w.spec.Procs, count: 2}
+	tour := Tour{
+		Bench:     Pattern(w.spec.Name),
+		Skip:      Pattern(w.spec.Name) + "/.",
+		Benchtime: turn.benchtime(),
+		Procs:     w.spec.Procs,
+		count:     2,
+	}
 	if turn.Inspect {
 		tour.count = 1
 	}
 	program := w.spec.Program
 	program.Env = slices.Concat(program.Env, w.spec.env())
 	if profile := w.spec.Profile; profile.Bytes > 0 {
-		program.Args = append(slices.Clone(program.Args), "-test.memprofile="+profile.Path, "-test.memprofilerate="+strconv.Itoa(profile.Bytes))
+		program.Args = append(slices.Clone(program.Args), "-test.memprofile="+profile.Path,
+			"-test.memprofilerate="+strconv.Itoa(profile.Bytes))
 	} else if profile.Path != "" {
 		program.Args = append(slices.Clone(program.Args), "-test.cpuprofile="+profile.Path)
 	}

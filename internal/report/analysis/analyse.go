@@ -66,14 +66,18 @@ func Analyse(files []*record.File, layout record.Layout) (*Report, error) {
 func checkNotEmpty(files []*record.File) error {
 	var names, unselected, faults []string
 	for _, file := range files {
-		if slices.ContainsFunc(file.Cells, func(c *record.Cell) bool { return len(c.Samples) > 0 && c.Outcome.Kind != record.Failed }) {
+		if slices.ContainsFunc(file.Cells,
+			func(c *record.Cell) bool { return len(c.Samples) > 0 && c.Outcome.Kind != record.Failed }) {
 			return nil
 		}
-		names, unselected, faults = append(names, file.Name), append(unselected, file.Unselected...), append(faults, warningsOf(file)...)
+		names = append(names, file.Name)
+		unselected = append(unselected, file.Unselected...)
+		faults = append(faults, warningsOf(file)...)
 	}
 	switch {
 	case len(unselected) > 0:
-		return fmt.Errorf("--filter leaves %w in %s; there are %s", errNoResults, words.List(names), words.List(unselected))
+		return fmt.Errorf("--filter leaves %w in %s; there are %s",
+			errNoResults, words.List(names), words.List(unselected))
 	case len(faults) > 0:
 		return fmt.Errorf("%w in %s (%s)", errNoResults, words.List(names), faults[0])
 	default:
@@ -82,7 +86,14 @@ func checkNotEmpty(files []*record.File) error {
 }
 
 func newGroup(p naming.Placement) *Group {
-	g := &Group{Name: p.Group, Subject: p.Subject, Source: p.Source, SizeKey: p.SizeKey, SeriesKey: p.SeriesKey, Within: toleranceOf(p.File)}
+	g := &Group{
+		Name:      p.Group,
+		Subject:   p.Subject,
+		Source:    p.Source,
+		SizeKey:   p.SizeKey,
+		SeriesKey: p.SeriesKey,
+		Within:    toleranceOf(p.File),
+	}
 	g.Listed, g.sizeNames = p.Listed, map[float64]string{}
 	g.Aside = !record.IsMain(p.File.Run, p.Cell)
 	if p.File.Run == nil || p.SeriesKey != "variant" {
@@ -90,7 +101,8 @@ func newGroup(p naming.Placement) *Group {
 	}
 	for i, puzzle := range p.File.Run.Puzzles {
 		for _, w := range puzzle.Workloads {
-			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/") && strings.HasSuffix(strings.Split(p.Cell.Name, "/")[1], "="+w.Name) {
+			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/") &&
+				strings.HasSuffix(strings.Split(p.Cell.Name, "/")[1], "="+w.Name) {
 				g.Puzzle, g.Workload = &p.File.Run.Puzzles[i], w
 			}
 		}
@@ -116,7 +128,14 @@ func (g *Group) declaredOrder(variant string) int {
 
 func (s *Series) add(placement naming.Placement) *Point {
 	cell := placement.Cell
-	p := &Point{Series: s, File: placement.File, Cell: cell, Size: placement.Size, X: placement.Size, Values: map[string]Estimate{}}
+	p := &Point{
+		Series: s,
+		File:   placement.File,
+		Cell:   cell,
+		Size:   placement.Size,
+		X:      placement.Size,
+		Values: map[string]Estimate{},
+	}
 	if cell.Outcome.Kind == record.Failed || len(cell.Samples) == 0 {
 		s.Missing = append(s.Missing, p)
 		return p
@@ -150,7 +169,8 @@ func (r *Report) checkBaseline(baseline string) error {
 		}
 	}
 	if baseline != "" && !variants[baseline] {
-		return fmt.Errorf("--baseline %q is not a variant; choose from %s", baseline, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
+		return fmt.Errorf("--baseline %q is not a variant; choose from %s",
+			baseline, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
 	}
 	return nil
 }
@@ -166,7 +186,8 @@ func (g *Group) finish(baseline string) {
 	for _, s := range g.Series {
 		s.Growth = fitGrowth(s)
 	}
-	switch g.Baseline = g.Find(baseline); {
+	g.Baseline = g.Find(baseline)
+	switch {
 	case g.Baseline != nil, g.Listed:
 	case g.Puzzle != nil:
 		g.Baseline = g.Find(g.Puzzle.Baseline)

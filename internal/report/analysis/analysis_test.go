@@ -25,7 +25,14 @@ func synthetic(rng *rand.Rand, samples int, sizes []float64, curves ...curve) *r
 			for range samples {
 				times.Values = append(times.Values, 1e-9*nanoseconds(n)*math.Exp(0.05*rng.NormFloat64()))
 			}
-			file.Cells = append(file.Cells, &record.Cell{Name: fmt.Sprintf("F/variant=%c/n=%.0f", 'a'+i, n), Procs: 1, Samples: []*record.Samples{times}})
+			file.Cells = append(
+				file.Cells,
+				&record.Cell{
+					Name:    fmt.Sprintf("F/variant=%c/n=%.0f", 'a'+i, n),
+					Procs:   1,
+					Samples: []*record.Samples{times},
+				},
+			)
 		}
 	}
 	return file
@@ -116,10 +123,12 @@ func TestCrossovers(t *testing.T) {
 	rng := seeded()
 	for range 200 {
 		found := analyse(t, synthetic(rng, 10, decades, power(1, 2), power(550, 1))).Questions[0].Crossovers
-		if len(found) != 1 || found[0].Before.Name != "a" || found[0].After.Name != "b" || found[0].From != 300 || found[0].To != 1000 {
+		if len(found) != 1 || found[0].Before.Name != "a" || found[0].After.Name != "b" || found[0].From != 300 ||
+			found[0].To != 1000 {
 			t.Fatalf("got %+v", found)
 		}
-		if found := analyse(t, synthetic(rng, 10, decades, power(5, 1), power(5, 1))).Questions[0].Crossovers; len(found) > 0 {
+		found = analyse(t, synthetic(rng, 10, decades, power(5, 1), power(5, 1))).Questions[0].Crossovers
+		if len(found) > 0 {
 			t.Fatalf("equal curves cross: %+v", found)
 		}
 	}
@@ -149,7 +158,8 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 		}
 	}
 	if covered < trials*93/100 || fooled > trials*4/100 {
-		t.Errorf("of %d, %d intervals covered the truth and %d equal pairs were called different", trials, covered, fooled)
+		t.Errorf("of %d, %d intervals covered the truth and %d equal pairs were called different",
+			trials, covered, fooled)
 	}
 }
 
@@ -193,8 +203,13 @@ func TestSentencesClaimNoMoreThanTheData(t *testing.T) {
 func TestTimeAgainstMemory(t *testing.T) {
 	for _, fastBytes := range []float64{1 << 20, 1 << 10} {
 		file := synthetic(seeded(), 10, decades[:1], power(1, 1), power(3, 1))
-		file.Cells[0].Facts, file.Cells[1].Facts = map[string]float64{record.PeakUnit: fastBytes}, map[string]float64{record.PeakUnit: 1 << 12}
-		if got := strings.Join(analyse(t, file).Questions[0].Findings(), " "); strings.Contains(got, "disagree") != (fastBytes > 1<<12) {
+		file.Cells[0].Facts, file.Cells[1].Facts = map[string]float64{
+			record.PeakUnit: fastBytes,
+		}, map[string]float64{
+			record.PeakUnit: 1 << 12,
+		}
+		got := strings.Join(analyse(t, file).Questions[0].Findings(), " ")
+		if strings.Contains(got, "disagree") != (fastBytes > 1<<12) {
 			t.Errorf("with %v bytes: %q", fastBytes, got)
 		}
 	}
@@ -204,13 +219,15 @@ func TestFailedCasesAreNeverRanked(t *testing.T) {
 	file := synthetic(seeded(), 10, decades[:1], power(1, 1), power(3, 1))
 	file.Cells[0].Outcome = record.Outcome{Kind: record.Failed, Reason: "wrong answer: 3, not 4"}
 	report := analyse(t, file)
-	if points := report.Points(); len(points) != 1 || points[0].Series.Name != "b" || !strings.Contains(report.Warnings[0], "wrong answer") {
+	points := report.Points()
+	if len(points) != 1 || points[0].Series.Name != "b" || !strings.Contains(report.Warnings[0], "wrong answer") {
 		t.Errorf("got %v and %q", points, report.Warnings)
 	}
 }
 
 func TestPairedRoundsOverruleMediansThatDriftHasMisled(t *testing.T) {
-	// In every round but the middle one b takes 30% longer; there a alone meets the slowdown, and has the higher median.
+	// In every round but the middle one b takes 30% longer; there a alone
+	// meets the slowdown, and has the higher median.
 	file := synthetic(seeded(), 21, decades[:1], power(1, 1), power(1, 1))
 	a, b := file.Cells[0].Samples[0], file.Cells[1].Samples[0]
 	for i := range 21 {
@@ -245,7 +262,8 @@ func TestCasesOfDifferentSizesAreNeverPaired(t *testing.T) {
 
 func TestOnlyANarrowIntervalShowsSameness(t *testing.T) {
 	for samples, want := range map[int]string{8: "cannot be told apart", 2000: "are the same within 3%"} {
-		if got := analyse(t, synthetic(seeded(), samples, decades[:1], power(1, 1), power(1, 1))).Questions[0].Answer(); !strings.Contains(got, want) {
+		got := analyse(t, synthetic(seeded(), samples, decades[:1], power(1, 1), power(1, 1))).Questions[0].Answer()
+		if !strings.Contains(got, want) {
 			t.Errorf("%d samples: %q", samples, got)
 		}
 	}
@@ -253,7 +271,8 @@ func TestOnlyANarrowIntervalShowsSameness(t *testing.T) {
 
 func TestEveryPageOfManyVariantsHasTheOneWinner(t *testing.T) {
 	file := synthetic(seeded(), 8, decades[:1], slices.Repeat([]curve{power(9, 1)}, 25)...)
-	file.Cells = append(file.Cells, synthetic(seeded(), 8, decades[:1], append(slices.Repeat([]curve{power(5, 1)}, 19), power(1, 1))...).Cells...)
+	file.Cells = append(file.Cells,
+		synthetic(seeded(), 8, decades[:1], append(slices.Repeat([]curve{power(5, 1)}, 19), power(1, 1))...).Cells...)
 	for i, cell := range file.Cells {
 		cell.Name = fmt.Sprint("F/impl=v", i)
 	}

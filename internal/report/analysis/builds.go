@@ -18,7 +18,8 @@ func HasBuilds(file *record.File) bool { return file.Run != nil && len(file.Run.
 func standIn(build record.Build, pkg string) string { return cmp.Or(build.SameAs[pkg], build.Name) }
 
 func cellsOf(file *record.File, build record.Build) []*record.Cell {
-	return slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Config.Build != standIn(build, c.Config.Pkg) })
+	return slices.DeleteFunc(slices.Clone(file.Cells),
+		func(c *record.Cell) bool { return c.Config.Build != standIn(build, c.Config.Pkg) })
 }
 
 // CompareBuilds sets each of a run's builds against the first, and gives the verdicts of them all as one table.
@@ -32,7 +33,8 @@ func CompareBuilds(file *record.File) (comparisons []*Comparison) {
 		c := &Comparison{Old: baseline.Name, New: build.Name, Within: toleranceOf(file), OfBuilds: true}
 		// A package whose binary is the baseline's has no change to show.
 		differing := func(b record.Build) []*record.Cell {
-			return slices.DeleteFunc(cellsOf(file, b), func(cell *record.Cell) bool { return build.SameAs[cell.Config.Pkg] == baseline.Name })
+			return slices.DeleteFunc(cellsOf(file, b),
+				func(cell *record.Cell) bool { return build.SameAs[cell.Config.Pkg] == baseline.Name })
 		}
 		old, now := sidesOf(file, differing(baseline), file, differing(build), true)
 		c.match(old, now, noise)
@@ -46,7 +48,8 @@ func CompareBuilds(file *record.File) (comparisons []*Comparison) {
 	for _, c := range comparisons {
 		for _, change := range c.Time().Changes {
 			if change.raw.LayoutLuck {
-				c.Warnings = append(c.Warnings, change.Name+" differs in some layouts of the code and not in others, so it is left unresolved")
+				c.Warnings = append(c.Warnings,
+					change.Name+" differs in some layouts of the code and not in others, so it is left unresolved")
 			}
 		}
 	}
@@ -81,14 +84,22 @@ func BuildNotes(run *record.Run) (notes []string) {
 			twins[b.SameAs[pkg]] = append(twins[b.SameAs[pkg]], pkg)
 		}
 		for _, twin := range slices.Sorted(maps.Keys(twins)) {
-			notes = append(notes, fmt.Sprintf("%s has the identical binary and settings as %s for %s.", b.Name, twin, words.List(twins[twin])))
+			notes = append(
+				notes,
+				fmt.Sprintf("%s has the identical binary and settings as %s for %s.",
+					b.Name, twin, words.List(twins[twin])),
+			)
 		}
 		for _, pkg := range slices.Sorted(maps.Keys(b.OwnBenchmarks)) {
 			differ := "The functions that both have are the same, though their helpers may not be."
 			if names := b.OwnBenchmarks[pkg]; len(names) > 0 {
 				differ = "These benchmarks differ: " + strings.Join(names, ", ") + "."
 			}
-			notes = append(notes, fmt.Sprintf("Today's benchmarks of %s do not compile against %s, so each side ran its own. %s", pkg, b.Name, differ))
+			notes = append(
+				notes,
+				fmt.Sprintf("Today's benchmarks of %s do not compile against %s, so each side ran its own. %s",
+					pkg, b.Name, differ),
+			)
 		}
 		if b.Broken {
 			notes = append(notes, fmt.Sprintf("%s (%s) does not build, and was passed over.", b.Name, b.Subject))
@@ -109,7 +120,8 @@ func (r *Report) InBuild(p *Point, name string) *Point {
 	var found *Point
 	for _, other := range r.byName[p.Cell.Name] {
 		config := other.Cell.Config
-		sameCase := other.File == p.File && config.Pkg == p.Cell.Config.Pkg && (found == nil || other.Cell.Procs == p.Cell.Procs)
+		sameCase := other.File == p.File && config.Pkg == p.Cell.Config.Pkg &&
+			(found == nil || other.Cell.Procs == p.Cell.Procs)
 		if sameCase && config.Build == standIn(p.File.Run.Builds[i], config.Pkg) {
 			found = other
 		}

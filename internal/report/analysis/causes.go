@@ -47,7 +47,8 @@ func (c Causes) Sides() (names []string) {
 
 func differingPart(name, a, b string) string {
 	others := [2][]string{strings.Split(a, "/"), strings.Split(b, "/")}
-	own := slices.DeleteFunc(strings.Split(name, "/"), func(s string) bool { return slices.Contains(others[0], s) && slices.Contains(others[1], s) })
+	own := slices.DeleteFunc(strings.Split(name, "/"),
+		func(s string) bool { return slices.Contains(others[0], s) && slices.Contains(others[1], s) })
 	if len(own) == 1 {
 		return own[0][strings.IndexByte(own[0], '=')+1:]
 	}
@@ -66,7 +67,8 @@ func (c Causes) gather(each func(p *record.Profile, add func(name string, second
 		})
 	}
 	return slices.SortedFunc(maps.Values(parts), func(a, b Part) int {
-		return cmp.Or(cmp.Compare(max(b.Seconds[0], b.Seconds[1]), max(a.Seconds[0], a.Seconds[1])), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(max(b.Seconds[0], b.Seconds[1]), max(a.Seconds[0], a.Seconds[1])),
+			cmp.Compare(a.Name, b.Name))
 	})
 }
 
@@ -89,7 +91,8 @@ func (c Causes) Functions() []Part {
 	})
 }
 
-// Differs reports whether a pair's two times are further apart than the profiler's sampling and the machine's noise explain.
+// Differs reports whether a pair's two times are further apart than the
+// profiler's sampling and the machine's noise explain.
 func (c Causes) Differs(seconds [2]float64) bool {
 	const deviations, machineNoise = 3, 0.05
 	// A count of samples varies by its square root.
@@ -98,8 +101,13 @@ func (c Causes) Differs(seconds [2]float64) bool {
 }
 
 var workInSentence = map[record.Work]string{
-	record.MapWork: "map operations", record.OwnCode: "its own code", record.Allocation: "the allocator", record.Collection: "garbage collection",
-	record.Copying: "copying memory", record.StackGrowth: "growing the stack", record.OtherRuntime: "other work of the runtime",
+	record.MapWork:      "map operations",
+	record.OwnCode:      "its own code",
+	record.Allocation:   "the allocator",
+	record.Collection:   "garbage collection",
+	record.Copying:      "copying memory",
+	record.StackGrowth:  "growing the stack",
+	record.OtherRuntime: "other work of the runtime",
 }
 
 // WorkText names a kind of work in a sentence.
@@ -122,7 +130,8 @@ func (c Causes) Headline() string {
 	}
 	sides, change := c.Sides(), Total(c[1])-Total(c[0])
 	onTheClock := c[1].Seconds - c[0].Seconds
-	times := fmt.Sprintf("%s takes %s a call, and %s %s", sides[0], Seconds(c[0].Seconds), sides[1], Seconds(c[1].Seconds))
+	times := fmt.Sprintf("%s takes %s a call, and %s %s",
+		sides[0], Seconds(c[0].Seconds), sides[1], Seconds(c[1].Seconds))
 	if math.Abs(onTheClock) < leastChange*c[0].Seconds || change*onTheClock <= 0 {
 		return times + "; the profiles show no difference to explain"
 	}
@@ -140,7 +149,8 @@ func (c Causes) Headline() string {
 			if share >= 1 || Seconds(own) == Seconds(change) {
 				return fmt.Sprintf("All of the %s %s were in %s", Seconds(math.Abs(change)), direction, part.Name)
 			}
-			return fmt.Sprintf("%s of the %s %s were in %s", Seconds(math.Abs(own)), Seconds(math.Abs(change)), direction, part.Name)
+			return fmt.Sprintf("%s of the %s %s were in %s",
+				Seconds(math.Abs(own)), Seconds(math.Abs(change)), direction, part.Name)
 		}
 	}
 	return times + "; no one function or kind of work accounts for most of that"
@@ -150,7 +160,8 @@ func (c Causes) Headline() string {
 func (c Causes) Findings() (sentences []string) {
 	const agreement = 0.15
 	for i, p := range c {
-		text := fmt.Sprintf("%s: a call takes %s on the clock, and its lines add up to %s.", c.Sides()[i], Seconds(p.Seconds), Seconds(Total(p)))
+		text := fmt.Sprintf("%s: a call takes %s on the clock, and its lines add up to %s.",
+			c.Sides()[i], Seconds(p.Seconds), Seconds(Total(p)))
 		switch ratio := Total(p) / p.Seconds; {
 		case ratio > 1+agreement:
 			text += " That is more, as it is when several cores work at once."
@@ -171,14 +182,19 @@ func (c Causes) Findings() (sentences []string) {
 	return append(sentences, c[0].Remarks...)
 }
 
-// changedNotes names the decisions that a function has on one side and not on the other. Lines are matched by their text.
+// changedNotes names the decisions that a function has on one side and not on the other.
+// Lines are matched by their text.
 func (c Causes) changedNotes() (sentences []string) {
 	for side, p := range c {
 		for _, f := range p.Functions {
 			for _, line := range f.Lines {
 				for _, note := range line.Notes {
 					if c.IsChanged(side, f, line, note) {
-						sentences = append(sentences, fmt.Sprintf("Only in %s, at %s:%d: %s.", c.Sides()[side], f.File, line.Number, NoteText(note)))
+						sentences = append(
+							sentences,
+							fmt.Sprintf("Only in %s, at %s:%d: %s.",
+								c.Sides()[side], f.File, line.Number, NoteText(note)),
+						)
 					}
 				}
 			}
@@ -250,7 +266,10 @@ func (c Causes) sameCode() []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{"The hot functions have the same instructions on both sides (" + words.List(names) + "), so any difference lies in the data, in what they call, or in where the linker put them."}
+	return []string{
+		"The hot functions have the same instructions on both sides (" + words.List(names) +
+			"), so any difference lies in the data, in what they call, or in where the linker put them.",
+	}
 }
 
 // IsNamed reports whether a function has a name as an author would type it: "solve", "(*T).Pop", "Pop" or "pkg.solve".
@@ -258,16 +277,24 @@ func IsNamed(function, typed string) bool {
 	return function == typed || strings.HasSuffix("."+record.ShortName(function), "."+typed)
 }
 
-var workAliases = map[string]record.Work{"allocation": record.Allocation, "maps": record.MapWork, "copying": record.Copying}
+var workAliases = map[string]record.Work{
+	"allocation": record.Allocation,
+	"maps":       record.MapWork,
+	"copying":    record.Copying,
+}
 
 // ShareOf is the share of a profile's time in a kind of work, or in a function and all that it calls.
 // The interval is Wilson's, from the number of samples. It is false if what is neither.
 func ShareOf(p *record.Profile, what string) (share Estimate, known bool) {
 	work, seconds := cmp.Or(workAliases[what], record.Work(what)), 0.0
 	for _, stack := range p.Stacks {
-		if stack.Work == work || slices.ContainsFunc(stack.Frames, func(function string) bool { return IsNamed(function, what) }) {
+		if stack.Work == work ||
+			slices.ContainsFunc(stack.Frames, func(function string) bool { return IsNamed(function, what) }) {
 			seconds += stack.Seconds
 		}
 	}
-	return Estimate(stats.Proportion(seconds/Total(p), int(math.Round(Total(p)/p.Sample)))), seconds > 0 || slices.Contains(KindsOfWork, work)
+	return Estimate(
+			stats.Proportion(seconds/Total(p), int(math.Round(Total(p)/p.Sample))),
+		), seconds > 0 ||
+			slices.Contains(KindsOfWork, work)
 }

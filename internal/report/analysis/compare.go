@@ -80,13 +80,21 @@ func Compare(before, after *record.File, ignoreProcs bool) (*Comparison, error) 
 		}
 	}
 	names := naming.ShortNames([]*record.File{before, after})
-	c := &Comparison{Old: names[0], New: names[1], Warnings: warningsOf(before, after), Within: stats.DefaultWithin, Failures: FailuresOf(after)}
-	c.InRounds = slices.ContainsFunc(after.Cells, func(cell *record.Cell) bool { return measured(cell) && len(cell.Samples[0].Rounds) > 0 })
+	c := &Comparison{
+		Old:      names[0],
+		New:      names[1],
+		Warnings: warningsOf(before, after),
+		Within:   stats.DefaultWithin,
+		Failures: FailuresOf(after),
+	}
+	c.InRounds = slices.ContainsFunc(after.Cells,
+		func(cell *record.Cell) bool { return measured(cell) && len(cell.Samples[0].Rounds) > 0 })
 	old, now := sidesOf(before, before.Cells, after, after.Cells, ignoreProcs)
 	c.match(old, now, Noise{})
 	if len(c.Units) == 0 {
 		advice := ""
-		if loose, _ := sidesOf(before, before.Cells, after, after.Cells, true); !ignoreProcs && loose.cells[after.Cells[0].Name] != nil {
+		loose, _ := sidesOf(before, before.Cells, after, after.Cells, true)
+		if !ignoreProcs && loose.cells[after.Cells[0].Name] != nil {
 			advice = "; they differ in GOMAXPROCS, and --ignore procs compares them all the same"
 		}
 		return nil, fmt.Errorf("%s and %s share no case: the first has %s, the second %s%s",
@@ -116,12 +124,19 @@ func failuresAmong(cells []*record.Cell) (failures []string) {
 func isFailure(o record.Outcome) bool { return o.Kind != "" && o.Kind != record.Skipped }
 
 // sidesOf names two sets of cells by as much as tells them apart in either.
-func sidesOf(oldFile *record.File, oldCells []*record.Cell, newFile *record.File, newCells []*record.Cell, ignoreProcs bool) (old, now side) {
+func sidesOf(
+	oldFile *record.File,
+	oldCells []*record.Cell,
+	newFile *record.File,
+	newCells []*record.Cell,
+	ignoreProcs bool,
+) (old, now side) {
 	severalPackages, severalProcs := false, false
 	for _, cells := range [][]*record.Cell{oldCells, newCells} {
 		for _, cell := range cells {
 			severalPackages = severalPackages || cell.Config.Pkg != cells[0].Config.Pkg
-			severalProcs = severalProcs || cell.Procs != cells[0].Procs || !ignoreProcs && len(oldCells) > 0 && cell.Procs != oldCells[0].Procs
+			severalProcs = severalProcs || cell.Procs != cells[0].Procs ||
+				!ignoreProcs && len(oldCells) > 0 && cell.Procs != oldCells[0].Procs
 		}
 	}
 	name := func(file *record.File, cells []*record.Cell) side {
@@ -199,7 +214,8 @@ func (c *Comparison) noteDifferences(was, is *record.Cell) {
 		}
 	}
 	if before, after := was.Config.Machine(), is.Config.Machine(); before != after {
-		warn("the machines differ", fmt.Sprintf(" (%s against %s)", cmp.Or(before, "unknown"), cmp.Or(after, "unknown")))
+		warn("the machines differ",
+			fmt.Sprintf(" (%s against %s)", cmp.Or(before, "unknown"), cmp.Or(after, "unknown")))
 	}
 	if was.Procs != is.Procs && !c.OfBuilds {
 		warn("GOMAXPROCS differs", fmt.Sprintf(" (%d against %d)", was.Procs, is.Procs))
@@ -212,7 +228,11 @@ func whyUnlike(was, is *record.Cell) string {
 	case either(record.IgnoresN):
 		return "it ignores its iteration count"
 	case either(record.DependsOnN) && was.Iterations != is.Iterations:
-		return fmt.Sprintf("it depends on the iteration count, which was %d and %d; measure both with --benchtime %[1]dx", was.Iterations, is.Iterations)
+		return fmt.Sprintf(
+			"it depends on the iteration count, which was %d and %d; measure both with --benchtime %[1]dx",
+			was.Iterations,
+			is.Iterations,
+		)
 	default:
 		return ""
 	}
@@ -220,7 +240,8 @@ func whyUnlike(was, is *record.Cell) string {
 
 func (c *Comparison) changeOf(old, now *record.Samples, unit Unit, noise Noise) Change {
 	change := Change{Old: estimate(old.Values, unit.Assumption), New: estimate(now.Values, unit.Assumption)}
-	change.raw = stats.Compare(stats.Side{Samples: now, Summary: stats.Estimate(change.New)}, stats.Side{Samples: old, Summary: stats.Estimate(change.Old)}, c.OfBuilds)
+	change.raw = stats.Compare(stats.Side{Samples: now, Summary: stats.Estimate(change.New)},
+		stats.Side{Samples: old, Summary: stats.Estimate(change.Old)}, c.OfBuilds)
 	change.Ratio = Ratio{Estimate: Estimate(change.raw.Estimate), Paired: change.raw.Paired}
 	change.rule = stats.Rule{Better: unit.Better, Within: c.Within}
 	switch {
@@ -345,5 +366,11 @@ func (u *UnitChanges) wholeRunMoved() []string {
 	if low <= 1 && high >= 1 || math.Abs(math.Log(median)) < notable {
 		return nil
 	}
-	return []string{fmt.Sprintf("the whole run may have drifted: nearly all times moved the same way, by a median of %+.1f%%; unless the change touches every case, measure both sides again", 100*(median-1))}
+	return []string{
+		fmt.Sprintf(
+			"the whole run may have drifted: nearly all times moved the same way, by a median of %+.1f%%; "+
+				"unless the change touches every case, measure both sides again",
+			100*(median-1),
+		),
+	}
 }

@@ -27,9 +27,14 @@ func TestManyUnchangedCasesRarelyGiveAVerdict(t *testing.T) {
 
 func TestTheSamplesNeededRiseWithTheCases(t *testing.T) {
 	for cases, want := range map[int][2]int{1: {0, 4}, 11: {11, 6}} {
-		c, _ := Compare(synthetic(seeded(), 5, decades[:cases], power(1, 1)), synthetic(seeded(), 5, decades[:cases], power(2, 1)), false)
-		few := len(slices.DeleteFunc(slices.Clone(c.Time().Changes), func(change Change) bool { return !c.Time().TooFew(change) }))
-		if needed := c.Time().Needed(); [2]int{few, needed} != want || (c.Time().Changes[0].Ratio.Verdict == stats.Worse) != (few == 0) {
+		c, _ := Compare(synthetic(seeded(), 5, decades[:cases], power(1, 1)),
+			synthetic(seeded(), 5, decades[:cases], power(2, 1)), false)
+		few := len(
+			slices.DeleteFunc(slices.Clone(c.Time().Changes),
+				func(change Change) bool { return !c.Time().TooFew(change) }),
+		)
+		needed := c.Time().Needed()
+		if [2]int{few, needed} != want || (c.Time().Changes[0].Ratio.Verdict == stats.Worse) != (few == 0) {
 			t.Errorf("%d cases: %d too few, %d needed, %+v", cases, few, needed, c.Time().Changes[0])
 		}
 	}
@@ -48,7 +53,8 @@ func TestAWholeRunThatMovedIsWarnedOf(t *testing.T) {
 func TestNoRowDiffersBesideAnIntervalThatIncludesNoChange(t *testing.T) {
 	rng := seeded()
 	for range 300 {
-		c, _ := Compare(synthetic(rng, 7, decades[:1], power(1, 1)), synthetic(rng, 7, decades[:1], power(1.08, 1)), false)
+		c, _ := Compare(synthetic(rng, 7, decades[:1], power(1, 1)), synthetic(rng, 7, decades[:1], power(1.08, 1)),
+			false)
 		if r := c.Time().Changes[0].Ratio; r.Verdict.Differs() && r.Low <= 1 {
 			t.Fatalf("got %+v", r)
 		}

@@ -29,7 +29,8 @@ func (q *Question) Findings() []string {
 		return q.stops()
 	}
 	sentences := slices.Concat(q.payoffs(), []string{q.standing(1, Ratio.WithInterval) + "."})
-	sentences = slices.DeleteFunc(sentences, func(s string) bool { return strings.Contains(q.Answer(), strings.TrimSuffix(s, ".")) })
+	sentences = slices.DeleteFunc(sentences,
+		func(s string) bool { return strings.Contains(q.Answer(), strings.TrimSuffix(s, ".")) })
 	for _, c := range q.Crossovers {
 		sentences = append(sentences, c.Sentence())
 	}
@@ -39,7 +40,8 @@ func (q *Question) Findings() []string {
 // Sentence says where the lead changes.
 func (c Crossover) Sentence() string {
 	g := c.Before.Group
-	return fmt.Sprintf("The lead passes from %s to %s between %s and %s.", c.Before.Label, c.After.Label, g.Where(c.From), g.Where(c.To))
+	return fmt.Sprintf("The lead passes from %s to %s between %s and %s.",
+		c.Before.Label, c.After.Label, g.Where(c.From), g.Where(c.To))
 }
 
 func (q *Question) payoffs() []string {
@@ -49,7 +51,8 @@ func (q *Question) payoffs() []string {
 	var sentences []string
 	for _, rival := range q.Ranking {
 		if queries, pays := Payoff(rival); pays {
-			sentences = append(sentences, at(rival, "building once pays after %s against %s.", PayoffText(queries), rival.Series.Label))
+			sentences = append(sentences,
+				at(rival, "building once pays after %s against %s.", PayoffText(queries), rival.Series.Label))
 		}
 	}
 	return sentences
@@ -59,7 +62,8 @@ func (q *Question) payoffs() []string {
 func PayoffText(queries Estimate) string {
 	text := words.Count(int(words.Round(queries.Value, 2)), "call")
 	if queries.Bounded() && queries.Low != queries.High && !math.IsInf(queries.High, 0) {
-		text += fmt.Sprintf(" (%s–%s)", words.Exact(words.Round(queries.Low, 2)), words.Exact(words.Round(queries.High, 2)))
+		text += fmt.Sprintf(" (%s–%s)",
+			words.Exact(words.Round(queries.Low, 2)), words.Exact(words.Round(queries.High, 2)))
 	}
 	return text
 }
@@ -76,7 +80,8 @@ func (q *Question) memoryTradeOff() []string {
 		return nil
 	}
 	fastest, leanest := q.Ranking[0], lean[0]
-	if !leanest.Has(record.TimeUnit) || !slower(leanest, fastest) || fastest.Values[unit.Name].Value <= notable*leanest.Values[unit.Name].Value+negligible {
+	if !leanest.Has(record.TimeUnit) || !slower(leanest, fastest) ||
+		fastest.Values[unit.Name].Value <= notable*leanest.Values[unit.Name].Value+negligible {
 		return nil
 	}
 	return []string{fmt.Sprintf("Time and memory disagree: %s is faster but %s, while %s %s.",
@@ -92,7 +97,11 @@ func (q *Question) bytesMoved() []string {
 			traffic := words.IsBytes(fact) && fact != record.PeakUnit && fact != record.ResidentUnit
 			if traffic && RatioOf(p, q.Ranking[0], Time).Low > dominant {
 				rate := words.Quantity(p.Values[fact].Value/p.Time().Value, "B/s", 2)
-				sentences = append(sentences, at(p, "%s has %s of %s: %s over its whole time.", p.Series.Label, p.Text(fact), UnitTitle(fact), rate))
+				sentences = append(
+					sentences,
+					at(p, "%s has %s of %s: %s over its whole time.",
+						p.Series.Label, p.Text(fact), UnitTitle(fact), rate),
+				)
 			}
 		}
 	}
@@ -118,9 +127,14 @@ func (q *Question) stops() []string {
 		switch stop := s.Stop(); {
 		case stop == nil:
 		case len(s.Points) == 0:
-			sentences = append(sentences, fmt.Sprintf("There is no result for %s (%s).", s.Label, stop.Cell.Outcome.Reason))
+			sentences = append(sentences,
+				fmt.Sprintf("There is no result for %s (%s).", s.Label, stop.Cell.Outcome.Reason))
 		default:
-			sentences = append(sentences, fmt.Sprintf("The curve of %s ends at %s (next size: %s).", s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason))
+			sentences = append(
+				sentences,
+				fmt.Sprintf("The curve of %s ends at %s (next size: %s).",
+					s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason),
+			)
 		}
 	}
 	return sentences

@@ -70,13 +70,18 @@ func fitGrowth(s *Series) Growth {
 	}
 	var sizes, logSizes, logTimes []float64
 	for _, p := range points {
-		sizes, logSizes, logTimes = append(sizes, p.X), append(logSizes, math.Log(p.X)), append(logTimes, math.Log(p.Time().Value))
+		sizes, logSizes, logTimes = append(sizes, p.X), append(logSizes, math.Log(p.X)),
+			append(logTimes, math.Log(p.Time().Value))
 	}
 	n := float64(len(points))
 	t := distuv.StudentsT{Sigma: 1, Nu: n - 2}.Quantile((1 + stats.Confidence) / 2)
 	slope, squares := regress(logSizes, logTimes)
 	margin := t * math.Sqrt(squares/(n-2)/(stat.Variance(logSizes, nil)*(n-1)))
-	g := Growth{Exponent: Estimate{slope, slope - margin, slope + margin, len(points)}, From: sizes[0], To: sizes[len(sizes)-1]}
+	g := Growth{
+		Exponent: Estimate{slope, slope - margin, slope + margin, len(points)},
+		From:     sizes[0],
+		To:       sizes[len(sizes)-1],
+	}
 	g.chooseModel(sizes, logTimes, squares, leavesACache(points))
 	thin := slices.DeleteFunc(slices.Clone(points), func(p *Point) bool { return p.Time().Bounded() })
 	if 2*len(thin) > len(points) { // the line may be straight by luck
@@ -95,7 +100,8 @@ func (p *Point) Caches() map[string]float64 {
 
 func leavesACache(points []*Point) bool {
 	first, last := points[0].Values[record.PeakUnit].Value, points[len(points)-1].Values[record.PeakUnit].Value
-	return slices.ContainsFunc(slices.Collect(maps.Values(points[0].Caches())), func(size float64) bool { return first <= size && size < last })
+	return slices.ContainsFunc(slices.Collect(maps.Values(points[0].Caches())),
+		func(size float64) bool { return first <= size && size < last })
 }
 
 // regress returns a straight line's slope and its sum of squared errors.
@@ -134,7 +140,8 @@ func (g *Growth) chooseModel(sizes, logTimes []float64, powerSquares float64, le
 		}
 		f := fit{Models[i], stat.Variance(scales, nil) * freedom}
 		exponent := (logModel(g.To) - logModel(g.From)) / math.Log(g.To/g.From)
-		if misses(f) <= poorError && g.Exponent.Low-exponentSlack <= exponent && exponent <= g.Exponent.High+exponentSlack {
+		if misses(f) <= poorError && g.Exponent.Low-exponentSlack <= exponent &&
+			exponent <= g.Exponent.High+exponentSlack {
 			fits = append(fits, f)
 		}
 	}
@@ -142,7 +149,8 @@ func (g *Growth) chooseModel(sizes, logTimes []float64, powerSquares float64, le
 	// The exponential has a second parameter, and with it could mimic a constant or a
 	// power over a short range: it must show real growth, and clearly beat every power.
 	rate, squares := regress(sizes, logTimes)
-	if curve := (fit{exponential, squares}); rate*(g.To-g.From) > math.Log(4) && misses(curve) <= poorError && powerSquares > near(squares) {
+	curve := fit{exponential, squares}
+	if rate*(g.To-g.From) > math.Log(4) && misses(curve) <= poorError && powerSquares > near(squares) {
 		g.Factor, fits = math.Exp(rate), []fit{curve}
 	}
 	if len(fits) == 0 {
@@ -174,9 +182,14 @@ func (g Growth) ExponentText() string {
 	}
 	step := math.Pow(10, -float64(decimals))
 	text := func(value float64, round func(float64) float64) string {
-		return fmt.Sprintf("%.*f", decimals, round(words.Round(value/step, 9))*step+0) // adding 0 clears a negative zero
+		return fmt.Sprintf("%.*f",
+			decimals, round(words.Round(value/step, 9))*step+0) // adding 0 clears a negative zero
 	}
-	return strings.ReplaceAll(fmt.Sprintf("%s (%s to %s)", text(e.Value, math.Round), text(e.Low, math.Floor), text(e.High, math.Ceil)), "-", "−")
+	return strings.ReplaceAll(
+		fmt.Sprintf("%s (%s to %s)", text(e.Value, math.Round), text(e.Low, math.Floor), text(e.High, math.Ceil)),
+		"-",
+		"−",
+	)
 }
 
 // GrowthSentence says how s grows.
@@ -196,5 +209,6 @@ func (s *Series) GrowthSentence() string {
 	case g.Model == exponential && g.Factor > 1.1:
 		model += fmt.Sprintf(", about %s for each step of 1 in %s", words.Times(g.Factor, 2), group.SizeKey)
 	}
-	return fmt.Sprintf("%s: exponent %s from %s to %s; %s.", s.Label, g.ExponentText(), group.Where(g.From), group.Where(g.To), model)
+	return fmt.Sprintf("%s: exponent %s from %s to %s; %s.",
+		s.Label, g.ExponentText(), group.Where(g.From), group.Where(g.To), model)
 }

@@ -54,7 +54,8 @@ func (q *Question) earlyEnd(write func(Ratio) string) string {
 			continue
 		}
 		p := points[len(points)-1]
-		if p.Size < q.Size() && (last == nil || p.Size > last.Size || p.Size == last.Size && p.Time().Value > last.Time().Value) {
+		if p.Size < q.Size() &&
+			(last == nil || p.Size > last.Size || p.Size == last.Size && p.Time().Value > last.Time().Value) {
 			last = p
 		}
 	}
@@ -69,7 +70,8 @@ func (q *Question) earlyEnd(write func(Ratio) string) string {
 	if !base.Has(record.TimeUnit) || !worst.Has(record.TimeUnit) || !slower(last, base) || !slower(last, worst) {
 		return ""
 	}
-	text := at(last, "%s already takes %s as long as %s", last.Series.Label, write(RatioOf(last, base, Time)), base.Series.Label)
+	text := at(last, "%s already takes %s as long as %s",
+		last.Series.Label, write(RatioOf(last, base, Time)), base.Series.Label)
 	if slower(worst, base) {
 		text += fmt.Sprintf("; %s takes %s", worst.Series.Label, write(RatioOf(worst, base, Time)))
 	}
@@ -90,10 +92,12 @@ func (q *Question) otherSizes() string {
 		}
 	}
 	here := q.Behind(worst)
-	if len(ratios) < fewestSizes || here.Verdict != stats.Worse || max(here.Value/slices.Min(ratios), slices.Max(ratios)/here.Value) < alike {
+	if len(ratios) < fewestSizes || here.Verdict != stats.Worse ||
+		max(here.Value/slices.Min(ratios), slices.Max(ratios)/here.Value) < alike {
 		return ""
 	}
-	return fmt.Sprintf("; at the other sizes, %s–%s", words.Number(slices.Min(ratios), 2), words.Times(slices.Max(ratios), 2))
+	return fmt.Sprintf("; at the other sizes, %s–%s",
+		words.Number(slices.Min(ratios), 2), words.Times(slices.Max(ratios), 2))
 }
 
 // LeadHeadline states the leader's margin over the next.
@@ -155,9 +159,11 @@ func (q *Question) RatioHeadline() string {
 		}
 		switch best, worst := points[0], points[len(points)-1]; {
 		case ratioAmong(base, best, Time, len(points)+1).Verdict == stats.Worse:
-			return at(base, "%s is %s as fast as %s", best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
+			return at(base, "%s is %s as fast as %s",
+				best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
 		case ratioAmong(worst, base, Time, len(points)+1).Verdict == stats.Worse:
-			return at(base, "%s takes %s as long as %s", worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
+			return at(base, "%s takes %s as long as %s",
+				worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
 		case !base.Time().Bounded():
 			return "Time relative to " + q.Baseline.Label
 		default:
@@ -181,7 +187,8 @@ func (q *Question) PerElementHeadline() string {
 			start, valid := p.PerElement()
 			if rise := quotient(end, start); valid && rise.Low > 1 && rise.Value > steepest {
 				steepest = rise.Value
-				headline = fmt.Sprintf("For %s, time per %s rises %s from %s to %s", s.Label, q.Group.Element(), rise, p.Where(), last.Where())
+				headline = fmt.Sprintf("For %s, time per %s rises %s from %s to %s",
+					s.Label, q.Group.Element(), rise, p.Where(), last.Where())
 			}
 		}
 	}
@@ -190,7 +197,8 @@ func (q *Question) PerElementHeadline() string {
 	}
 	if len(q.Ranking) > 0 {
 		if cost, valid := q.Ranking[0].PerElement(); valid {
-			return at(q.Ranking[0], "%s takes %s per %s", q.Ranking[0].Series.Label, cost.Text(record.TimeUnit), q.Group.Element())
+			return at(q.Ranking[0], "%s takes %s per %s",
+				q.Ranking[0].Series.Label, cost.Text(record.TimeUnit), q.Group.Element())
 		}
 	}
 	return "Time per " + q.Group.Element()
@@ -215,7 +223,8 @@ func (q *Question) UnitHeadline(unit Unit) string {
 	case best.Text(unit.Name) == worst.Text(unit.Name):
 		return at(best, "each of %s %s", labels(points), spending(best, unit.Name))
 	default:
-		return at(best, "%s %s; %s %s", best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
+		return at(best, "%s %s; %s %s",
+			best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
 	}
 }
 

@@ -48,10 +48,12 @@ func Chain(points []*Point, labels []string) *Ladder {
 	return l
 }
 
-// Ladder follows what each variant says it improves on, at the largest size that most of them reach. It is nil if none says so.
+// Ladder follows what each variant says it improves on, at the largest size that most of them reach.
+// It is nil if none says so.
 func (g *Group) Ladder() *Ladder {
 	onLadder := slices.DeleteFunc(slices.Clone(g.Series), func(s *Series) bool {
-		return s.Improves == "" && !slices.ContainsFunc(g.Series, func(other *Series) bool { return other.Improves == s.Name })
+		return s.Improves == "" &&
+			!slices.ContainsFunc(g.Series, func(other *Series) bool { return other.Improves == s.Name })
 	})
 	q := g.Ask(onLadder, nil)
 	if q == nil {
@@ -82,7 +84,9 @@ func (g *Group) LadderAt(size float64) *Ladder {
 		return nil
 	}
 	for _, v := range g.Puzzle.Variants {
-		if v.Improves == "" && slices.ContainsFunc(g.Puzzle.Variants, func(other record.Variant) bool { return other.Improves == v.Name }) {
+		if v.Improves == "" &&
+			slices.ContainsFunc(g.Puzzle.Variants,
+				func(other record.Variant) bool { return other.Improves == v.Name }) {
 			climb(v.Name, nil, 0)
 		}
 	}
@@ -114,7 +118,8 @@ func (r *Report) Commits() (ladders []*Ladder) {
 		var labels []string
 		for _, b := range run.Builds {
 			other := r.InBuild(p, b.Name)
-			if len(b.Settings) == 0 && !b.Broken && other.Has(record.TimeUnit) && (b.Commit != "" || !slices.Contains(points, other)) {
+			if len(b.Settings) == 0 && !b.Broken && other.Has(record.TimeUnit) &&
+				(b.Commit != "" || !slices.Contains(points, other)) {
 				points, labels = append(points, other), append(labels, strings.TrimSpace(b.Name+" "+b.Subject))
 			}
 		}
@@ -139,7 +144,8 @@ func (l *Ladder) Headline() string {
 	start, last := l.Rungs[0], l.Rungs[len(l.Rungs)-1]
 	switch {
 	case last.Total.Verdict == stats.Better && top.Total.Verdict != stats.Worse:
-		return at(last.Point, "%s takes %s as long as %s", last.Label, RatioOf(last.Point, start.Point, Time).String(), start.Label)
+		return at(last.Point, "%s takes %s as long as %s",
+			last.Label, RatioOf(last.Point, start.Point, Time).String(), start.Label)
 	case top.Total.Verdict != stats.Worse:
 		return at(top.Point, "no step is resolved to be faster than %s", start.Label)
 	}

@@ -110,7 +110,9 @@ func (s *Series) IsFloor() bool { return s.Role == floor }
 
 // At returns the measured point of a nominal size, or nil.
 func (s *Series) At(size float64) *Point {
-	if i, found := slices.BinarySearchFunc(s.Points, size, func(p *Point, size float64) int { return cmp.Compare(p.Size, size) }); found {
+	i, found := slices.BinarySearchFunc(s.Points, size,
+		func(p *Point, size float64) int { return cmp.Compare(p.Size, size) })
+	if found {
 		return s.Points[i]
 	}
 	return nil

@@ -33,7 +33,8 @@ func noiseOf(file *record.File) Noise {
 	return n
 }
 
-// floorOf gives a unit with no controls of its own the floor of time if it is a time or a rate, as it then shares that noise.
+// floorOf gives a unit with no controls of its own the floor of time if it is
+// a time or a rate, as it then shares that noise.
 func (n Noise) floorOf(unit string) float64 {
 	if floor, known := n.otherFloors[unit]; known {
 		return floor
@@ -49,7 +50,8 @@ func (n Noise) String() string {
 	if n.Controls == 0 {
 		return ""
 	}
-	return fmt.Sprintf("Differences under %s are not resolved here (from %s measured twice).", words.Percent(n.Floor), words.Count(n.Controls, "case"))
+	return fmt.Sprintf("Differences under %s are not resolved here (from %s measured twice).",
+		words.Percent(n.Floor), words.Count(n.Controls, "case"))
 }
 
 // toleranceOf is the largest difference, as a fraction, that a file's run calls the same.

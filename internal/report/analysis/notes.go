@@ -24,9 +24,14 @@ func (r *Report) notes() []string {
 		if file.Run != nil && file.Run.Quick {
 			notes = append(notes, prefix+"This is a preview, with fewer sizes and rounds than a full run.")
 		}
-		skipped := slices.DeleteFunc(slices.Clone(file.Cells), func(c *record.Cell) bool { return c.Outcome.Cause() != record.OverBudget })
+		skipped := slices.DeleteFunc(slices.Clone(file.Cells),
+			func(c *record.Cell) bool { return c.Outcome.Cause() != record.OverBudget })
 		if len(skipped) > 0 {
-			notes = append(notes, fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.", prefix, len(skipped), len(file.Cells)))
+			notes = append(
+				notes,
+				fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.",
+					prefix, len(skipped), len(file.Cells)),
+			)
 		}
 		if HasBuilds(file) {
 			notes = append(notes, BuildNotes(file.Run)...)
@@ -42,15 +47,28 @@ func (r *Report) notes() []string {
 			few++
 		}
 		if base := p.Series.Group.Baseline; base != nil && base != p.Series && base.At(p.Size) != nil {
-			unpaired = unpaired || len(p.Cell.Samples[0].Rounds) == 0 || base.At(p.Size).File != p.File || HasBuilds(p.File)
+			unpaired = unpaired || len(p.Cell.Samples[0].Rounds) == 0 || base.At(p.Size).File != p.File ||
+				HasBuilds(p.File)
 		}
 	}
 	if unpaired {
-		notes = append(notes, "Samples that were not taken in paired rounds are compared unpaired, so drift between them can pass for a difference.")
+		notes = append(
+			notes,
+			"Samples that were not taken in paired rounds are compared unpaired, "+
+				"so drift between them can pass for a difference.",
+		)
 	}
 	if few > 0 {
-		notes = append(notes, fmt.Sprintf("No interval can be given for %s of %s: that takes %d samples (--rounds %[3]d, or go test -count=%[3]d).",
-			words.Exact(float64(few)), words.Count(len(points), "case"), stats.FewestSamples))
+		notes = append(
+			notes,
+			fmt.Sprintf(
+				"No interval can be given for %s of %s: that takes %d samples (--rounds %[3]d, "+
+					"or go test -count=%[3]d).",
+				words.Exact(float64(few)),
+				words.Count(len(points), "case"),
+				stats.FewestSamples,
+			),
+		)
 	}
 	return append(notes, r.choices()...)
 }

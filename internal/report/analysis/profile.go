@@ -18,7 +18,15 @@ type Share struct {
 }
 
 // KindsOfWork names every kind of work. The first few are shown even if there is none of them.
-var KindsOfWork = []record.Work{record.Copying, record.MapWork, record.OwnCode, record.Allocation, record.Collection, record.StackGrowth, record.OtherRuntime}
+var KindsOfWork = []record.Work{
+	record.Copying,
+	record.MapWork,
+	record.OwnCode,
+	record.Allocation,
+	record.Collection,
+	record.StackGrowth,
+	record.OtherRuntime,
+}
 
 // ByKind splits a profile into own code, memmove, map, allocator, GC and the rest, largest first.
 func ByKind(p *profile.Profile, sampleType string) []Share {
@@ -41,7 +49,8 @@ func shares(p *profile.Profile, sampleType string, name func(stack []string) str
 				stack = append(stack, line.Function.Name)
 			}
 		}
-		profiler := slices.ContainsFunc(stack, func(function string) bool { return strings.HasPrefix(function, "runtime/pprof.") })
+		profiler := slices.ContainsFunc(stack,
+			func(function string) bool { return strings.HasPrefix(function, "runtime/pprof.") })
 		if column >= 0 && len(stack) > 0 && sample.Value[column] > 0 && !profiler {
 			amounts[name(stack)] += sample.Value[column]
 			total += sample.Value[column]

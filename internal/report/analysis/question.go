@@ -200,7 +200,8 @@ func lacksInterval(p *Point) bool { return !p.Time().Bounded() }
 
 // Leaders returns the best point of the ranking and those that cannot be told from it.
 func (q *Question) Leaders() []*Point {
-	return slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return q.Group.Listed || q.Behind(p).Verdict == stats.Worse })
+	return slices.DeleteFunc(slices.Clone(q.Ranking),
+		func(p *Point) bool { return q.Group.Listed || q.Behind(p).Verdict == stats.Worse })
 }
 
 // Behind compares p with the best point, allowing for that having been picked as the best of many.
@@ -235,7 +236,8 @@ func (q *Question) findCrossovers() []Crossover {
 // clearlySlower wants the whole interval above the noise floor. A crossover is sought
 // at every size, so a test that errs once in twenty would find some between equal curves.
 func clearlySlower(p, other *Point) bool {
-	return p.Has(record.TimeUnit) && other.Has(record.TimeUnit) && RatioOf(p, other, Time).Low > 1+p.Series.Group.Noise.Floor
+	return p.Has(record.TimeUnit) && other.Has(record.TimeUnit) &&
+		RatioOf(p, other, Time).Low > 1+p.Series.Group.Noise.Floor
 }
 
 // Payoff is the number of queries after which building once is cheaper than doing
@@ -255,7 +257,12 @@ func Payoff(rival *Point) (Estimate, bool) {
 	}
 	b, q, r := built.Time(), asked.Time(), rival.Time()
 	queries := func(building, saving float64) float64 { return math.Ceil(building / max(saving, 0)) }
-	return Estimate{queries(b.Value, r.Value-q.Value), queries(b.Low, r.High-q.Low), queries(b.High, r.Low-q.High), b.N}, r.Value > q.Value
+	return Estimate{
+		queries(b.Value, r.Value-q.Value),
+		queries(b.Low, r.High-q.Low),
+		queries(b.High, r.Low-q.High),
+		b.N,
+	}, r.Value > q.Value
 }
 
 // Narrow asks the question anew of some of its group's series, under other labels and between two sizes.

@@ -90,7 +90,8 @@ func (r Ratio) WithInterval() string {
 	return fmt.Sprintf("%s× (%s–%s×)", write(r.Value, math.Round), write(r.Low, math.Floor), write(r.High, math.Ceil))
 }
 
-// AsPercent writes a ratio of times as in "12% faster (9–15%)". Faster is by speed, and slower by time, so both can pass 100%.
+// AsPercent writes a ratio of times as in "12% faster (9–15%)".
+// Faster is by speed, and slower by time, so both can pass 100%.
 func (r Ratio) AsPercent() string {
 	low, value, high, direction := r.Low, r.Value, r.High, "slower"
 	if r.Value < 1 {
@@ -103,8 +104,10 @@ func (r Ratio) AsPercent() string {
 	case !r.Bounded():
 		return percent(value, math.Round) + "% " + direction
 	case low < 1: // it may be neither
-		return fmt.Sprintf("%s%% %s (−%s to %s%%)", percent(value, math.Round), direction, percent(2-low, math.Ceil), percent(high, math.Ceil))
+		return fmt.Sprintf("%s%% %s (−%s to %s%%)",
+			percent(value, math.Round), direction, percent(2-low, math.Ceil), percent(high, math.Ceil))
 	default:
-		return fmt.Sprintf("%s%% %s (%s–%s%%)", percent(value, math.Round), direction, percent(low, math.Floor), percent(high, math.Ceil))
+		return fmt.Sprintf("%s%% %s (%s–%s%%)",
+			percent(value, math.Round), direction, percent(low, math.Floor), percent(high, math.Ceil))
 	}
 }

@@ -75,5 +75,11 @@ func (s SideBySide) Headline() string {
 			}
 		}
 	}
-	return at(s.Rows[0][0], "against %s: %s", s.Groups[0].Source, fmt.Sprintf("%d faster, %d slower, %d unresolved", verdicts[stats.Better], verdicts[stats.Worse], verdicts[stats.Unresolved]))
+	return at(
+		s.Rows[0][0],
+		"against %s: %s",
+		s.Groups[0].Source,
+		fmt.Sprintf("%d faster, %d slower, %d unresolved",
+			verdicts[stats.Better], verdicts[stats.Worse], verdicts[stats.Unresolved]),
+	)
 }

@@ -52,7 +52,8 @@ func Cautions(file *record.File) (sentences []string) {
 		}
 	}
 	if len(moved) > 0 {
-		sentences = append(sentences, "the layout of the code alone moves "+words.List(moved)+", so one plain build may be that far off")
+		sentences = append(sentences,
+			"the layout of the code alone moves "+words.List(moved)+", so one plain build may be that far off")
 	}
 	return sentences
 }
@@ -66,7 +67,8 @@ func CautionsOf(file *record.File, cell *record.Cell) []record.Caution {
 	if effect == 0 {
 		return cell.Cautions
 	}
-	text := "moves by about " + words.Percent(effect) + " with the layout of the code alone, so one plain build may be that much off"
+	text := "moves by about " + words.Percent(effect) +
+		" with the layout of the code alone, so one plain build may be that much off"
 	return append(slices.Clone(cell.Cautions), record.Caution{Kind: record.MovedByLayout, Text: text})
 }
 
@@ -81,7 +83,10 @@ func caseName(file *record.File, cell *record.Cell) string {
 		}
 	}
 	slices.Sort(details)
-	return strings.TrimSuffix(cell.Name+" ("+record.JoinNonEmpty(", ", append(slices.Compact(details), cell.Config.Build)...)+")", " ()")
+	return strings.TrimSuffix(
+		cell.Name+" ("+record.JoinNonEmpty(", ", append(slices.Compact(details), cell.Config.Build)...)+")",
+		" ()",
+	)
 }
 
 // unfinished notices a run that was interrupted before its cases had enough rounds.
@@ -142,7 +147,8 @@ func unsteady(file *record.File) []string {
 			}
 		}
 		for i, round := range times.Rounds {
-			if file.Run != nil && file.Run.Format > 1 { // each round is one group's, so they are taken in stretches of the run
+			if file.Run != nil &&
+				file.Run.Format > 1 { // each round is one group's, so they are taken in stretches of the run
 				round = stretches * round / (lastRound + 1)
 			}
 			byRound[round] = append(byRound[round], times.Values[i]/median)
@@ -150,10 +156,18 @@ func unsteady(file *record.File) []string {
 	}
 	warnings := drift(byRound)
 	if len(wide) > 0 {
-		warnings = append(warnings, fmt.Sprintf("wide spread: the times of %s vary by more than %s, such as %s", words.Count(len(wide), "case"), words.Percent(wideSpread), wide[0]))
+		warnings = append(
+			warnings,
+			fmt.Sprintf("wide spread: the times of %s vary by more than %s, such as %s",
+				words.Count(len(wide), "case"), words.Percent(wideSpread), wide[0]),
+		)
 	}
 	if share := float64(outliers) / float64(samples); share > manyOutliers {
-		warnings = append(warnings, fmt.Sprintf("outliers: %s of the samples lie far from the rest; medians are little affected", words.Percent(share)))
+		warnings = append(
+			warnings,
+			fmt.Sprintf("outliers: %s of the samples lie far from the rest; medians are little affected",
+				words.Percent(share)),
+		)
 	}
 	return warnings
 }
@@ -179,5 +193,8 @@ func drift(byRound map[int]descriptive.Float64Data) []string {
 	if math.Abs(change) < notable {
 		return nil
 	}
-	return []string{fmt.Sprintf("drift: times %s by %s from the first rounds to the last; paired ratios are little affected", direction, words.Percent(math.Abs(change)))}
+	return []string{
+		fmt.Sprintf("drift: times %s by %s from the first rounds to the last; paired ratios are little affected",
+			direction, words.Percent(math.Abs(change))),
+	}
 }

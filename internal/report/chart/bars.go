@@ -54,7 +54,8 @@ func newBars(d *drawing, width vg.Length) *bars {
 		b.rows = append(b.rows, row)
 	}
 	b.setScale()
-	b.caption = d.set(b.scale.caption(d.Y), pen{tickSize, false, d.theme.muted}, width-max(b.labelWidth, tickOverhang), 3)
+	b.caption = d.set(b.scale.caption(d.Y), pen{tickSize, false, d.theme.muted}, width-max(b.labelWidth, tickOverhang),
+		3)
 	return b
 }
 
@@ -76,7 +77,8 @@ func (b *bars) setScale() {
 		ticks = 4
 	}
 	axis := b.Y
-	switch axis.Linear = axis.Linear || !slices.ContainsFunc(values, func(v float64) bool { return v > widestLinear*least }); {
+	axis.Linear = axis.Linear || !slices.ContainsFunc(values, func(v float64) bool { return v > widestLinear*least })
+	switch {
 	case axis.Unit == Ratio:
 		reach := max(1+1.5*b.Noise, 1.1)
 		axis.Linear = b.Y.Linear
@@ -111,23 +113,27 @@ func (b *bars) fit(height vg.Length) bool {
 }
 
 func (b *bars) draw(c draw.Canvas) {
-	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang), b.caption.height()+leading*tickSize+gap, 0)
+	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang),
+		b.caption.height()+leading*tickSize+gap, 0)
 	x := func(value float64) vg.Length { return data.X(b.scale.position(value)) }
 	if b.Y.Unit == Ratio && b.Noise > 0 {
-		fill(c, faded(b.theme.noiseTint, 0x90), rectangle(x(1/(1+b.Noise)), data.Min.Y, x(1+b.Noise), data.Max.Y).Path())
+		fill(c, faded(b.theme.noiseTint, 0x90),
+			rectangle(x(1/(1+b.Noise)), data.Min.Y, x(1+b.Noise), data.Max.Y).Path())
 	}
 	var grid []vg.Point
 	written := vg.Length(0) // how far the labels have come
 	for _, tick := range b.scale.Ticks(0, 0) {
 		grid = append(grid, vg.Point{X: x(tick.Value), Y: data.Min.Y}, vg.Point{X: x(tick.Value), Y: data.Max.Y})
-		if text := (block{{pen: pen{tickSize, false, b.theme.muted}, text: tick.Label}}); x(tick.Value)-text.width()/2 > written && x(tick.Value)+text.width()/2 < b.width {
+		text := block{{pen: pen{tickSize, false, b.theme.muted}, text: tick.Label}}
+		if x(tick.Value)-text.width()/2 > written && x(tick.Value)+text.width()/2 < b.width {
 			text.draw(c, vg.Point{X: x(tick.Value), Y: data.Min.Y - gap/2}, centre)
 			written = x(tick.Value) + text.width()/2 + gap/2
 		}
 	}
 	stroke(c, draw.LineStyle{Color: b.theme.grid, Width: 1}, grid...)
 	if b.Y.Unit == Ratio {
-		stroke(c, draw.LineStyle{Color: b.theme.muted, Width: 1}, vg.Point{X: x(1), Y: data.Min.Y}, vg.Point{X: x(1), Y: data.Max.Y})
+		stroke(c, draw.LineStyle{Color: b.theme.muted, Width: 1}, vg.Point{X: x(1), Y: data.Min.Y},
+			vg.Point{X: x(1), Y: data.Max.Y})
 	}
 	b.caption.draw(c, vg.Point{X: data.Min.X, Y: c.Min.Y + b.caption.height()}, left)
 	top := data.Max.Y
@@ -186,7 +192,8 @@ func (b *bars) drawDots(c draw.Canvas, row barRow, at vg.Point, x func(float64) 
 	for i, sample := range row.Samples {
 		// Steps of the golden ratio spread the samples evenly over the row's height, and always alike.
 		_, place := math.Modf(float64(i) * math.Phi)
-		fill(c, faded(colour, 0xA0), circle(vg.Point{X: x(sample), Y: at.Y + vg.Length(place-0.5)*barThickness}, dotRadius/2.0))
+		fill(c, faded(colour, 0xA0),
+			circle(vg.Point{X: x(sample), Y: at.Y + vg.Length(place-0.5)*barThickness}, dotRadius/2.0))
 		end = max(end, x(sample))
 	}
 	return max(end, at.X) + dotRadius

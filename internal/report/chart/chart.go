@@ -160,8 +160,9 @@ func (d *drawing) layOut() layout {
 // layOutToSize finds the largest type with which the chart fits its Width and Height.
 func (d *drawing) layOutToSize() (layout, vg.Length) {
 	const largestType, pointsPerInch, smallestDPI = 680, 72, 8
+	points := min(max(d.Width, narrowWidth), largestType)
 	// A PNG takes only a whole number of dots an inch.
-	for dpi := math.Floor(pointsPerInch * float64(d.Width) / float64(min(max(d.Width, narrowWidth), largestType))); ; dpi = math.Floor(0.96 * dpi) {
+	for dpi := math.Floor(pointsPerInch * float64(d.Width) / float64(points)); ; dpi = math.Floor(0.96 * dpi) {
 		d.scale = vg.Length(dpi / pointsPerInch)
 		d.width = vg.Length(d.Width) / d.scale
 		l, height := d.layOut(), vg.Length(d.Height)/d.scale
@@ -186,7 +187,9 @@ func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (hei
 	top -= l.title.height() + gap/2
 	l.subtitle.draw(c, vg.Point{X: l.margin, Y: top}, left)
 	top -= l.subtitle.height() + 1.5*gap
-	l.content.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(l.margin, top-l.content.height(), d.width-l.margin, top)})
+	l.content.draw(
+		draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(l.margin, top-l.content.height(), d.width-l.margin, top)},
+	)
 	l.footer.draw(c, vg.Point{X: l.margin, Y: l.margin + l.footer.height()}, left)
 	return height
 }
@@ -199,7 +202,9 @@ func rectangle(x0, y0, x1, y1 vg.Length) vg.Rectangle {
 func IsChart(content []byte) bool {
 	head := string(content[:min(len(content), 400)])
 	// The header of a PNG: its width, 1520, and that it has a palette.
-	plainPNG := len(head) > 26 && strings.HasPrefix(head[1:], "PNG") && head[16:20] == "\x00\x00\x05\xf0" && head[25] == 3
-	return plainPNG || strings.Contains(head, pngMark) || strings.Contains(head, `font-family="`+fontFamilies+`" stroke-linejoin`) ||
+	plainPNG := len(head) > 26 && strings.HasPrefix(head[1:], "PNG") && head[16:20] == "\x00\x00\x05\xf0" &&
+		head[25] == 3
+	return plainPNG || strings.Contains(head, pngMark) ||
+		strings.Contains(head, `font-family="`+fontFamilies+`" stroke-linejoin`) ||
 		strings.HasPrefix(head, "%PDF") && bytes.Contains(content, []byte("/CreationDate (D:19700101000000"))
 }

@@ -25,14 +25,25 @@ func randomChart(rng *rand.Rand) *Chart {
 	name := func() string {
 		return []string{"a", "ring buffer", "q = q[1:]", "큐와 슬라이스", strings.Repeat("VeryLongName", 12), "a name of several short words"}[rng.IntN(6)]
 	}
-	c := &Chart{Title: name() + " " + name(), Subtitle: name(), Footer: name() + "\n" + name(), X: Axis{Label: name()}, Noise: 0.04}
+	c := &Chart{
+		Title:    name() + " " + name(),
+		Subtitle: name(),
+		Footer:   name() + "\n" + name(),
+		X:        Axis{Label: name()},
+		Noise:    0.04,
+	}
 	c.Y = Axis{Label: name(), Unit: []string{"sec/op", "B/op", Ratio, "x"}[rng.IntN(4)]}
 	sizes, spread, zeros := 1+rng.IntN(9), []float64{0, 0.01, 1, 8}[rng.IntN(4)], []float64{0, 0, 0.3, 1}[rng.IntN(4)]
 	step, first, asBars := []float64{1.1, 2, 10}[rng.IntN(3)], float64(rng.IntN(2)), rng.IntN(3) == 0
 	for i := range []int{1, 2, 5, 20, 31}[rng.IntN(5)] {
 		curve := Curve{Label: name(), Note: "stops: time budget", Style: Style(i), Cut: rng.IntN(3) == 0}
 		for j := range 1 + rng.IntN(sizes) {
-			p := Point{X: math.Pow(step, float64(j)) - first, Value: math.Exp(spread * rng.NormFloat64()), Low: math.NaN(), High: math.NaN()}
+			p := Point{
+				X:     math.Pow(step, float64(j)) - first,
+				Value: math.Exp(spread * rng.NormFloat64()),
+				Low:   math.NaN(),
+				High:  math.NaN(),
+			}
 			if rng.Float64() < zeros {
 				p.Value = 0
 			}
@@ -42,7 +53,16 @@ func randomChart(rng *rand.Rand) *Chart {
 			curve.Points = append(curve.Points, p)
 		}
 		if asBars {
-			c.Bars = append(c.Bars, Bar{Label: curve.Label, Note: "12.3 ms · 4.5×", Style: curve.Style, Point: curve.Points[0], Absent: rng.IntN(8) == 0})
+			c.Bars = append(
+				c.Bars,
+				Bar{
+					Label:  curve.Label,
+					Note:   "12.3 ms · 4.5×",
+					Style:  curve.Style,
+					Point:  curve.Points[0],
+					Absent: rng.IntN(8) == 0,
+				},
+			)
 		} else {
 			c.Curves = append(c.Curves, curve)
 		}
@@ -62,12 +82,17 @@ type textRecorder struct {
 
 func (r *textRecorder) FillString(face font.Face, at vg.Point, text string) {
 	width := pen{size: face.Font.Size, bold: face.Font.Weight != 0}.width(text)
-	r.boxes, r.texts = append(r.boxes, rectangle(at.X, at.Y-0.15*face.Font.Size, at.X+width, at.Y+0.72*face.Font.Size)), append(r.texts, text)
+	r.boxes, r.texts = append(r.boxes, rectangle(at.X, at.Y-0.15*face.Font.Size, at.X+width, at.Y+0.72*face.Font.Size)),
+		append(r.texts, text)
 }
 
 func TestTextNeverCollidesOrClips(t *testing.T) {
 	for seed := range uint64(600) {
-		d := &drawing{Chart: randomChart(rand.New(rand.NewPCG(seed, 0))), theme: Light, width: []vg.Length{wideWidth, narrowWidth}[seed%2]}
+		d := &drawing{
+			Chart: randomChart(rand.New(rand.NewPCG(seed, 0))),
+			theme: Light,
+			width: []vg.Length{wideWidth, narrowWidth}[seed%2],
+		}
 		var r textRecorder
 		height := d.render(func(_, _ vg.Length) vg.Canvas { return &r })
 		for i, box := range r.boxes {
@@ -98,7 +123,8 @@ func TestEveryFormatGivesTheSameBytesTwice(t *testing.T) {
 			if err := errors.Join(pngErr, pdfErr, decodeErr); err != nil {
 				t.Fatal(err)
 			}
-			if r, g, b, _ := decoded.At(0, 0).RGBA(); decoded.Bounds().Dx() != 2*wideWidth || rgb(r>>8<<16|g>>8<<8|b>>8) != Dark.paper {
+			r, g, b, _ := decoded.At(0, 0).RGBA()
+			if decoded.Bounds().Dx() != 2*wideWidth || rgb(r>>8<<16|g>>8<<8|b>>8) != Dark.paper {
 				t.Errorf("the PNG is %v, on %v", decoded.Bounds(), decoded.At(0, 0))
 			}
 			if fonts := bytes.Count(document, []byte("/BaseFont")); fonts != 1 {
@@ -140,7 +166,17 @@ func TestAWhiskerShowsOnABarOfEveryColour(t *testing.T) {
 
 func TestNamesStayTextInSVG(t *testing.T) {
 	const name = `<b>&" style="fill:#0062A3`
-	c := &Chart{Title: name, Description: name, Curves: []Curve{{Label: "<b>", Style: Plain, Points: []Point{{1, 1, 0.9, 1.1, false, name, ""}, {2, 2, 1.9, 2.1, true, name, "<b>"}}}}}
+	c := &Chart{
+		Title:       name,
+		Description: name,
+		Curves: []Curve{
+			{
+				Label:  "<b>",
+				Style:  Plain,
+				Points: []Point{{1, 1, 0.9, 1.1, false, name, ""}, {2, 2, 1.9, 2.1, true, name, "<b>"}},
+			},
+		},
+	}
 	for _, svg := range []string{string(c.SVG(Light)), c.InlineSVG(false)} {
 		found := 0
 		for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
@@ -158,7 +194,8 @@ func TestNamesStayTextInSVG(t *testing.T) {
 			t.Errorf("the name is intact %d times in\n%s", found, svg)
 		}
 	}
-	if fixed := strings.Count(c.InlineSVG(false), ":#"); fixed != 5 { // the name's own: label, description, title and two points
+	fixed := strings.Count(c.InlineSVG(false), ":#")
+	if fixed != 5 { // the name's own: label, description, title and two points
 		t.Errorf("%d colours of an inline chart do not follow the theme", fixed-5)
 	}
 }
@@ -199,7 +236,12 @@ func TestEveryStyleLooksDifferent(t *testing.T) {
 
 func TestAChartOfAGivenSizeHasExactlyThosePixels(t *testing.T) {
 	for _, size := range [][2]int{{1280, 720}, {1920, 1080}, {333, 901}, {3000, 300}} {
-		c := &Chart{Title: "A title", Width: size[0], Height: size[1], Bars: slices.Repeat([]Bar{{Label: "a", Point: Point{Value: 1, Low: 1, High: 2}}}, 12)}
+		c := &Chart{
+			Title:  "A title",
+			Width:  size[0],
+			Height: size[1],
+			Bars:   slices.Repeat([]Bar{{Label: "a", Point: Point{Value: 1, Low: 1, High: 2}}}, 12),
+		}
 		content, err := c.PNG(Light)
 		config, decodeErr := png.DecodeConfig(bytes.NewReader(content))
 		if err != nil || decodeErr != nil || [2]int{config.Width, config.Height} != size || !IsChart(content) {

@@ -41,6 +41,7 @@ func (f flame) draw(c draw.Canvas) {
 			}
 			f.set(label, ink, room, 1).draw(c, vg.Point{X: box.Min.X + inset, Y: top - 3}, left)
 		}
-		f.hotspots = append(f.hotspots, hotspot{box.Min.Add(box.Max).Scale(0.5), frame.Tip, frame.Depth, float64(len(f.hotspots))})
+		f.hotspots = append(f.hotspots,
+			hotspot{box.Min.Add(box.Max).Scale(0.5), frame.Tip, frame.Depth, float64(len(f.hotspots))})
 	}
 }

@@ -39,14 +39,17 @@ func (l *lines) setLabels(width vg.Length) {
 	l.dataHeight = max(l.dataHeight, l.leastHeight)
 }
 
-// drawLabels puts a curve's label beside its end if that is inside the chart and there is room, and otherwise in the gutter.
+// drawLabels puts a curve's label beside its end if that is inside the chart
+// and there is room, and otherwise in the gutter.
 func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangle) {
 	var gutter []*endLabel
 	for i, label := range l.labels {
 		label.end = traces[i][len(traces[i])-1]
 	}
 	// The shortest curves choose first, since theirs would be the longest leaders.
-	for _, label := range slices.SortedStableFunc(slices.Values(l.labels), func(a, b *endLabel) int { return cmp.Compare(a.end.X, b.end.X) }) {
+	leftToRight := slices.SortedStableFunc(slices.Values(l.labels),
+		func(a, b *endLabel) int { return cmp.Compare(a.end.X, b.end.X) })
+	for _, label := range leftToRight {
 		if box, found := findRoom(label, c.Rectangle, traces, taken); found && label.end.X < c.X(0.85) {
 			label.text.draw(c, vg.Point{X: box.Min.X, Y: box.Max.Y}, left)
 			taken = append(taken, box)
@@ -62,7 +65,8 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 		colour := l.theme.colour(label.style)
 		key := vg.Point{X: c.Max.X + leaderRoom - gap, Y: label.top - label.firstMiddle()}
 		bend := vg.Point{X: max(c.Max.X-gap, label.end.X+6), Y: label.end.Y}
-		stroke(c, draw.LineStyle{Color: faded(colour, 0xA0), Width: 0.8, Dashes: []vg.Length{1.5, 2}}, label.end.Add(vg.Point{X: 6}), bend, bend, key)
+		stroke(c, draw.LineStyle{Color: faded(colour, 0xA0), Width: 0.8, Dashes: []vg.Length{1.5, 2}},
+			label.end.Add(vg.Point{X: 6}), bend, bend, key)
 		var marker vg.Path
 		addMarker(&marker, label.style, key)
 		fill(c, colour, marker)
@@ -90,7 +94,8 @@ func stack(labels []*endLabel, bottom, top vg.Length) {
 	var starts []int
 	for i := range labels {
 		start := i
-		for place(labels[start : i+1]); start > 0 && labels[start].top > labels[start-1].top-labels[start-1].text.height()-labelSpacing; {
+		place(labels[start : i+1])
+		for start > 0 && labels[start].top > labels[start-1].top-labels[start-1].text.height()-labelSpacing {
 			start, starts = starts[len(starts)-1], starts[:len(starts)-1]
 			place(labels[start : i+1])
 		}
@@ -103,14 +108,18 @@ func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []v
 	width, height := label.text.width(), label.text.height()
 	const beside, clear = cutOffset + gap, 6
 	for _, corner := range []vg.Point{
-		{X: beside, Y: label.firstMiddle()}, {X: beside, Y: height - label.firstMiddle()}, {X: beside, Y: height + 2}, {X: beside, Y: -2},
-		{X: -width - gap, Y: height + 2}, {X: -width / 2, Y: height + gap}, {X: -gap, Y: height + gap}, {X: gap - width, Y: height + gap}, {X: -width - gap, Y: height / 2}, {X: -width / 2, Y: -gap},
+		{X: beside, Y: label.firstMiddle()}, {X: beside, Y: height - label.firstMiddle()},
+		{X: beside, Y: height + 2}, {X: beside, Y: -2},
+		{X: -width - gap, Y: height + 2}, {X: -width / 2, Y: height + gap}, {X: -gap, Y: height + gap},
+		{X: gap - width, Y: height + gap}, {X: -width - gap, Y: height / 2}, {X: -width / 2, Y: -gap},
 	} {
 		at := label.end.Add(corner)
 		box := rectangle(at.X, at.Y-height, at.X+width, at.Y)
 		padded := rectangle(box.Min.X-clear, box.Min.Y-clear/2, box.Max.X+clear, box.Max.Y+clear/2)
-		inside := box.Min.X >= area.Min.X && box.Max.X <= area.Max.X-gap && box.Min.Y >= area.Min.Y && box.Max.Y <= area.Max.Y+gap
-		if inside && !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, padded) }) && !crossed(padded, traces, label.end) {
+		inside := box.Min.X >= area.Min.X && box.Max.X <= area.Max.X-gap && box.Min.Y >= area.Min.Y &&
+			box.Max.Y <= area.Max.Y+gap
+		if inside && !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, padded) }) &&
+			!crossed(padded, traces, label.end) {
 			return box, true
 		}
 	}

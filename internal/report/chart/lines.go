@@ -41,7 +41,8 @@ func newLines(d *drawing, width vg.Length) *lines {
 		xTicks, l.dataHeight = 4, 260
 	}
 	xAxis := d.X
-	if !xAxis.Linear && xAxis.Unit == "" && slices.Max(xs) > 2 && !slices.ContainsFunc(xs, func(x float64) bool { fraction, _ := math.Frexp(x); return fraction > 0.5 }) {
+	if !xAxis.Linear && xAxis.Unit == "" && slices.Max(xs) > 2 &&
+		!slices.ContainsFunc(xs, func(x float64) bool { fraction, _ := math.Frexp(x); return fraction > 0.5 }) {
 		xAxis.Unit = binarySizes
 	}
 	l.x, l.y = newScale(xAxis, xs, xTicks), newScale(d.Y, ys, 9)
@@ -70,7 +71,12 @@ func (l *lines) draw(c draw.Canvas) {
 	area := draw.Crop(c, 0, -l.gutter, l.xCaption.height(), -l.yCaption.height()-gap)
 	data := p.DataCanvas(area)
 	if l.Y.Unit == Ratio && l.Noise > 0 {
-		fill(c, faded(l.theme.noiseTint, 0xC0), rectangle(data.Min.X, data.Y(l.y.position(1/(1+l.Noise))), data.Max.X, data.Y(l.y.position(1+l.Noise))).Path())
+		fill(
+			c,
+			faded(l.theme.noiseTint, 0xC0),
+			rectangle(data.Min.X, data.Y(l.y.position(1/(1+l.Noise))), data.Max.X,
+				data.Y(l.y.position(1+l.Noise))).Path(),
+		)
 	}
 	grid := draw.LineStyle{Color: l.theme.grid, Width: 1}
 	p.Add(&plotter.Grid{Vertical: grid, Horizontal: grid}, l)
@@ -90,7 +96,8 @@ func (l *lines) setAxis(axis *plot.Axis, s scale) {
 func (l *lines) Plot(c draw.Canvas, _ *plot.Plot) {
 	if l.Y.Unit == Ratio {
 		one := c.Y(l.y.position(1))
-		stroke(c, draw.LineStyle{Color: l.theme.muted, Width: 1}, vg.Point{X: c.Min.X, Y: one}, vg.Point{X: c.Max.X, Y: one})
+		stroke(c, draw.LineStyle{Color: l.theme.muted, Width: 1}, vg.Point{X: c.Min.X, Y: one},
+			vg.Point{X: c.Max.X, Y: one})
 	}
 	l.drawBreaks(c)
 	taken := l.drawMarks(c)
@@ -116,7 +123,12 @@ func (l *lines) drawTags(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangl
 			c.SetLineStyle(draw.LineStyle{Color: colour, Width: 1})
 			c.Stroke(circle(at, radius))
 			text := l.set(p.Tag, pen{10, true, colour}, c.Size().X, 1)
-			for _, corner := range []vg.Point{{X: -text.width() - 5, Y: text.height() + 6}, {X: 5, Y: -7}, {X: -text.width() / 2, Y: text.height() + 9}} {
+			corners := []vg.Point{
+				{X: -text.width() - 5, Y: text.height() + 6},
+				{X: 5, Y: -7},
+				{X: -text.width() / 2, Y: text.height() + 9},
+			}
+			for _, corner := range corners {
 				top := at.Add(corner)
 				box := rectangle(top.X, top.Y-text.height(), top.X+text.width(), top.Y)
 				free := !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, box) })
@@ -203,7 +215,8 @@ func (l *lines) drawCurve(c draw.Canvas, curve Curve, number int) []vg.Point {
 	for i, p := range curve.Points {
 		if p.AfterGap && i > 0 {
 			c.StrokeLines(style, trace[start:i])
-			c.StrokeLines(draw.LineStyle{Color: style.Color, Width: style.Width, Dashes: []vg.Length{2, 3}}, trace[i-1:i+1])
+			c.StrokeLines(draw.LineStyle{Color: style.Color, Width: style.Width, Dashes: []vg.Length{2, 3}},
+				trace[i-1:i+1])
 			start = i
 		}
 	}
@@ -212,8 +225,14 @@ func (l *lines) drawCurve(c draw.Canvas, curve Curve, number int) []vg.Point {
 	if curve.Cut {
 		const arm = 3
 		at := trace[len(trace)-1].Add(vg.Point{X: cutOffset})
-		stroke(c, draw.LineStyle{Color: style.Color, Width: 1.5},
-			at.Add(vg.Point{X: -arm, Y: -arm}), at.Add(vg.Point{X: arm, Y: arm}), at.Add(vg.Point{X: -arm, Y: arm}), at.Add(vg.Point{X: arm, Y: -arm}))
+		stroke(
+			c,
+			draw.LineStyle{Color: style.Color, Width: 1.5},
+			at.Add(vg.Point{X: -arm, Y: -arm}),
+			at.Add(vg.Point{X: arm, Y: arm}),
+			at.Add(vg.Point{X: -arm, Y: arm}),
+			at.Add(vg.Point{X: arm, Y: -arm}),
+		)
 	}
 	return trace
 }

@@ -38,7 +38,10 @@ func newListing(d *drawing, width vg.Length) *listing {
 	l, room := &listing{drawing: d}, width-costWidth-numberWidth
 	columns := int(room / (monoAdvance * codeSize))
 	for _, code := range d.Code {
-		row := listingRow{CodeLine: code, remark: d.set(code.Remark, pen{codeSize, false, d.theme.colour(Plain)}, room, 4)}
+		row := listingRow{
+			CodeLine: code,
+			remark:   d.set(code.Remark, pen{codeSize, false, d.theme.colour(Plain)}, room, 4),
+		}
 		text := []rune(d.legible(strings.ReplaceAll(code.Text, "\t", "  ")))
 		for piece := range slices.Chunk(append(text, ' '), max(columns, 1)) {
 			row.code = append(row.code, line{pen: pen{codeSize, false, d.theme.ink}, text: string(piece), mono: true})
@@ -66,11 +69,14 @@ func (l *listing) draw(c draw.Canvas) {
 	top, codeAt := c.Max.Y, c.Min.X+costWidth+numberWidth
 	for _, row := range l.rows {
 		if row.Share > 0 {
-			fill(c, faded(l.theme.colour(Bad), 0x40), rectangle(c.Min.X, top-row.code.height()-1, c.X(row.Share), top+1).Path())
+			fill(c, faded(l.theme.colour(Bad), 0x40),
+				rectangle(c.Min.X, top-row.code.height()-1, c.X(row.Share), top+1).Path())
 		}
-		l.set(row.Cost, pen{codeSize, true, l.theme.ink}, costWidth, 1).draw(c, vg.Point{X: c.Min.X + costWidth, Y: top}, right)
+		l.set(row.Cost, pen{codeSize, true, l.theme.ink}, costWidth, 1).
+			draw(c, vg.Point{X: c.Min.X + costWidth, Y: top}, right)
 		if row.Number > 0 {
-			l.set(strconv.Itoa(row.Number), pen{codeSize, false, l.theme.muted}, numberWidth, 1).draw(c, vg.Point{X: codeAt - gap, Y: top}, right)
+			l.set(strconv.Itoa(row.Number), pen{codeSize, false, l.theme.muted}, numberWidth, 1).
+				draw(c, vg.Point{X: codeAt - gap, Y: top}, right)
 		}
 		// Spaces are drawn as distance, since SVG would close them up.
 		indent := vg.Length(0)
@@ -79,7 +85,8 @@ func (l *listing) draw(c draw.Canvas) {
 			piece.text = strings.TrimSpace(piece.text)
 			block{piece}.draw(c, vg.Point{X: codeAt + indent, Y: top - vg.Length(i)*leading*piece.size}, left)
 		}
-		row.remark.draw(c, vg.Point{X: codeAt + min(indent, c.Max.X-codeAt-row.remark.width()), Y: top - row.code.height()}, left)
+		row.remark.draw(c,
+			vg.Point{X: codeAt + min(indent, c.Max.X-codeAt-row.remark.width()), Y: top - row.code.height()}, left)
 		top -= row.height()
 	}
 }

@@ -17,12 +17,14 @@ func paletted(img *image.RGBA) *image.Paletted {
 	known := map[uint32]int32{}
 	for pixels := img.Pix; len(pixels) > 0; {
 		pixel, end := binary.LittleEndian.Uint32(pixels), 4
-		for twice := uint64(pixel)<<32 | uint64(pixel); end+8 <= len(pixels) && binary.LittleEndian.Uint64(pixels[end:]) == twice; {
+		twice := uint64(pixel)<<32 | uint64(pixel)
+		for end+8 <= len(pixels) && binary.LittleEndian.Uint64(pixels[end:]) == twice {
 			end += 8
 		}
 		i, seen := known[pixel]
 		if !seen {
-			i, shades = int32(len(shades)), append(shades, shade{colour: color.RGBA{pixels[0], pixels[1], pixels[2], 0xFF}})
+			i, shades = int32(len(shades)),
+				append(shades, shade{colour: color.RGBA{pixels[0], pixels[1], pixels[2], 0xFF}})
 			known[pixel] = i
 		}
 		shades[i].pixels += end / 4

@@ -52,7 +52,8 @@ func (p pdfCanvas) SetColor(c color.Color) {
 }
 
 // FillString passes Windows-1252, since vgpdf garbles UTF-8. It also embeds every font under one file
-// name, so that a second takes the shapes of the first: bold and code are drawn as outlines, over unseen text to search.
+// name, so that a second takes the shapes of the first: bold and code are
+// drawn as outlines, over unseen text to search.
 func (p pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	if face.Font.Weight == xfont.WeightBold || face.Font.Variant == "Mono" {
 		p.Fill(outlines(face, at, text))
@@ -76,13 +77,19 @@ func outlines(face font.Face, at vg.Point, text string) (path vg.Path) {
 		var last vg.Point
 		for _, segment := range segments {
 			point := func(i int) vg.Point {
-				return at.Add(vg.Point{X: vg.Length(segment.Args[i].X), Y: -vg.Length(segment.Args[i].Y)}.Scale(face.Font.Size / vg.Length(em)))
+				return at.Add(
+					vg.Point{
+						X: vg.Length(segment.Args[i].X),
+						Y: -vg.Length(segment.Args[i].Y),
+					}.Scale(face.Font.Size / vg.Length(em)),
+				)
 			}
 			switch control := point(0); segment.Op {
 			case sfnt.SegmentOpMoveTo:
 				path.Move(control)
 			case sfnt.SegmentOpQuadTo: // PDF has only cubic curves
-				path.CubeTo(last.Add(control.Scale(2)).Scale(1.0/3), point(1).Add(control.Scale(2)).Scale(1.0/3), point(1))
+				path.CubeTo(last.Add(control.Scale(2)).Scale(1.0/3), point(1).Add(control.Scale(2)).Scale(1.0/3),
+					point(1))
 			default:
 				path.Line(control)
 			}

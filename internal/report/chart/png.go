@@ -27,7 +27,10 @@ func (c *Chart) PNG(theme *Theme) ([]byte, error) {
 	d.render(func(width, height vg.Length) vg.Canvas {
 		d.scale = cmp.Or(d.scale, pngScale)
 		dpi := vgimg.UseDPI(int(d.scale*vg.Inch + 0.5))
-		canvas = &pngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), dpi, vgimg.UseBackgroundColor(theme.paper)), scale: d.scale}
+		canvas = &pngCanvas{
+			Canvas: vgimg.NewWith(vgimg.UseWH(width, height), dpi, vgimg.UseBackgroundColor(theme.paper)),
+			scale:  d.scale,
+		}
 		return canvas
 	})
 	var out bytes.Buffer

@@ -30,7 +30,8 @@ const zeroAt, logFrom = 0.03, 0.12
 func newScale(axis Axis, values []float64, mostTicks int) scale {
 	s := scale{unit: axis.Unit, most: mostTicks, names: axis.Names, binary: words.IsBytes(axis.Unit)}
 	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	s.whole = !words.IsTime(s.unit) && s.unit != Ratio && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+	s.whole = !words.IsTime(s.unit) && s.unit != Ratio &&
+		!slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
 	positive := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= 0 })
 	if len(positive) > 0 && !axis.Linear && slices.Min(values) >= 0 {
 		s.log, s.zeroSlot = true, len(positive) < len(values)
@@ -116,12 +117,30 @@ func (s scale) tickValues() []float64 {
 		base  float64
 		rungs []float64
 	}
-	ladders := []ladder{{10, []float64{1, 2, 5}}, {10, []float64{1, 3}}, {10, []float64{1}}, {100, []float64{1}}, {1e3, []float64{1}}}
+	ladders := []ladder{
+		{10, []float64{1, 2, 5}},
+		{10, []float64{1, 3}},
+		{10, []float64{1}},
+		{100, []float64{1}},
+		{1e3, []float64{1}},
+	}
 	if s.binary {
-		ladders = []ladder{{2, []float64{1}}, {4, []float64{1}}, {1024, []float64{1, 10, 100}}, {32, []float64{1}}, {1024, []float64{1}}}
+		ladders = []ladder{
+			{2, []float64{1}},
+			{4, []float64{1}},
+			{1024, []float64{1, 10, 100}},
+			{32, []float64{1}},
+			{1024, []float64{1}},
+		}
 	}
 	if s.unit == binarySizes {
-		ladders = []ladder{{2, []float64{1}}, {4, []float64{1}}, {16, []float64{1}}, {32, []float64{1}}, {1024, []float64{1}}}
+		ladders = []ladder{
+			{2, []float64{1}},
+			{4, []float64{1}},
+			{16, []float64{1}},
+			{32, []float64{1}},
+			{1024, []float64{1}},
+		}
 	}
 	for i := 0; s.log; i++ {
 		if i == len(ladders) {

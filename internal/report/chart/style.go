@@ -21,10 +21,42 @@ const Colours = 8
 // The hues are Okabe and Ito's, which stay apart under colour blindness, with
 // their lightness moved so that text in them is readable on each background.
 var (
-	Light = &Theme{"light", rgb(0xFFFFFF), rgb(0x1F2328), rgb(0x59636E), rgb(0xE4E7EB), rgb(0xD5DAE0),
-		[Colours]color.NRGBA{rgb(0xCC5200), rgb(0x00875F), rgb(0x0062A3), rgb(0xB8548C), rgb(0xA87900), rgb(0x2B93CF), rgb(0x30343A), rgb(0x5F3DC4)}}
-	Dark = &Theme{"dark", rgb(0x0D1117), rgb(0xF0F3F6), rgb(0x9FA8B3), rgb(0x252B34), rgb(0x39414C),
-		[Colours]color.NRGBA{rgb(0xFF8A47), rgb(0x2FCB9B), rgb(0x4A9BF0), rgb(0xE694C2), rgb(0xEDC843), rgb(0x9ADBFF), rgb(0xDDE1E6), rgb(0xAE97FF)}}
+	Light = &Theme{
+		"light",
+		rgb(0xFFFFFF),
+		rgb(0x1F2328),
+		rgb(0x59636E),
+		rgb(0xE4E7EB),
+		rgb(0xD5DAE0),
+		[Colours]color.NRGBA{
+			rgb(0xCC5200),
+			rgb(0x00875F),
+			rgb(0x0062A3),
+			rgb(0xB8548C),
+			rgb(0xA87900),
+			rgb(0x2B93CF),
+			rgb(0x30343A),
+			rgb(0x5F3DC4),
+		},
+	}
+	Dark = &Theme{
+		"dark",
+		rgb(0x0D1117),
+		rgb(0xF0F3F6),
+		rgb(0x9FA8B3),
+		rgb(0x252B34),
+		rgb(0x39414C),
+		[Colours]color.NRGBA{
+			rgb(0xFF8A47),
+			rgb(0x2FCB9B),
+			rgb(0x4A9BF0),
+			rgb(0xE694C2),
+			rgb(0xEDC843),
+			rgb(0x9ADBFF),
+			rgb(0xDDE1E6),
+			rgb(0xAE97FF),
+		},
+	}
 )
 
 func rgb(hex uint32) color.NRGBA {
@@ -57,7 +89,8 @@ const (
 // Colour numbers the style's colour.
 func (s Style) Colour() int { return int(s) % Colours }
 
-// Resembles reports whether two colours differ, but mostly in lightness: the two blues, blue and violet, or orange and ochre.
+// Resembles reports whether two colours differ, but mostly in lightness: the
+// two blues, blue and violet, or orange and ochre.
 func (s Style) Resembles(other Style) bool {
 	pair := [2]int{min(s.Colour(), other.Colour()), max(s.Colour(), other.Colour())}
 	return pair == [2]int{2, 5} || pair == [2]int{2, 7} || pair == [2]int{0, 4}

@@ -60,17 +60,27 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 		return &svgCanvas{canvas}
 	})
 	var drawn bytes.Buffer
-	_, _ = canvas.WriteTo(&drawn)                                                               // a buffer takes everything
-	_, shapes, _ := strings.Cut(strings.TrimSuffix(drawn.String(), "</svg>\n"), `xlink">`+"\n") // the end of vgsvg's own root tag
+	_, _ = canvas.WriteTo(&drawn) // a buffer takes everything
+	_, shapes, _ := strings.Cut(strings.TrimSuffix(drawn.String(), "</svg>\n"),
+		`xlink">`+"\n") // the end of vgsvg's own root tag
 
 	var out strings.Builder
 	role, name := `role="img"`, "<title>"+html.EscapeString(d.Title)+"</title>"
 	if interactive { // a title would pop up over the points' own values
 		role, name = `role="group" aria-label="`+html.EscapeString(d.Title)+`"`, ""
 	}
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %.6g %.6g" %s font-family="%s" stroke-linejoin="round">`+"\n",
-		cmp.Or(vg.Length(d.Width), d.width), cmp.Or(vg.Length(d.Height), height), d.width, height, role, fontFamilies)
-	fmt.Fprintf(&out, "%s<desc>%s</desc>\n"+`<rect width="100%%" height="100%%" style="fill:%s"/>`+"\n", name, html.EscapeString(d.Description), colours.Replace(hex(d.theme.paper)))
+	fmt.Fprintf(
+		&out,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %.6g %.6g" %s font-family="%s" stroke-linejoin="round">`+"\n",
+		cmp.Or(vg.Length(d.Width), d.width),
+		cmp.Or(vg.Length(d.Height), height),
+		d.width,
+		height,
+		role,
+		fontFamilies,
+	)
+	fmt.Fprintf(&out, "%s<desc>%s</desc>\n"+`<rect width="100%%" height="100%%" style="fill:%s"/>`+"\n",
+		name, html.EscapeString(d.Description), colours.Replace(hex(d.theme.paper)))
 	// Quotes in text are escaped, so this finds only real attributes and never edits a user's words.
 	for i, piece := range strings.Split(shapes, `style="`) {
 		if style, rest, _ := strings.Cut(piece, `"`); i > 0 {
@@ -80,14 +90,22 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	}
 	for i := 0; interactive && i < len(d.hotspots); i++ {
 		spot := d.hotspots[i]
-		fmt.Fprintf(&out, `<circle class="spot" cx="%.1f" cy="%.1f" r="6" data-curve="%d" data-x="%g" role="img" aria-label="%s"/>`+"\n",
-			spot.at.X, height-spot.at.Y, spot.curve, spot.x, html.EscapeString(spot.tip))
+		fmt.Fprintf(
+			&out,
+			`<circle class="spot" cx="%.1f" cy="%.1f" r="6" data-curve="%d" data-x="%g" role="img" aria-label="%s"/>`+"\n",
+			spot.at.X,
+			height-spot.at.Y,
+			spot.curve,
+			spot.x,
+			html.EscapeString(spot.tip),
+		)
 	}
 	return out.String() + "</svg>\n"
 }
 
-var inheritFont = strings.NewReplacer("font-family:Liberation Mono;", "font-family:Liberation Mono,Menlo,Courier New,monospace;",
-	"font-family:Liberation Sans;", "", "font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
+var inheritFont = strings.NewReplacer("font-family:Liberation Mono;",
+	"font-family:Liberation Mono,Menlo,Courier New,monospace;", "font-family:Liberation Sans;", "",
+	"font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
 
 // svgCanvas keeps colours exact: vgsvg divides by alpha and rounds down, which can lose one in a channel.
 type svgCanvas struct{ *vgsvg.Canvas }

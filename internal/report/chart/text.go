@@ -111,7 +111,8 @@ func (t typesetter) set(s string, p pen, width vg.Length, most int) block {
 		if len(b) == most-1 && end < len(rest) {
 			return append(b, line{pen: p, text: elide(rest, p, width)})
 		}
-		b, rest = append(b, line{pen: p, text: strings.TrimSpace(string(rest[:end]))}), []rune(strings.TrimSpace(string(rest[end:])))
+		b, rest = append(b, line{pen: p, text: strings.TrimSpace(string(rest[:end]))}),
+			[]rune(strings.TrimSpace(string(rest[end:])))
 	}
 	return b
 }
@@ -119,7 +120,8 @@ func (t typesetter) set(s string, p pen, width vg.Length, most int) block {
 // setBalanced evens out the lines, so that no word is left alone on the last.
 func (t typesetter) setBalanced(s string, p pen, width vg.Length, most int) block {
 	b := t.set(s, p, width, most)
-	for narrower := 0.95 * width; len(b) > 1 && len(b) < most && b[len(b)-1:].width() < width/3 && narrower > width/2; narrower *= 0.95 {
+	endsInAStub := func() bool { return len(b) > 1 && len(b) < most && b[len(b)-1:].width() < width/3 }
+	for narrower := 0.95 * width; endsInAStub() && narrower > width/2; narrower *= 0.95 {
 		if evener := t.set(s, p, narrower, most); len(evener) == len(b) {
 			b = evener
 		}

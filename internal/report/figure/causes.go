@@ -14,7 +14,14 @@ import (
 )
 
 func workStyle(work record.Work) chart.Style {
-	styles := map[record.Work]chart.Style{record.OwnCode: chart.Plain, record.MapWork: 3, record.Copying: 4, record.Allocation: 7, record.Collection: 5, record.StackGrowth: 6}
+	styles := map[record.Work]chart.Style{
+		record.OwnCode:     chart.Plain,
+		record.MapWork:     3,
+		record.Copying:     4,
+		record.Allocation:  7,
+		record.Collection:  5,
+		record.StackGrowth: 6,
+	}
 	if style, known := styles[work]; known {
 		return style
 	}
@@ -32,7 +39,8 @@ func causesChart(c analysis.Causes, method string) *chart.Chart {
 	for _, p := range c {
 		samples += analysis.Total(p) / p.Sample
 	}
-	footer := fmt.Sprintf("%s Times are for one call, from %s.\n%s.", method, words.Count(int(samples), "profile sample"), c[0].Machine)
+	footer := fmt.Sprintf("%s Times are for one call, from %s.\n%s.",
+		method, words.Count(int(samples), "profile sample"), c[0].Machine)
 	return &chart.Chart{Title: c.Headline(), Description: c.Headline() + ".", Subtitle: subject, Footer: footer}
 }
 
@@ -42,11 +50,20 @@ func KindsOfWork(c analysis.Causes) *chart.Chart {
 	drawn.Y = chart.Axis{Label: "Time per call", Unit: record.TimeUnit, Linear: true}
 	for _, part := range c.Kinds() {
 		for side, name := range c.Sides() {
-			bar := chart.Bar{Label: part.Name, Style: workStyle(record.Work(part.Name)), Note: analysis.Seconds(part.Seconds[side])}
+			bar := chart.Bar{
+				Label: part.Name,
+				Style: workStyle(record.Work(part.Name)),
+				Note:  analysis.Seconds(part.Seconds[side]),
+			}
 			if len(c) == 2 {
 				bar.Label, bar.Style = part.Name+" · "+name, []chart.Style{chart.Neutral, chart.Plain}[side]
 			}
-			bar.Point = chart.Point{Value: part.Seconds[side], Low: math.NaN(), High: math.NaN(), Tip: bar.Label + ": " + bar.Note}
+			bar.Point = chart.Point{
+				Value: part.Seconds[side],
+				Low:   math.NaN(),
+				High:  math.NaN(),
+				Tip:   bar.Label + ": " + bar.Note,
+			}
 			drawn.Bars = append(drawn.Bars, bar)
 		}
 	}
@@ -94,9 +111,17 @@ func callTree(c analysis.Causes) *call {
 // Flame charts the calls, each below its caller. A pair's are coloured by their difference.
 func Flame(c analysis.Causes) *chart.Chart {
 	const narrowest, nearlyAll = 0.004, 0.9
-	drawn := causesChart(c, "A box is as wide as its time, and hangs below its caller. Pink is maps, violet allocation, light blue collection and ochre copying.")
+	drawn := causesChart(
+		c,
+		"A box is as wide as its time, and hangs below its caller. Pink is maps, violet allocation, "+
+			"light blue collection and ochre copying.",
+	)
 	if len(c) == 2 {
-		drawn = causesChart(c, "A box is as wide as its time on the slower side, and hangs below its caller. Green is time saved, orange time added, and grey no clear change.")
+		drawn = causesChart(
+			c,
+			"A box is as wide as its time on the slower side, and hangs below its caller. Green is time saved, "+
+				"orange time added, and grey no clear change.",
+		)
 	}
 	root := callTree(c)
 	whole := root.width()
@@ -105,7 +130,13 @@ func Flame(c analysis.Causes) *chart.Chart {
 		for _, name := range slices.Sorted(maps.Keys(parent.children)) {
 			node := parent.children[name]
 			old, now := node.seconds[0], node.seconds[1]
-			frame := chart.Frame{Depth: depth, From: from, To: from + node.width()/whole, Style: chart.Plain, Strength: 0.3}
+			frame := chart.Frame{
+				Depth:    depth,
+				From:     from,
+				To:       from + node.width()/whole,
+				Style:    chart.Plain,
+				Strength: 0.3,
+			}
 			frame.Name, frame.Label = name, name+"  "+analysis.Seconds(old)
 			for work, seconds := range node.work {
 				if seconds > nearlyAll*(old+now) && depth > 0 {
@@ -115,7 +146,10 @@ func Flame(c analysis.Causes) *chart.Chart {
 			if len(c) == 2 {
 				frame.Label, frame.Style, frame.Strength = frame.Label+" → "+analysis.Seconds(now), chart.Neutral, 0
 				if c.Differs(node.seconds) {
-					frame.Style, frame.Strength = map[bool]chart.Style{true: chart.Good, false: chart.Bad}[now < old], math.Abs(now-old)/max(now, old)
+					frame.Style, frame.Strength = chart.Bad, math.Abs(now-old)/max(now, old)
+					if now < old {
+						frame.Style = chart.Good
+					}
 				}
 			}
 			frame.Tip, from = frame.Label, frame.To
@@ -149,23 +183,27 @@ func Remarks(line record.Line) (remarks []string) {
 // HotLines charts some functions of a profile line by line. Of a long one it shows the hot lines and their neighbours.
 func HotLines(p *record.Profile, functions []record.Function) *chart.Chart {
 	const longest, around = 32, 2
-	drawn := causesChart(analysis.Causes{p}, "A line is charged for what it calls in the runtime and the standard library.")
+	drawn := causesChart(analysis.Causes{p},
+		"A line is charged for what it calls in the runtime and the standard library.")
 	var hottest record.Line
 	for _, f := range functions {
 		drawn.Code = append(drawn.Code, chart.CodeLine{Text: record.ShortName(f.Name) + ", in " + f.File})
 		for i, line := range f.Lines {
 			near := f.Lines[max(i-around, 0):min(i+around+1, len(f.Lines))]
-			if len(f.Lines) > longest && i > 0 && !slices.ContainsFunc(near, func(l record.Line) bool { return IsHot(p, l) }) {
+			if len(f.Lines) > longest && i > 0 &&
+				!slices.ContainsFunc(near, func(l record.Line) bool { return IsHot(p, l) }) {
 				continue
 			}
 			code := chart.CodeLine{Number: line.Number, Text: line.Text}
 			if IsHot(p, line) {
-				code.Cost, code.Share, code.Remark = analysis.Seconds(line.Seconds), line.Seconds/analysis.Total(p), strings.Join(Remarks(line), "; ")
+				code.Cost, code.Share, code.Remark = analysis.Seconds(line.Seconds), line.Seconds/analysis.Total(p),
+					strings.Join(Remarks(line), "; ")
 			}
 			drawn.Code = append(drawn.Code, code)
 			if line.Seconds > hottest.Seconds {
 				hottest = line
-				drawn.Title = fmt.Sprintf("Line %d of %s takes %s of the %s of a call", line.Number, f.File, code.Cost, analysis.Seconds(analysis.Total(p)))
+				drawn.Title = fmt.Sprintf("Line %d of %s takes %s of the %s of a call",
+					line.Number, f.File, code.Cost, analysis.Seconds(analysis.Total(p)))
 			}
 		}
 	}

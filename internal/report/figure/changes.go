@@ -17,7 +17,11 @@ import (
 const mostChanges = 40
 
 var verdictStyles = map[analysis.Verdict]chart.Style{
-	stats.Better: chart.Good, stats.Worse: chart.Bad, stats.Changed: chart.Plain, stats.Same: chart.Neutral, stats.Unresolved: chart.Quiet,
+	stats.Better:     chart.Good,
+	stats.Worse:      chart.Bad,
+	stats.Changed:    chart.Plain,
+	stats.Same:       chart.Neutral,
+	stats.Unresolved: chart.Quiet,
 }
 
 // ChangePages returns charts of new over old in one unit. The resolved and the largest changes come first.
@@ -34,7 +38,8 @@ func ChangePages(c *analysis.Comparison, u *analysis.UnitChanges) (pages []*char
 			return size
 		}
 	}
-	changes := slices.SortedStableFunc(slices.Values(u.Changes), func(a, b analysis.Change) int { return cmp.Compare(weight(b), weight(a)) })
+	changes := slices.SortedStableFunc(slices.Values(u.Changes),
+		func(a, b analysis.Change) int { return cmp.Compare(weight(b), weight(a)) })
 	for page := range slices.Chunk(changes, mostChanges) {
 		if len(pages) == 0 || page[0].Ratio.Verdict.Differs() {
 			pages = append(pages, changesChart(c, u, page))
@@ -44,7 +49,11 @@ func ChangePages(c *analysis.Comparison, u *analysis.UnitChanges) (pages []*char
 }
 
 func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, changes []analysis.Change) *chart.Chart {
-	c := &chart.Chart{Title: changesHeadline(u), Subtitle: sides(comparison) + direction(u.Unit), Y: chart.Axis{Label: "New over old", Unit: chart.Ratio}}
+	c := &chart.Chart{
+		Title:    changesHeadline(u),
+		Subtitle: sides(comparison) + direction(u.Unit),
+		Y:        chart.Axis{Label: "New over old", Unit: chart.Ratio},
+	}
 	if len(changes) < len(u.Changes) {
 		c.Subtitle += fmt.Sprintf(" %d of the %d cases are shown.", len(changes), len(u.Changes))
 	}
@@ -63,7 +72,8 @@ func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, chan
 	method := " Verdicts: Mann-Whitney test with Holm's correction."
 	if comparison.OfBuilds {
 		c.Noise = comparison.Within
-		method = " Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) + "."
+		method = " Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) +
+			"."
 	}
 	c.Footer = sampling(estimates, "whiskers") + method + "\n" + comparison.Machines + "."
 	describeBars(c)
@@ -72,15 +82,18 @@ func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, chan
 
 func sides(c *analysis.Comparison) string { return fmt.Sprintf("From %s to %s.", c.Old, c.New) }
 
-// addChanges names the charts of one build against the baseline: every case in each unit, and each sweep across its sizes.
+// addChanges names the charts of one build against the baseline: every case
+// in each unit, and each sweep across its sizes.
 func (s *Set) addChanges(report *analysis.Report, c *analysis.Comparison) (figures []*Figure) {
 	for _, u := range c.Units {
-		differs := slices.ContainsFunc(u.Changes, func(change analysis.Change) bool { return change.Ratio.Verdict.Differs() })
+		differs := slices.ContainsFunc(u.Changes,
+			func(change analysis.Change) bool { return change.Ratio.Verdict.Differs() })
 		if u.Unit.Name != record.TimeUnit && !differs {
 			continue
 		}
 		for _, page := range ChangePages(c, u) {
-			figures = append(figures, s.add("changes "+c.New, analysis.UnitTitle(u.Unit.Name), func() *chart.Chart { return page }))
+			figures = append(figures,
+				s.add("changes "+c.New, analysis.UnitTitle(u.Unit.Name), func() *chart.Chart { return page }))
 		}
 	}
 	var groups []*analysis.Group
@@ -93,12 +106,17 @@ func (s *Set) addChanges(report *analysis.Report, c *analysis.Comparison) (figur
 		}
 	}
 	for _, g := range groups {
-		figures = append(figures, s.add("changes "+c.New, g.Subject+" by size", func() *chart.Chart { return s.sweep(c, g, changes) }))
+		figures = append(figures,
+			s.add("changes "+c.New, g.Subject+" by size", func() *chart.Chart { return s.sweep(c, g, changes) }))
 	}
 	return figures
 }
 
-func (s *Set) sweep(comparison *analysis.Comparison, g *analysis.Group, changes map[*analysis.Point]analysis.Change) *chart.Chart {
+func (s *Set) sweep(
+	comparison *analysis.Comparison,
+	g *analysis.Group,
+	changes map[*analysis.Point]analysis.Change,
+) *chart.Chart {
 	shown := &analysis.UnitChanges{Unit: analysis.Time}
 	q := g.Ask(g.Series[:min(len(g.Series), analysis.MostSeries)], nil)
 	c := s.lines(q, analysis.Time, "", func(p *analysis.Point) (analysis.Estimate, string, string, bool) {
@@ -112,7 +130,8 @@ func (s *Set) sweep(comparison *analysis.Comparison, g *analysis.Group, changes 
 	c.Title, c.Subtitle = changesHeadline(shown), g.Subject+". "+sides(comparison)+direction(analysis.Time)
 	c.Description = c.Title + c.Description
 	c.Y, c.Noise = chart.Axis{Label: "Time, new over old", Unit: chart.Ratio}, comparison.Within
-	c.Footer = "Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) + ". " + c.Footer
+	c.Footer = "Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) +
+		". " + c.Footer
 	return c
 }
 
@@ -124,13 +143,20 @@ func Unchanged(c *analysis.Comparison) string {
 		for _, change := range u.Changes {
 			if _, seen := changed[change.Name]; !seen {
 				names = append(names, change.Name)
-				doubtful[change.Name] = change.Ratio.Verdict == stats.Unresolved // in its first unit, which is time if it has any
+				// This is its first unit, which is time if it has any.
+				doubtful[change.Name] = change.Ratio.Verdict == stats.Unresolved
 			}
 			changed[change.Name] = changed[change.Name] || change.Ratio.Verdict.Differs()
 		}
 	}
 	unchanged := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return changed[name] })
 	unresolved := slices.DeleteFunc(slices.Clone(unchanged), func(name string) bool { return !doubtful[name] })
-	return fmt.Sprintf("Of %s: %d changed, %d the same within %s, %d unresolved.",
-		words.Count(len(names), "case"), len(names)-len(unchanged), len(unchanged)-len(unresolved), words.Percent(c.Within), len(unresolved))
+	return fmt.Sprintf(
+		"Of %s: %d changed, %d the same within %s, %d unresolved.",
+		words.Count(len(names), "case"),
+		len(names)-len(unchanged),
+		len(unchanged)-len(unresolved),
+		words.Percent(c.Within),
+		len(unresolved),
+	)
 }

@@ -13,7 +13,11 @@ import (
 )
 
 func sideBySide(side analysis.SideBySide) *chart.Chart {
-	c := &chart.Chart{Title: side.Headline(), Subtitle: side.Groups[0].Subject + "." + direction(analysis.Time), Y: valueAxis(analysis.Time)}
+	c := &chart.Chart{
+		Title:    side.Headline(),
+		Subtitle: side.Groups[0].Subject + "." + direction(analysis.Time),
+		Y:        valueAxis(analysis.Time),
+	}
 	var shown []*analysis.Point
 	for _, row := range side.Rows {
 		for i, p := range row {
@@ -94,9 +98,11 @@ func changesHeadline(u *analysis.UnitChanges) string {
 	if counts[stats.Same] > 0 {
 		resolved += fmt.Sprintf(", %d the same", counts[stats.Same])
 	}
-	headline := fmt.Sprintf("%s: %s, %d unresolved", analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
+	headline := fmt.Sprintf("%s: %s, %d unresolved",
+		analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
 	if mean, cases := u.Geomean(); cases > 0 {
-		headline += fmt.Sprintf("; geometric mean %s over %s", Change(mean, analysis.Estimate{}, u.Unit.Name), words.Count(cases, "case"))
+		headline += fmt.Sprintf("; geometric mean %s over %s",
+			Change(mean, analysis.Estimate{}, u.Unit.Name), words.Count(cases, "case"))
 	}
 	return headline
 }

@@ -61,16 +61,20 @@ func NewSet(report *analysis.Report) *Set {
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Puzzle.Function+g.Source] = true
-			s.Overviews = append(s.Overviews, s.addOf(q, g.Puzzle.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
-				return bars(q, analysis.Time, q.Headline())
-			}))
+			s.Overviews = append(
+				s.Overviews,
+				s.addOf(q, g.Puzzle.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
+					return bars(q, analysis.Time, q.Headline())
+				}),
+			)
 			if l := g.Ladder(); l != nil {
 				s.Ladders = append(s.Ladders, s.addLadder(l, g.Puzzle.Function+" "+g.Source, "Ladder", Subject(g)))
 			}
 		}
 	}
 	for _, side := range report.SidesBySide() {
-		s.SidesBySide = append(s.SidesBySide, s.add(side.Groups[0].Subject, "Side by side", func() *chart.Chart { return sideBySide(side) }))
+		s.SidesBySide = append(s.SidesBySide,
+			s.add(side.Groups[0].Subject, "Side by side", func() *chart.Chart { return sideBySide(side) }))
 	}
 	for _, q := range report.Questions {
 		s.ByQuestion[q] = s.figuresOf(q)
@@ -155,7 +159,11 @@ func (n Names) New(stem, kind string) string {
 
 func slug(text, fallback string) string {
 	const longest = 60
-	plain := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
+	plain := strings.Join(
+		strings.FieldsFunc(strings.ToLower(text),
+			func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }),
+		"-",
+	)
 	if plain == "" {
 		return fallback
 	}

@@ -16,7 +16,11 @@ type Steps struct {
 // LadderChart has a row for each rung. Its line runs from the rung that it improves on, so its length is the step.
 func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 	start := l.Rungs[0]
-	c := &chart.Chart{Title: l.Headline(), Subtitle: subject + " Higher is better.", Y: chart.Axis{Label: "Times as fast as the start", Unit: chart.Ratio}}
+	c := &chart.Chart{
+		Title:    l.Headline(),
+		Subtitle: subject + " Higher is better.",
+		Y:        chart.Axis{Label: "Times as fast as the start", Unit: chart.Ratio},
+	}
 	// A rung's ratio is the time before over the time after, so "worse" there is a gain.
 	styles := map[analysis.Verdict]chart.Style{stats.Worse: chart.Good, stats.Better: chart.Bad}
 	var shown []*analysis.Point
@@ -32,16 +36,27 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 		if r.Below != nil && r.Below != l.Rungs[i-1] {
 			bar.Label += " (from " + r.Below.Label + ")"
 		}
-		bar.Point = point(r.X, r.Total.Estimate, r.Label+": "+r.Text(record.TimeUnit)+"; step "+r.StepText(analysis.Ratio.WithInterval))
+		bar.Point = point(r.X, r.Total.Estimate,
+			r.Label+": "+r.Text(record.TimeUnit)+"; step "+r.StepText(analysis.Ratio.WithInterval))
 		c.Bars, shown = append(c.Bars, bar), append(shown, r.Point)
 	}
 	if floor := l.Floor; floor != nil {
-		bar := chart.Bar{Label: floor.Series.Label, Style: chart.Quiet, Note: floor.Text(record.TimeUnit) + " · the floor"}
-		bar.Point = point(floor.X, analysis.RatioOf(start.Point, floor, analysis.Time).Estimate, bar.Label+": "+bar.Note)
+		bar := chart.Bar{
+			Label: floor.Series.Label,
+			Style: chart.Quiet,
+			Note:  floor.Text(record.TimeUnit) + " · the floor",
+		}
+		bar.Point = point(floor.X, analysis.RatioOf(start.Point, floor, analysis.Time).Estimate,
+			bar.Label+": "+bar.Note)
 		c.Bars = append(c.Bars, bar)
 	}
-	c.Footer = "Each line runs from the version that a step improves on. Green is a gain, and orange a loss. Each ratio is taken on its own, " +
-		"so steps need not multiply to the total. " + footer(shown, record.TimeUnit, "whiskers")
+	c.Footer = "Each line runs from the version that a step improves on. Green is a gain, and orange a loss. " +
+		"Each ratio is taken on its own, " +
+		"so steps need not multiply to the total. " + footer(
+		shown,
+		record.TimeUnit,
+		"whiskers",
+	)
 	describeBars(c)
 	return c
 }
@@ -58,7 +73,8 @@ func LadderTable(l *analysis.Ladder) Table {
 		if r.Below != nil {
 			below, total = r.Below.Label, r.Total.WithInterval()
 		}
-		t.Rows = append(t.Rows, []string{r.Label, below, r.Text(record.TimeUnit), r.StepText(analysis.Ratio.WithInterval), total})
+		t.Rows = append(t.Rows,
+			[]string{r.Label, below, r.Text(record.TimeUnit), r.StepText(analysis.Ratio.WithInterval), total})
 	}
 	return t
 }

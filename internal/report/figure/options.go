@@ -32,7 +32,8 @@ func Unknown(what, typed string, names []string) error {
 	if len(names) == 0 {
 		return fmt.Errorf("there is no %s %q, nor any other", what, typed)
 	}
-	return fmt.Errorf("there is no %s %q; the nearest are %s", what, typed, strings.Join(naming.Nearest(typed, names), ", "))
+	return fmt.Errorf("there is no %s %q; the nearest are %s",
+		what, typed, strings.Join(naming.Nearest(typed, names), ", "))
 }
 
 func parseOptions(settings []string) (options, error) {
@@ -64,7 +65,8 @@ func parseOptions(settings []string) (options, error) {
 			o.width, _ = strconv.Atoi(width)
 			o.height, _ = strconv.Atoi(height)
 			if min(o.width, o.height) < smallest || max(o.width, o.height) > largest {
-				return o, fmt.Errorf("the size %q must be like 1280x720, with sides of %d to %d pixels", value, smallest, largest)
+				return o, fmt.Errorf("the size %q must be like 1280x720, with sides of %d to %d pixels",
+					value, smallest, largest)
 			}
 		case "theme":
 			o.theme = map[string]*chart.Theme{chart.Light.Name: chart.Light, chart.Dark.Name: chart.Dark}[value]
@@ -140,7 +142,8 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 	}
 	q = q.Narrow(series, o.labels, from, to)
 	if q != nil {
-		if c := f.build(q); len(c.Curves) > 0 || slices.ContainsFunc(c.Bars, func(bar chart.Bar) bool { return !bar.Absent }) {
+		c := f.build(q)
+		if len(c.Curves) > 0 || slices.ContainsFunc(c.Bars, func(bar chart.Bar) bool { return !bar.Absent }) {
 			return c, nil
 		}
 	}
@@ -187,10 +190,12 @@ func sizeIn(g *analysis.Group, text string, otherwise float64) (float64, error) 
 	return size, nil
 }
 
-// narrowRows serves the charts of changes and ladders. Their titles speak of all their rows, so rows can be renamed but not left out.
+// narrowRows serves the charts of changes and ladders.
+// Their titles speak of all their rows, so rows can be renamed but not left out.
 func (o options) narrowRows(f *Figure) (*chart.Chart, error) {
 	if len(o.variants) > 0 || o.from+o.to != "" {
-		return nil, fmt.Errorf("%s takes no variants or sizes; a template's ladder takes the cases that you name", f.Name)
+		return nil, fmt.Errorf("%s takes no variants or sizes; a template's ladder takes the cases that you name",
+			f.Name)
 	}
 	c := *f.Chart()
 	c.Bars, c.Curves = slices.Clone(c.Bars), slices.Clone(c.Curves)

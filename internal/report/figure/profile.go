@@ -22,10 +22,12 @@ func ShareText(fraction float64) string {
 // Profile charts where a case's CPU time goes. There must be at least one share.
 func Profile(shares []analysis.Share, name string, samples int, machine string) *chart.Chart {
 	c := &chart.Chart{
-		Title:    fmt.Sprintf("%s of the CPU time goes to %s", ShareText(shares[0].Fraction), analysis.WorkText(shares[0].Name)),
+		Title: fmt.Sprintf("%s of the CPU time goes to %s",
+			ShareText(shares[0].Fraction), analysis.WorkText(shares[0].Name)),
 		Subtitle: name + ".",
-		Footer:   fmt.Sprintf("%s of all threads, so background GC counts too. %s.", words.Count(samples, "profile sample"), machine),
-		Y:        chart.Axis{Label: "Share of CPU time", Unit: chart.Share, Linear: true},
+		Footer: fmt.Sprintf("%s of all threads, so background GC counts too. %s.",
+			words.Count(samples, "profile sample"), machine),
+		Y: chart.Axis{Label: "Share of CPU time", Unit: chart.Share, Linear: true},
 	}
 	const alwaysShown = 5 // a kind's absence is a finding too
 	for _, kind := range analysis.KindsOfWork[:alwaysShown] {

@@ -82,7 +82,8 @@ func (s *Set) time(q *analysis.Question) *chart.Chart {
 	markCrossovers(c, q)
 	markCaches(c, q)
 	if isPaired(q) {
-		c.Footer = "The title's ratio is taken round by round, so it can differ from the quotient of the labels. " + c.Footer
+		c.Footer = "The title's ratio is taken round by round, " +
+			"so it can differ from the quotient of the labels. " + c.Footer
 	}
 	return c
 }
@@ -100,14 +101,16 @@ func markCaches(c *chart.Chart, q *analysis.Question) {
 			before, p := series.Points[j-1], series.Points[j]
 			k := slices.IndexFunc(c.Curves[i].Points, func(drawn chart.Point) bool { return drawn.X == p.X })
 			for _, level := range slices.Sorted(maps.Keys(p.Caches())) {
-				if size := p.Caches()[level]; k >= 0 && before.Values[record.PeakUnit].Value <= size && size < p.Values[record.PeakUnit].Value {
+				size := p.Caches()[level]
+				if k >= 0 && before.Values[record.PeakUnit].Value <= size && size < p.Values[record.PeakUnit].Value {
 					c.Curves[i].Points[k].Tag, caches = level, p.Caches()
 				}
 			}
 		}
 	}
 	if caches != nil {
-		c.Footer = fmt.Sprintf("Rings: peak memory first passes the L2 cache (%s) or the L3 (%s). %s", words.Tick(caches["L2"], "B"), words.Tick(caches["L3"], "B"), c.Footer)
+		c.Footer = fmt.Sprintf("Rings: peak memory first passes the L2 cache (%s) or the L3 (%s). %s",
+			words.Tick(caches["L2"], "B"), words.Tick(caches["L3"], "B"), c.Footer)
 	}
 }
 
@@ -119,13 +122,18 @@ func markCrossovers(c *chart.Chart, q *analysis.Question) {
 }
 
 func (s *Set) perElement(q *analysis.Question) *chart.Chart {
-	c := s.lines(q, analysis.Time, q.PerElementHeadline(), func(p *analysis.Point) (analysis.Estimate, string, string, bool) {
-		e, valid := p.PerElement()
-		if !valid {
-			return e, "", "", false
-		}
-		return e, e.Text(record.TimeUnit), e.Range(record.TimeUnit), true
-	})
+	c := s.lines(
+		q,
+		analysis.Time,
+		q.PerElementHeadline(),
+		func(p *analysis.Point) (analysis.Estimate, string, string, bool) {
+			e, valid := p.PerElement()
+			if !valid {
+				return e, "", "", false
+			}
+			return e, e.Text(record.TimeUnit), e.Range(record.TimeUnit), true
+		},
+	)
 	c.Y.Label = "Time per " + q.Group.Element()
 	markCaches(c, q)
 	return c
@@ -133,19 +141,24 @@ func (s *Set) perElement(q *analysis.Question) *chart.Chart {
 
 func (s *Set) ratio(q *analysis.Question) *chart.Chart {
 	paired := true
-	c := s.lines(q, analysis.Time, q.RatioHeadline(), func(p *analysis.Point) (analysis.Estimate, string, string, bool) {
-		base := q.Baseline.At(p.Size)
-		if !base.Has(record.TimeUnit) || !p.Has(record.TimeUnit) {
-			return analysis.Estimate{}, "", "", false
-		}
-		r := analysis.RatioOf(p, base, analysis.Time)
-		if p == base {
-			return r.Estimate, "baseline", "", true
-		}
-		paired = paired && r.Paired
-		_, interval, _ := strings.Cut(strings.TrimSuffix(r.WithInterval(), ")"), " (")
-		return r.Estimate, r.String(), interval, !math.IsNaN(r.Value)
-	})
+	c := s.lines(
+		q,
+		analysis.Time,
+		q.RatioHeadline(),
+		func(p *analysis.Point) (analysis.Estimate, string, string, bool) {
+			base := q.Baseline.At(p.Size)
+			if !base.Has(record.TimeUnit) || !p.Has(record.TimeUnit) {
+				return analysis.Estimate{}, "", "", false
+			}
+			r := analysis.RatioOf(p, base, analysis.Time)
+			if p == base {
+				return r.Estimate, "baseline", "", true
+			}
+			paired = paired && r.Paired
+			_, interval, _ := strings.Cut(strings.TrimSuffix(r.WithInterval(), ")"), " (")
+			return r.Estimate, r.String(), interval, !math.IsNaN(r.Value)
+		},
+	)
 	c.Y = chart.Axis{Label: "Time relative to " + q.Baseline.Label, Unit: chart.Ratio}
 	markCrossovers(c, q)
 	if !paired {
@@ -228,7 +241,8 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
 	var shown []*analysis.Point
 	leaders := q.Leaders()
-	if len(leaders) > 0 && !leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved, so only the first stands out
+	if len(leaders) > 0 &&
+		!leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved, so only the first stands out
 		leaders = leaders[:1]
 	}
 	for _, series := range inRankOrder(q, unit) {
@@ -244,13 +258,15 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 		} else {
 			e := p.Values[unit.Name]
 			bar.Note = e.Text(unit.Name) + standing(q, p, unit)
-			shown, bar.Point = append(shown, p), point(p.X, e, tip(series.Label, e.Text(unit.Name), e.Range(unit.Name), e.N))
+			shown, bar.Point = append(shown, p),
+				point(p.X, e, tip(series.Label, e.Text(unit.Name), e.Range(unit.Name), e.N))
 		}
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = footer(shown, unit.Name, "whiskers")
 	if isPaired(q) && unit == analysis.Time {
-		c.Footer = "Ratios to the fastest are taken round by round, so they can differ from the quotient of the times. " + c.Footer
+		c.Footer = "Ratios to the fastest are taken round by round, " +
+			"so they can differ from the quotient of the times. " + c.Footer
 	}
 	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 {
 		c.Footer = "Blue: the best, and any that cannot be told from it. " + c.Footer
@@ -273,7 +289,8 @@ func inRankOrder(q *analysis.Question, unit analysis.Unit) []*analysis.Series {
 			return []float64{0, p.Values[unit.Name].Value}
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(q.Series), func(a, b *analysis.Series) int { return slices.Compare(key(a), key(b)) })
+	return slices.SortedStableFunc(slices.Values(q.Series),
+		func(a, b *analysis.Series) int { return slices.Compare(key(a), key(b)) })
 }
 
 // standing follows a time on its bar.

@@ -14,8 +14,11 @@ import (
 
 // samples shows every sample over its variant's median, so that two peaks or a long tail can be seen.
 func samples(q *analysis.Question) *chart.Chart {
-	c := &chart.Chart{Title: "The samples", Subtitle: strings.TrimSuffix(Subject(q.Group)+" "+caption(q, q.Size())+".", " ."),
-		Y: chart.Axis{Label: "Each sample's time over its variant's median", Unit: chart.Ratio}}
+	c := &chart.Chart{
+		Title:    "The samples",
+		Subtitle: strings.TrimSuffix(Subject(q.Group)+" "+caption(q, q.Size())+".", " ."),
+		Y:        chart.Axis{Label: "Each sample's time over its variant's median", Unit: chart.Ratio},
+	}
 	var shown []*analysis.Point
 	widest := 1.0
 	for _, series := range inRankOrder(q, analysis.Time) {
@@ -31,7 +34,13 @@ func samples(q *analysis.Question) *chart.Chart {
 		}
 		low, high := slices.Min(bar.Samples), slices.Max(bar.Samples)
 		spread := fmt.Sprintf("from %s to %s its median", words.Times(low, 2), words.Times(high, 2))
-		bar.Point = chart.Point{X: p.X, Value: 1, Low: math.NaN(), High: math.NaN(), Tip: series.Label + ": " + spread + " of " + p.Text(record.TimeUnit)}
+		bar.Point = chart.Point{
+			X:     p.X,
+			Value: 1,
+			Low:   math.NaN(),
+			High:  math.NaN(),
+			Tip:   series.Label + ": " + spread + " of " + p.Text(record.TimeUnit),
+		}
 		if high/low > widest {
 			widest, c.Title = high/low, "The samples of "+series.Label+" vary most: "+spread
 		}

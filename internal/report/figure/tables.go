@@ -41,7 +41,10 @@ func caption(q *analysis.Question, size float64) string {
 // Standings is the series at one size, in the question's order.
 func Standings(q *analysis.Question, size float64) Table {
 	unit := q.Unit.Name
-	t := Table{caption(q, size), [][]string{{"Variant", analysis.UnitTitle(unit), "Against " + q.Baseline.Label, "Allocated", "Peak"}}}
+	t := Table{
+		caption(q, size),
+		[][]string{{"Variant", analysis.UnitTitle(unit), "Against " + q.Baseline.Label, "Allocated", "Peak"}},
+	}
 	for _, s := range q.Series {
 		p, base, against := s.At(size), q.Baseline.At(size), ""
 		switch {
@@ -57,7 +60,16 @@ func Standings(q *analysis.Question, size float64) Table {
 			r := analysis.RatioOf(p, base, q.Unit)
 			against = r.WithInterval() + ", " + string(r.Verdict)
 		}
-		t.Rows = append(t.Rows, []string{s.Label, p.Text(unit), against, p.Text("B/op"), p.Text(record.PeakUnit) + p.Text(record.ResidentUnit)})
+		t.Rows = append(
+			t.Rows,
+			[]string{
+				s.Label,
+				p.Text(unit),
+				against,
+				p.Text("B/op"),
+				p.Text(record.PeakUnit) + p.Text(record.ResidentUnit),
+			},
+		)
 	}
 	return t.withoutEmptyColumns()
 }
@@ -113,16 +125,27 @@ func Sources(side analysis.SideBySide) Table {
 	return t
 }
 
-// ChangesTable is a comparison in one unit. Its medians have benchstat's four digits, so that the two can be checked against each other.
+// ChangesTable is a comparison in one unit.
+// Its medians have benchstat's four digits, so that the two can be checked against each other.
 func ChangesTable(u *analysis.UnitChanges) Table {
 	const digits = 4
-	t := Table{changesHeadline(u), [][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}}}
+	t := Table{
+		changesHeadline(u),
+		[][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}},
+	}
 	for _, c := range u.Changes {
 		r, interval := c.Ratio, cmp.Or(ChangeInterval(c.Ratio, u.Unit.Name), "none")
 		t.Rows = append(t.Rows, []string{
-			c.Name, words.Quantity(c.Old.Value, u.Unit.Name, digits), words.Quantity(c.New.Value, u.Unit.Name, digits),
-			Change(r.Value, r.Estimate, u.Unit.Name), interval,
-			fmt.Sprintf("%.3f", c.P), fmt.Sprintf("%.3f", c.Corrected), fmt.Sprintf("%d+%d", c.Old.N, c.New.N), string(r.Verdict),
+			c.Name,
+			words.Quantity(c.Old.Value, u.Unit.Name, digits),
+			words.Quantity(c.New.Value, u.Unit.Name, digits),
+			Change(r.Value, r.Estimate, u.Unit.Name),
+			interval,
+			fmt.Sprintf("%.3f",
+				c.P),
+			fmt.Sprintf("%.3f", c.Corrected),
+			fmt.Sprintf("%d+%d", c.Old.N, c.New.N),
+			string(r.Verdict),
 		})
 	}
 	return t
@@ -144,7 +167,9 @@ func Leaders(report *analysis.Report) Table {
 			continue
 		}
 		if g.Listed {
-			for _, s := range slices.DeleteFunc(slices.Clone(g.Series), func(s *analysis.Series) bool { return len(s.Points) == 0 || !s.Ranked() }) {
+			ranked := slices.DeleteFunc(slices.Clone(g.Series),
+				func(s *analysis.Series) bool { return len(s.Points) == 0 || !s.Ranked() })
+			for _, s := range ranked {
 				last := s.Points[len(s.Points)-1]
 				t.Rows = append(t.Rows, []string{s.Name, sizeOf(last), "", last.Text(record.TimeUnit), ""})
 			}

@@ -33,7 +33,8 @@ func highlight(code string) template.HTML {
 			class = "literal"
 		}
 		if class != "" && start >= written && strings.HasPrefix(code[start:], text) {
-			fmt.Fprintf(&out, `%s<span class="%s">%s</span>`, html.EscapeString(code[written:start]), class, html.EscapeString(text))
+			fmt.Fprintf(&out, `%s<span class="%s">%s</span>`, html.EscapeString(code[written:start]), class,
+				html.EscapeString(text))
 			written = start + len(text)
 		}
 	}

@@ -31,7 +31,17 @@ func CSVNumber(value float64) string {
 func chartRows(c *chart.Chart) [][]string {
 	rows := [][]string{{"variant", "size", "unit", "value", "low", "high"}}
 	add := func(label string, p chart.Point) {
-		rows = append(rows, []string{CSVText(label), CSVNumber(p.X), CSVText(c.Y.Unit), CSVNumber(p.Value), CSVNumber(p.Low), CSVNumber(p.High)})
+		rows = append(
+			rows,
+			[]string{
+				CSVText(label),
+				CSVNumber(p.X),
+				CSVText(c.Y.Unit),
+				CSVNumber(p.Value),
+				CSVNumber(p.Low),
+				CSVNumber(p.High),
+			},
+		)
 	}
 	for _, curve := range c.Curves {
 		for _, p := range curve.Points {

@@ -30,7 +30,8 @@ func asset(name string) string {
 
 func styles() template.CSS {
 	light, dark := chart.Light.StyleVariables(), chart.Dark.StyleVariables()
-	const themes = ":root,[data-theme=light]{%s}\n[data-theme=dark]{%s}\n@media (prefers-color-scheme: dark){:root:not([data-theme]){%[2]s}}\n"
+	const themes = ":root,[data-theme=light]{%s}\n[data-theme=dark]{%s}\n" +
+		"@media (prefers-color-scheme: dark){:root:not([data-theme]){%[2]s}}\n"
 	return template.CSS(fmt.Sprintf(themes, light, dark) + asset("page.css"))
 }
 
@@ -40,7 +41,9 @@ func functions(links Links) template.FuncMap {
 		"styles": styles,
 		"script": func() template.JS { return template.JS(asset("page.js") + asset("points.js") + asset("actions.js")) },
 		// Package chart escapes all text in its drawings.
-		"drawing": func(f *figure.Figure, narrow bool) template.HTML { return template.HTML(f.Chart().InlineSVG(narrow)) },
+		"drawing": func(f *figure.Figure, narrow bool) template.HTML {
+			return template.HTML(f.Chart().InlineSVG(narrow))
+		},
 		// The Markdown names the files as Download gives them.
 		"markdown":      Links{Dir: ".", Format: "svg"}.Picture,
 		"address":       func(f *figure.Figure) string { return links.address(f, chart.Light) },
@@ -67,7 +70,8 @@ func (d *Document) HTML(w io.Writer, links Links) error {
 // Post turns an author's Markdown into one HTML file. Their own HTML passes through.
 func Post(title string, markdown []byte) ([]byte, error) {
 	var body, out bytes.Buffer
-	converter := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	converter := goldmark.New(goldmark.WithExtensions(extension.GFM),
+		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
 	if err := converter.Convert(markdown, &body); err != nil {
 		return nil, err
 	}

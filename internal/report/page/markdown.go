@@ -15,8 +15,46 @@ import (
 )
 
 var (
-	markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "|", `\|`, "~", `\~`, "$", `\$`, "#", `\#`,
-		"](", `\]\(`, "][", `\]\[`, "://", `\://`, "www.", `www\.`, "@ ", "@ ", "@", `\@`, "\n", " ", "\r", " ")
+	markup = strings.NewReplacer(
+		`\`,
+		`\\`,
+		"`",
+		"\\`",
+		"*",
+		`\*`,
+		"_",
+		`\_`,
+		"<",
+		"&lt;",
+		">",
+		"&gt;",
+		"&",
+		"&amp;",
+		"|",
+		`\|`,
+		"~",
+		`\~`,
+		"$",
+		`\$`,
+		"#",
+		`\#`,
+		"](",
+		`\]\(`,
+		"][",
+		`\]\[`,
+		"://",
+		`\://`,
+		"www.",
+		`www\.`,
+		"@ ",
+		"@ ",
+		"@",
+		`\@`,
+		"\n",
+		" ",
+		"\r",
+		" ",
+	)
 	// blockStart is what would open a list, a rule, a task box or a link definition at the start of a line.
 	blockStart = regexp.MustCompile(`^(\d*)([-+=\[]|[.)](?:\s|$))`)
 )
@@ -75,7 +113,8 @@ func (l Links) Picture(f *figure.Figure) string {
 	light, description := l.address(f, chart.Light), f.Chart().Description
 	switch {
 	case l.Plain:
-		text := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(markup.Replace(strings.NewReplacer("](", "] (", "][", "] [").Replace(description)))
+		text := strings.NewReplacer("[", `\[`, "]", `\]`).
+			Replace(markup.Replace(strings.NewReplacer("](", "] (", "][", "] [").Replace(description)))
 		link := fmt.Sprintf("[%s](%s)", text, strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(light))
 		if l.Format == "pdf" {
 			return link
@@ -93,8 +132,16 @@ func EmbeddedPicture(f *figure.Figure) string {
 	const phone = "(max-width: 600px)"
 	address := func(svg []byte) string { return "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg) }
 	c, light, dark := f.Chart(), cmp.Or(f.Only, chart.Light), cmp.Or(f.Only, chart.Dark)
-	return picture(address(c.SVG(light)), c.Description,
-		source{phone + " and " + darkScreen, address(c.NarrowSVG(dark))}, source{phone, address(c.NarrowSVG(light))}, source{darkScreen, address(c.SVG(dark))})
+	return picture(
+		address(c.SVG(light)),
+		c.Description,
+		source{
+			phone + " and " + darkScreen,
+			address(c.NarrowSVG(dark)),
+		},
+		source{phone, address(c.NarrowSVG(light))},
+		source{darkScreen, address(c.SVG(dark))},
+	)
 }
 
 const darkScreen = "(prefers-color-scheme: dark)"

@@ -11,7 +11,9 @@ import (
 )
 
 func TestAnyNameSurvivesMarkdown(t *testing.T) {
-	pieces := strings.Fields(`<b> a|b =1+1 * _ ** ~~ # - + 1. 2) [ ] ( ) ! \ &amp; $ http://x.y www.x.y a@b.c : --- x ` + "`")
+	pieces := strings.Fields(
+		`<b> a|b =1+1 * _ ** ~~ # - + 1. 2) [ ] ( ) ! \ &amp; $ http://x.y www.x.y a@b.c : --- x ` + "`",
+	)
 	tags, rng := regexp.MustCompile(`<[^>]*>`), rand.New(rand.NewPCG(1, 1))
 	for range 1500 {
 		name := ""
@@ -30,7 +32,8 @@ func TestAnyNameSurvivesMarkdown(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, body, _ := strings.Cut(string(page), "<body>")
-		if got := strings.Fields(html.UnescapeString(tags.ReplaceAllString(body, " "))); strings.Join(got, " ") != strings.TrimSpace(strings.Repeat(name+" ", 8)) {
+		got := strings.Fields(html.UnescapeString(tags.ReplaceAllString(body, " ")))
+		if strings.Join(got, " ") != strings.TrimSpace(strings.Repeat(name+" ", 8)) {
 			t.Fatalf("%q became %s", name, body)
 		}
 	}

@@ -84,7 +84,9 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 		}
 	}
 	if len(d.Repeat) == 0 {
-		d.Repeat = []string{"# These results were saved elsewhere. To measure them in paired rounds:\npuzzlebench run PACKAGE"}
+		d.Repeat = []string{
+			"# These results were saved elsewhere. To measure them in paired rounds:\npuzzlebench run PACKAGE",
+		}
 	}
 	return d
 }
@@ -169,7 +171,8 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 		Tables:  []figure.Table{figure.Standings(q, q.Size())},
 	}
 	if g.Puzzle != nil {
-		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text, "Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
+		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text,
+			"Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
 		s.Heading = s.Entry + " (" + g.Workload.Name + ")"
 	}
 	if work := figure.Work(q); len(work.Rows) > 0 {
@@ -192,11 +195,18 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
 	run := report.Files[0].Run
 	s := Section{
-		ID: figures[0].Name, Heading: c.New + " against " + c.Old, Answer: figure.Unchanged(c), Figures: figures, Featured: true,
-		Subject: "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
+		ID:       figures[0].Name,
+		Heading:  c.New + " against " + c.Old,
+		Answer:   figure.Unchanged(c),
+		Figures:  figures,
+		Featured: true,
+		Subject:  "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
 	}
 	for _, u := range c.Units {
-		shown := &analysis.UnitChanges{Unit: u.Unit, Changes: slices.DeleteFunc(slices.Clone(u.Changes), analysis.Change.IsNothing)}
+		shown := &analysis.UnitChanges{
+			Unit:    u.Unit,
+			Changes: slices.DeleteFunc(slices.Clone(u.Changes), analysis.Change.IsNothing),
+		}
 		if len(shown.Changes) > 0 {
 			s.Tables = append(s.Tables, figure.ChangesTable(shown))
 		}
@@ -218,7 +228,8 @@ func ladderSection(steps figure.Steps, heading string) Section {
 	for _, r := range steps.Rungs[1:] {
 		if before, after := r.Below.Series, r.Series; before.Source != after.Source {
 			heading := r.Below.Label + " → " + r.Label + ": " + r.StepText(analysis.Ratio.WithInterval)
-			s.Diffs = append(s.Diffs, Diff{heading, after.Idea, UnifiedDiff(before.Name, after.Name, before.Source, after.Source)})
+			s.Diffs = append(s.Diffs,
+				Diff{heading, after.Idea, UnifiedDiff(before.Name, after.Name, before.Source, after.Source)})
 		}
 	}
 	return s

@@ -41,11 +41,15 @@ func (p Profile) listings(side int) (all []listing) {
 	own := p.Causes[side]
 	for _, f := range own.Functions {
 		seconds, _ := f.Cost()
-		l, shown := listing{Function: f, Heading: record.ShortName(f.Name) + ": " + analysis.Seconds(seconds)}, f.Assembly != ""
+		l, shown := listing{
+			Function: f,
+			Heading:  record.ShortName(f.Name) + ": " + analysis.Seconds(seconds),
+		}, f.Assembly != ""
 		for _, line := range f.Lines {
 			row := listingRow{Line: line}
 			if figure.IsHot(own, line) {
-				shown, row.Cost, row.Percent = true, analysis.Seconds(line.Seconds), int(100*line.Seconds/analysis.Total(own))
+				shown, row.Cost, row.Percent = true, analysis.Seconds(line.Seconds),
+					int(100*line.Seconds/analysis.Total(own))
 			}
 			remarks := figure.Remarks(line)
 			for i, text := range remarks {
@@ -66,7 +70,10 @@ func (p Profile) listings(side int) (all []listing) {
 
 // HTML writes the page, which needs no other file and no network.
 func (p Profile) HTML(w io.Writer, links Links) error {
-	page, err := template.New("profile").Funcs(functions(links)).Funcs(template.FuncMap{"listings": p.listings}).Parse(asset("parts.html") + asset("profile.html"))
+	page, err := template.New("profile").
+		Funcs(functions(links)).
+		Funcs(template.FuncMap{"listings": p.listings}).
+		Parse(asset("parts.html") + asset("profile.html"))
 	if err != nil {
 		return err
 	}

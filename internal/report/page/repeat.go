@@ -35,16 +35,27 @@ func repeat(run *record.Run) string {
 		within = fmt.Sprint(run.Within)
 	}
 	for _, flag := range [][2]string{
-		{"budget", time.Duration(run.BudgetSeconds * float64(time.Second)).String()}, {"seed", fmt.Sprint(run.Seed)}, {"filter", run.Filter},
-		{"rounds", strings.TrimLeft(fmt.Sprint(run.Rounds), "0")}, {"tags", run.Tags}, {"x", run.Layout.X}, {"series", run.Layout.Series}, {"baseline", run.Layout.Baseline},
-		{"name", run.Layout.Name}, {"bench", asked.Bench}, {"benchtime", run.Benchtime}, {"layouts", strings.TrimLeft(fmt.Sprint(run.Layouts), "0")},
-		{"cpu", strings.ReplaceAll(strings.Trim(fmt.Sprint(asked.CPU), "[]"), " ", ",")}, {"within", within},
+		{"budget", time.Duration(run.BudgetSeconds * float64(time.Second)).String()},
+		{"seed", fmt.Sprint(run.Seed)},
+		{"filter", run.Filter},
+		{"rounds", strings.TrimLeft(fmt.Sprint(run.Rounds), "0")},
+		{"tags", run.Tags},
+		{"x", run.Layout.X},
+		{"series", run.Layout.Series},
+		{"baseline", run.Layout.Baseline},
+		{"name", run.Layout.Name},
+		{"bench", asked.Bench},
+		{"benchtime", run.Benchtime},
+		{"layouts", strings.TrimLeft(fmt.Sprint(run.Layouts), "0")},
+		{"cpu", strings.ReplaceAll(strings.Trim(fmt.Sprint(asked.CPU), "[]"), " ", ",")},
+		{"within", within},
 	} {
 		if flag[1] != "" {
 			command += " --" + flag[0] + " " + shellWord(flag[1])
 		}
 	}
-	about := fmt.Sprintf("Run on %s with %s, commit %s, GOMAXPROCS=%d", run.Started.Format(time.DateOnly), run.GoVersion, cmp.Or(run.Commit, "unknown"), run.Machine.Procs)
+	about := fmt.Sprintf("Run on %s with %s, commit %s, GOMAXPROCS=%d",
+		run.Started.Format(time.DateOnly), run.GoVersion, cmp.Or(run.Commit, "unknown"), run.Machine.Procs)
 	if run.Dirty {
 		about += ", with uncommitted changes"
 	}

@@ -27,7 +27,9 @@ func (f *filler) causes() template.FuncMap {
 		"claimNoBoundsCheck": func(name, function string) (string, error) {
 			return f.claimNote(name, function, record.BoundsCheck, false)
 		},
-		"claimNoEscape": func(name, function string) (string, error) { return f.claimNote(name, function, record.Escapes, false) },
+		"claimNoEscape": func(name, function string) (string, error) {
+			return f.claimNote(name, function, record.Escapes, false)
+		},
 		"claimNote": func(name, function, kind string) (string, error) {
 			return f.claimNote(name, function, record.NoteKind(kind), true)
 		},
@@ -39,9 +41,11 @@ func (f *filler) profiles(names ...string) (analysis.Causes, error) {
 	points, err := f.timed(names...)
 	var causes analysis.Causes
 	for _, p := range points {
-		i := slices.IndexFunc(p.File.Profiles, func(stored *record.Profile) bool { return stored.Key == record.KeyOf(p.Cell) && len(stored.Stacks) > 0 })
+		i := slices.IndexFunc(p.File.Profiles,
+			func(stored *record.Profile) bool { return stored.Key == record.KeyOf(p.Cell) && len(stored.Stacks) > 0 })
 		if i < 0 {
-			f.lacks(p.Cell.Name+" was profiled", "the run stored no profile of it; run --resume --profile REGEXP adds one")
+			f.lacks(p.Cell.Name+" was profiled",
+				"the run stored no profile of it; run --resume --profile REGEXP adds one")
 			return nil, nil
 		}
 		causes = append(causes, p.File.Profiles[i])
@@ -51,7 +55,8 @@ func (f *filler) profiles(names ...string) (analysis.Causes, error) {
 
 // profileChart names a chart of a case by its kind, and by all that its drawing depends on.
 func (f *filler) profileChart(kind string, drawn *chart.Chart, arguments ...string) string {
-	name := figure.Names{}.New(f.cases[arguments[0]].Series.Name, kind) + "-" + record.Fingerprint([]byte(strings.Join(arguments, "\n")))[:6]
+	name := figure.Names{}.New(f.cases[arguments[0]].Series.Name,
+		kind) + "-" + record.Fingerprint([]byte(strings.Join(arguments, "\n")))[:6]
 	return f.show(figure.Single(name, drawn))
 }
 
@@ -132,8 +137,10 @@ func (f *filler) claimTimeIn(name, what string, least reflect.Value, most ...ref
 	if share.N == 0 {
 		return silent, err
 	}
-	measured := fmt.Sprintf("%s (%s to %s)", figure.ShareText(share.Value), figure.ShareText(share.Low), figure.ShareText(share.High))
-	return f.check(low <= 100*share.Low && 100*share.High <= high, fmt.Sprintf("%g%% to %g%% of the time of %s is in %s", low, high, name, what), measured)
+	measured := fmt.Sprintf("%s (%s to %s)",
+		figure.ShareText(share.Value), figure.ShareText(share.Low), figure.ShareText(share.High))
+	return f.check(low <= 100*share.Low && 100*share.High <= high,
+		fmt.Sprintf("%g%% to %g%% of the time of %s is in %s", low, high, name, what), measured)
 }
 
 func (f *filler) claimNote(name, typed string, kind record.NoteKind, wanted bool) (string, error) {

@@ -45,7 +45,12 @@ func factor(value ...reflect.Value) (float64, error) {
 }
 
 // claimRatio checks something of how many times as long b takes as a.
-func (f *filler) claimRatio(a, b string, bound []reflect.Value, claim func(k string) string, holds func(r analysis.Ratio, k float64) bool) (string, error) {
+func (f *filler) claimRatio(
+	a, b string,
+	bound []reflect.Value,
+	claim func(k string) string,
+	holds func(r analysis.Ratio, k float64) bool,
+) (string, error) {
 	k, err := factor(bound...)
 	if err != nil {
 		return "", err
@@ -77,12 +82,14 @@ func (f *filler) claimTie(a, b string) (string, error) {
 }
 
 func (f *filler) claimSame(a, b string) (string, error) {
-	return f.claimRatio(a, b, nil, func(string) string { return a + " and " + b + " are the same within the run's tolerance" },
+	return f.claimRatio(a, b, nil,
+		func(string) string { return a + " and " + b + " are the same within the run's tolerance" },
 		func(r analysis.Ratio, _ float64) bool { return r.Verdict == stats.Same })
 }
 
 func (f *filler) claimWithin(a, b string, within reflect.Value) (string, error) {
-	return f.claimRatio(a, b, []reflect.Value{within}, func(k string) string { return a + " is within " + k + " of " + b },
+	return f.claimRatio(a, b, []reflect.Value{within},
+		func(k string) string { return a + " is within " + k + " of " + b },
 		func(r analysis.Ratio, k float64) bool { return r.Low >= 1/k && r.High <= k })
 }
 
@@ -100,7 +107,8 @@ func (f *filler) claimLess(unit, a, b string, by ...reflect.Value) (string, erro
 		return silent, err
 	}
 	less, more := points[0].Values[unit], points[1].Values[unit]
-	claim, measured := fmt.Sprintf("%s has less %s than %s, by at least %s×", a, unit, b, words.Exact(k)), less.Text(unit)+" against "+more.Text(unit)
+	claim, measured := fmt.Sprintf("%s has less %s than %s, by at least %s×", a, unit, b, words.Exact(k)),
+		less.Text(unit)+" against "+more.Text(unit)
 	if points[0].Cell.Unit(unit) == nil && unit != record.FirstCallFact {
 		return f.check(less.Value < more.Value && less.Value*k <= more.Value, claim, measured)
 	}
@@ -108,19 +116,24 @@ func (f *filler) claimLess(unit, a, b string, by ...reflect.Value) (string, erro
 		return f.check(false, claim, measured+tooFew)
 	}
 	r := analysis.RatioOf(points[1], points[0], points[0].Series.Group.Unit(unit))
-	return f.check(r.Verdict.Differs() && less.Value < more.Value && (r.Low >= k || less.High*k <= more.Low), claim, measured)
+	return f.check(r.Verdict.Differs() && less.Value < more.Value && (r.Low >= k || less.High*k <= more.Low), claim,
+		measured)
 }
 
 func (f *filler) claimGrows(group, variant, model string) (string, error) {
 	model = strings.NewReplacer("^2", "²", "^3", "³", "sqrt n", "√n", "sqrt(n)", "√n").Replace(model)
 	if !slices.Contains(analysis.Models, model) {
-		return "", mistake(fmt.Sprintf("there is no model %q; choose from %s", model, strings.Join(analysis.Models, ", ")))
+		return "", mistake(
+			fmt.Sprintf("there is no model %q; choose from %s", model, strings.Join(analysis.Models, ", ")),
+		)
 	}
 	s, err := f.growth(group, variant)
 	if s == nil {
 		return silent, err
 	}
-	return f.check(s.Growth.Fits(model) && s.Growth.Exponent.Bounded(), fmt.Sprintf("%s grows like %s in %s", variant, model, group), strings.TrimSuffix(s.GrowthSentence(), ".")+doubtOf(s.Growth))
+	return f.check(s.Growth.Fits(model) && s.Growth.Exponent.Bounded(),
+		fmt.Sprintf("%s grows like %s in %s", variant, model, group),
+		strings.TrimSuffix(s.GrowthSentence(), ".")+doubtOf(s.Growth))
 }
 
 func (f *filler) claimExponent(group, variant string, from, to reflect.Value) (string, error) {
@@ -137,7 +150,9 @@ func (f *filler) claimExponent(group, variant string, from, to reflect.Value) (s
 		return silent, err
 	}
 	e := s.Growth.Exponent
-	return f.check(low <= e.Low && e.High <= high, fmt.Sprintf("the exponent of %s in %s is from %g to %g", variant, group, low, high), s.Growth.ExponentText()+doubtOf(s.Growth))
+	return f.check(low <= e.Low && e.High <= high,
+		fmt.Sprintf("the exponent of %s in %s is from %g to %g", variant, group, low, high),
+		s.Growth.ExponentText()+doubtOf(s.Growth))
 }
 
 func doubtOf(g analysis.Growth) string {

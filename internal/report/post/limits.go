@@ -18,7 +18,10 @@ func (f *filler) step(line int) (string, error) {
 	f.line = line
 	f.steps++
 	if f.steps > mostSteps {
-		return "", mistake(fmt.Sprintf("the template passes the limit of %s steps; does it loop or recurse without end?", words.Exact(mostSteps)))
+		return "", mistake(
+			fmt.Sprintf("the template passes the limit of %s steps; does it loop or recurse without end?",
+				words.Exact(mostSteps)),
+		)
 	}
 	return "", nil
 }
@@ -45,8 +48,11 @@ func boundedBuiltins() template.FuncMap {
 		}
 	}
 	return template.FuncMap{
-		"print": bounded(fmt.Sprint), "println": bounded(fmt.Sprintln),
-		"html": bounded(template.HTMLEscaper), "js": bounded(template.JSEscaper), "urlquery": bounded(template.URLQueryEscaper),
+		"print":    bounded(fmt.Sprint),
+		"println":  bounded(fmt.Sprintln),
+		"html":     bounded(template.HTMLEscaper),
+		"js":       bounded(template.JSEscaper),
+		"urlquery": bounded(template.URLQueryEscaper),
 		"printf": func(format string, values ...any) (string, error) {
 			return bounded(func(values ...any) string { return fmt.Sprintf(format, values...) })(values...)
 		},

@@ -149,7 +149,15 @@ func (f *filler) points(unit string, names ...string) ([]*analysis.Point, error)
 	for _, p := range points {
 		switch {
 		case p.Cell.Outcome.Cause() == record.Unavailable:
-			f.note(Check{Line: f.line, Holds: true, Inapplicable: true, Claim: p.Cell.Name + " was measured", Measured: p.Cell.Outcome.Reason})
+			f.note(
+				Check{
+					Line:         f.line,
+					Holds:        true,
+					Inapplicable: true,
+					Claim:        p.Cell.Name + " was measured",
+					Measured:     p.Cell.Outcome.Reason,
+				},
+			)
 			return nil, nil
 		case !p.Has(unit):
 			f.lacks(p.Cell.Name+" was measured", p.Cell.Outcome.Reason)

@@ -107,7 +107,8 @@ func parseError(err error, functions []string) error {
 
 const lineFunction = "_line"
 
-// markLines puts a call that notes the line before every action, since text/template does not tell a function where it stands.
+// markLines puts a call that notes the line before every action, since
+// text/template does not tell a function where it stands.
 func markLines(list *parse.ListNode, text string) {
 	if list == nil {
 		return
@@ -140,7 +141,8 @@ func markLines(list *parse.ListNode, text string) {
 
 func lineNote(text string, at parse.Node) parse.Node {
 	call := fmt.Sprintf("{{%s %d}}", lineFunction, 1+strings.Count(text[:at.Position()], "\n"))
-	return template.Must(template.New("").Funcs(template.FuncMap{lineFunction: func(int) string { return "" }}).Parse(call)).Root.Nodes[0]
+	functions := template.FuncMap{lineFunction: func(int) string { return "" }}
+	return template.Must(template.New("").Funcs(functions).Parse(call)).Root.Nodes[0]
 }
 
 // A shortcode of Hugo's opens as no action of a template can, so it is passed through.

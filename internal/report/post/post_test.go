@@ -18,7 +18,8 @@ func run(t *testing.T, samples int) *record.File {
 		for n := 64.0; n <= 512; n *= 2 {
 			for name, scale := range map[string]float64{"a": 1, "b": 1.2} {
 				time := scale * n * n * n * (1 + float64(i)/1000)
-				text += fmt.Sprintf("BenchmarkF/impl=%s/n=%.0f 1 %.0f ns/op 5 MB/s %.0f p99-ns\n", name, n, time, 2*time)
+				text += fmt.Sprintf("BenchmarkF/impl=%s/n=%.0f 1 %.0f ns/op 5 MB/s %.0f p99-ns\n",
+					name, n, time, 2*time)
 			}
 		}
 	}
@@ -36,16 +37,29 @@ func fill(t *testing.T, file *record.File, text string) (Post, error) {
 	}
 	text = `{{$a := case "F" "a" 64}}{{$b := case "F" "b" 64}}` + text
 	read := func(string) ([]byte, error) { return []byte("package p\n"), nil }
-	return Fill(Template{Name: "t", Text: text, ReadFile: read, Picture: func(f *figure.Figure) string { return f.Chart().Title }}, report)
+	return Fill(
+		Template{
+			Name:     "t",
+			Text:     text,
+			ReadFile: read,
+			Picture:  func(f *figure.Figure) string { return f.Chart().Title },
+		},
+		report,
+	)
 }
 
 var trueClaims = []string{
-	`claimFaster $a $b`, `claimWithin $a $b 2`, `claimLess "p99-sec" $a $b`, `claimGrows "F" "a" "n^3"`, `claimExponent "F" "a" 2.9 3.1`,
+	`claimFaster $a $b`,
+	`claimWithin $a $b 2`,
+	`claimLess "p99-sec" $a $b`,
+	`claimGrows "F" "a" "n^3"`,
+	`claimExponent "F" "a" 2.9 3.1`,
 }
 
 func TestClaimsHoldOnlyIfTrueAndOnEnoughSamples(t *testing.T) {
 	check := func(claim string, samples int, want bool) {
-		if filled, err := fill(t, run(t, samples), "{{"+claim+"}}"); err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds != want {
+		filled, err := fill(t, run(t, samples), "{{"+claim+"}}")
+		if err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds != want {
 			t.Errorf("%s on %d samples: %+v, %v", claim, samples, filled.Checks, err)
 		}
 	}
@@ -80,7 +94,8 @@ func TestMistakesAndEndlessTemplatesGetAClearError(t *testing.T) {
 		`{{$s := "x"}}{{range 99}}{{$s = print $s $s}}{{end}}`:  "1 MiB",
 		`{{range 9999}}{{printf "%99999d" 1}}{{end}}`:           "64 MiB",
 	} {
-		if _, err := fill(t, run(t, 1), text); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "t:1:") {
+		_, err := fill(t, run(t, 1), text)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "t:1:") {
 			t.Errorf("%s: %.200v", text, err)
 		}
 	}
@@ -104,7 +119,8 @@ func TestAnEditedSourceFileIsNoticed(t *testing.T) {
 }
 
 func TestRelinkingNeedsLayouts(t *testing.T) {
-	if filled, err := fill(t, run(t, 8), "{{relinking $a}}"); err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
+	filled, err := fill(t, run(t, 8), "{{relinking $a}}")
+	if err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
 		t.Errorf("%+v, %v", filled.Checks, err)
 	}
 }

@@ -32,7 +32,9 @@ func (f *filler) codeOf(group, variant string, declarations []string) (string, e
 	}
 	s := series[0]
 	if s.Source == "" {
-		return "", mistake(fmt.Sprintf(`the run holds no source for %s; use sourceFile "FILE.go" "FUNCTION", or diffFile`, variant))
+		return "", mistake(
+			fmt.Sprintf(`the run holds no source for %s; use sourceFile "FILE.go" "FUNCTION", or diffFile`, variant),
+		)
 	}
 	if len(declarations) == 0 {
 		return s.Source, nil
@@ -79,8 +81,13 @@ func (f *filler) readSource(name string) (string, error) {
 		return "", mistake(err.Error())
 	}
 	if run := f.report.Files[0].Run; run != nil {
-		if measured := run.Sources[path.Base(name)]; measured != nil && !slices.Contains(measured, record.Fingerprint(content)) {
-			f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: %s has changed since the run, so the post may show it beside timings of other code", f.Name, f.line, name))
+		measured := run.Sources[path.Base(name)]
+		if measured != nil && !slices.Contains(measured, record.Fingerprint(content)) {
+			f.Warnings = append(
+				f.Warnings,
+				fmt.Sprintf("%s:%d: %s has changed since the run, so the post may show it beside timings of other code",
+					f.Name, f.line, name),
+			)
 		}
 	}
 	return string(content), nil

@@ -11,14 +11,18 @@ import (
 	"puzzlebench/internal/stats"
 )
 
-// Start returns a first template for a report: its findings with their real names, and a claim for each that is resolved.
+// Start returns a first template for a report: its findings with their real
+// names, and a claim for each that is resolved.
 func Start(report *analysis.Report) string {
 	const mostSections = 12
 	f := &filler{report: report, figures: figure.NewSet(report)}
 	f.nameCases()
 	var m page.Markdown
 	m.Block("# What we measured")
-	m.Block("{{/* Write around the figures, and delete what you do not need. A claim writes nothing, and stops the post if a later run no longer bears it out. */ -}}")
+	m.Block(
+		"{{/* Write around the figures, and delete what you do not need. A claim writes nothing, " +
+			"and stops the post if a later run no longer bears it out. */ -}}",
+	)
 	for _, c := range report.Changes {
 		f.startChanges(&m, c)
 	}
@@ -47,7 +51,8 @@ func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 		m.Block(text + ".")
 		return
 	}
-	text += fmt.Sprintf(".\n{{$other := %q}}%s takes {{ratio $other $best}} as long.", f.names[worst], prose(worst.Series.Label))
+	text += fmt.Sprintf(".\n{{$other := %q}}%s takes {{ratio $other $best}} as long.",
+		f.names[worst], prose(worst.Series.Label))
 	m.Block(text + claimFor(analysis.RatioOf(worst, best, analysis.Time), "$best", "$other"))
 	m.Block("{{table $best}}")
 }
@@ -78,7 +83,8 @@ func (f *filler) startChanges(m *page.Markdown, c *analysis.Comparison) {
 	for _, change := range c.Time().Changes {
 		if change.Ratio.Verdict.Differs() {
 			now := f.report.PointOf(change.Key)
-			text := fmt.Sprintf("{{$new := %q}}{{$old := build %q $new}}%s is {{percent $new $old}}.", f.names[now], c.Old, prose(change.Name))
+			text := fmt.Sprintf("{{$new := %q}}{{$old := build %q $new}}%s is {{percent $new $old}}.",
+				f.names[now], c.Old, prose(change.Name))
 			m.Block(text + claimFor(analysis.RatioOf(f.report.InBuild(now, c.Old), now, analysis.Time), "$new", "$old"))
 		}
 	}

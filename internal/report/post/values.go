@@ -52,7 +52,8 @@ func (f *filler) value(name, unit string) (string, error) {
 	if points == nil {
 		return notMeasured, err
 	}
-	if e := points[0].Values[unit]; e.N == 1 && e.Value == math.Trunc(e.Value) && !words.IsTime(unit) && !words.IsBytes(unit) {
+	e := points[0].Values[unit]
+	if e.N == 1 && e.Value == math.Trunc(e.Value) && !words.IsTime(unit) && !words.IsBytes(unit) {
 		return words.Exact(e.Value), nil // a count, which prose gives in full
 	}
 	return points[0].Text(unit), nil
@@ -140,7 +141,8 @@ func (f *filler) relinking(name string) (string, error) {
 		return notMeasured, err
 	}
 	if len(points[0].Cell.Control.Layouts) == 0 {
-		f.lacks(name+" was measured against itself in other layouts", "it was not; use --layouts, and a case of the first build")
+		f.lacks(name+" was measured against itself in other layouts",
+			"it was not; use --layouts, and a case of the first build")
 		return "", nil
 	}
 	if effect := stats.LayoutEffect(points[0].Cell, points[0].Series.Group.Within); effect > 0 {
@@ -216,7 +218,9 @@ func (f *filler) ladderOf(names []string) (l *analysis.Ladder, subject string, e
 		}
 		l = g.Ladder()
 		if l == nil {
-			return nil, "", mistake("no variant of " + g.Name + " names one that it improves on; give ladder the cases, in order")
+			return nil, "", mistake(
+				"no variant of " + g.Name + " names one that it improves on; give ladder the cases, in order",
+			)
 		}
 		return l, figure.Subject(g), nil
 	}

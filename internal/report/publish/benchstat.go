@@ -22,7 +22,8 @@ func writeBenchstat(w io.Writer, report *analysis.Report) error {
 	var out strings.Builder
 	tests := rankTests{}
 	for _, q := range report.Questions {
-		columns := slices.DeleteFunc(slices.Clone(q.Series), func(s *analysis.Series) bool { return s == q.Baseline || len(s.Points) == 0 })
+		columns := slices.DeleteFunc(slices.Clone(q.Series),
+			func(s *analysis.Series) bool { return s == q.Baseline || len(s.Points) == 0 })
 		columns = slices.Insert(columns, 0, q.Baseline)
 		out.WriteString("# " + strings.TrimSuffix(q.Group.Name+": "+q.Text, ": ") + "\n")
 		if g := q.Group; g.Puzzle != nil {
@@ -30,7 +31,8 @@ func writeBenchstat(w io.Writer, report *analysis.Report) error {
 			for _, s := range columns {
 				names = append(names, s.Name)
 			}
-			fmt.Fprintf(&out, "# benchstat -filter '.name:%s /workload:%s' -row /%s@num -col '/variant@(%s)' results.txt\n",
+			fmt.Fprintf(&out,
+				"# benchstat -filter '.name:%s /workload:%s' -row /%s@num -col '/variant@(%s)' results.txt\n",
 				g.Puzzle.Function, g.Workload.Name, g.SizeKey, strings.Join(names, " "))
 		}
 		for _, unit := range q.Group.Units {
@@ -52,7 +54,8 @@ type benchstatTable struct {
 }
 
 func (t *benchstatTable) text(q *analysis.Question, columns []*analysis.Series) string {
-	columns = slices.DeleteFunc(slices.Clone(columns), func(s *analysis.Series) bool { return len(s.With(t.unit.Name)) == 0 })
+	columns = slices.DeleteFunc(slices.Clone(columns),
+		func(s *analysis.Series) bool { return len(s.With(t.unit.Name)) == 0 })
 	names, units := []string{""}, []string{q.Group.SizeKey}
 	for i, s := range columns {
 		names, units = append(names, "│ "+s.Name), append(units, "│ "+t.unit.Name)
@@ -82,7 +85,8 @@ func (t *benchstatTable) row(columns []*analysis.Series, size float64) []string 
 	var centres []float64
 	for i, s := range columns {
 		if p := s.At(size); p != nil && p.Cell.Unit(t.unit.Name) != nil {
-			samples[i] = benchmath.NewSample(slices.Clone(p.Cell.Unit(t.unit.Name).Values), &benchmath.DefaultThresholds)
+			samples[i] = benchmath.NewSample(slices.Clone(p.Cell.Unit(t.unit.Name).Values),
+				&benchmath.DefaultThresholds)
 			centres = append(centres, p.Values[t.unit.Name].Value)
 		}
 	}
@@ -97,10 +101,12 @@ func (t *benchstatTable) row(columns []*analysis.Series, size float64) []string 
 		value, change := "", ""
 		if sample != nil {
 			summary := t.unit.Assumption.Summary(sample, 0.95)
-			value = "  " + scaler.Format(summary.Center) + " ± " + summary.PctRangeString() + t.note(summary.Warnings...)
+			value = "  " + scaler.Format(summary.Center) + " ± " + summary.PctRangeString() +
+				t.note(summary.Warnings...)
 			if i > 0 && samples[0] != nil && !columns[0].Group.Listed {
 				test := t.tests.compare(t.unit.Assumption, samples[0], sample)
-				change = test.FormatDelta(centres[0], summary.Center) + " (" + test.String() + ")" + t.note(test.Warnings...)
+				change = test.FormatDelta(centres[0], summary.Center) + " (" + test.String() + ")" +
+					t.note(test.Warnings...)
 			}
 		}
 		row = append(row, value)

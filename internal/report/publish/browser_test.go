@@ -33,8 +33,15 @@ func openBrowser(t *testing.T) tab {
 	if path == "" {
 		t.Skip("index.html was not tested: no Chromium on PATH, and PUZZLEBENCH_BROWSER names none")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(
+		chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	ctx, timeout := context.WithTimeout(context.Background(), 2*time.Minute)
 	ctx, release := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -52,7 +59,8 @@ func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
 // expect waits for a condition in the page.
 func (t tab) expect(condition string) {
 	t.Helper()
-	if _, err := chromedp.Run(t.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingTimeout(20*time.Second))); err != nil {
+	_, err := chromedp.Run(t.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingTimeout(20*time.Second)))
+	if err != nil {
 		t.Fatalf("%s: %v", condition, err)
 	}
 }
@@ -79,7 +87,8 @@ func (t tab) watch() func() []string {
 	}()
 	go func() {
 		for event, err := range requests {
-			if err == nil && !strings.Contains(event.Request.URL, "/index.html") && !strings.HasPrefix(event.Request.URL, "data:") {
+			if err == nil && !strings.Contains(event.Request.URL, "/index.html") &&
+				!strings.HasPrefix(event.Request.URL, "data:") {
 				note(event.Request.URL)
 			}
 		}
@@ -102,8 +111,11 @@ func TestTheFirstViewHasAnAnswerForEveryPuzzle(test *testing.T) {
 	t, dir := openBrowser(test), out(test)
 	report(test, load(test, "hardest|farthest|Elevator.*random"), dir, "svg")
 	for _, screen := range [][2]int64{{1280, 800}, {375, 667}} {
-		t.do(chromedp.EmulateViewport(screen[0], screen[1]), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
-		t.expect(`[...document.querySelectorAll(".card p:not(.further)")].filter((p) => p.getBoundingClientRect().bottom <= innerHeight).length >= 3`)
+		t.do(chromedp.EmulateViewport(screen[0], screen[1]),
+			chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
+		t.expect(
+			`[...document.querySelectorAll(".card p:not(.further)")].filter((p) => p.getBoundingClientRect().bottom <= innerHeight).length >= 3`,
+		)
 	}
 }
 
@@ -114,7 +126,10 @@ func TestThePageInABrowser(test *testing.T) {
 		t.Fatal(err)
 	}
 	faults := t.watch()
-	t.must(chromedp.CallBrowser(t.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
+	t.must(
+		chromedp.CallBrowser(t.ctx, browser.SetDownloadBehavior,
+			browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}),
+	)
 	t.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
 	t.expect(`!document.querySelector("b, i") && document.body.innerText.includes("<script>alert(1)")`)
 
@@ -124,7 +139,8 @@ func TestThePageInABrowser(test *testing.T) {
 	t.expect(secondShown + ` && location.hash.endsWith("-ratio")`)
 	t.do(chromedp.Reload()) // the address alone leads back to the chart
 	t.expect(secondShown + ` && !!document.querySelector("` + second + `svg")`)
-	t.do(chromedp.Focus(chromedp.CSS("section .tabs button:last-child")), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.ArrowRight))
+	t.do(chromedp.Focus(chromedp.CSS("section .tabs button:last-child")), chromedp.KeyEvent(kb.Tab),
+		chromedp.KeyEvent(kb.ArrowRight))
 	t.expect(`!` + tip + `.hidden && /^DP in a map at y = 23: [\d.]+× \(95%/.test(` + tip + `.textContent)`)
 	t.do(chromedp.KeyEvent(kb.ArrowDown))
 	t.expect(tip + `.textContent.startsWith("DP in an array at y = 23")`)
@@ -135,7 +151,8 @@ func TestThePageInABrowser(test *testing.T) {
 
 	for action, want := range map[string]string{"svg": "<title>At y = 933,119", "png": "\x89PNG", "csv": "DP in a map,933119,×,"} {
 		t.do(chromedp.Click(chromedp.CSS(second + "[data-action=" + action + "]")))
-		if content := t.downloaded(downloads, "convert-table-hardest-*ratio."+action); !strings.Contains(content, want) || strings.Contains(content, "var(--") {
+		content := t.downloaded(downloads, "convert-table-hardest-*ratio."+action)
+		if !strings.Contains(content, want) || strings.Contains(content, "var(--") {
 			t.Errorf("the %s download is %.200q", action, content)
 		}
 	}
@@ -149,16 +166,30 @@ func TestThePageInABrowser(test *testing.T) {
 	t.expect(`(() => { const [a, b] = document.querySelectorAll(".variant pre:first-of-type");
 		return a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left })()`)
 
-	t.expect(`[...document.querySelectorAll("section")].every((s) => document.querySelector("nav a[href='#" + s.id + "']"))`)
+	t.expect(
+		`[...document.querySelectorAll("section")].every((s) => document.querySelector("nav a[href='#" + s.id + "']"))`,
+	)
 	t.do(chromedp.SendKeys(chromedp.CSS("#filter"), "BenchmarkA/../../x/impl=a|b/n=1-8"))
 	t.expect(`document.querySelectorAll("section:not([hidden])").length === 1`)
 	t.do(chromedp.Reload())
-	t.expect(`themeControl.value = "dark", themeControl.dispatchEvent(new Event("change")), getComputedStyle(document.body).backgroundColor === "rgb(13, 17, 23)"`)
+	t.expect(
+		`themeControl.value = "dark", themeControl.dispatchEvent(new Event("change")), getComputedStyle(document.body).backgroundColor === "rgb(13, 17, 23)"`,
+	)
 	t.expect(`setTheme(""), true`)
 
 	for theme, paper := range map[string]string{"dark": "rgb(13, 17, 23)", "light": "rgb(255, 255, 255)"} {
-		t.must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}}))
-		t.expect(`getComputedStyle(document.body).backgroundColor === "` + paper + `" && getComputedStyle(document.querySelector("svg rect")).fill === "` + paper + `"`)
+		t.must(
+			chromedp.Call(
+				t.ctx,
+				emulation.SetEmulatedMedia,
+				emulation.SetEmulatedMediaParams{
+					Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}},
+				},
+			),
+		)
+		t.expect(
+			`getComputedStyle(document.body).backgroundColor === "` + paper + `" && getComputedStyle(document.querySelector("svg rect")).fill === "` + paper + `"`,
+		)
 	}
 	t.do(chromedp.EmulateViewport(375, 700))
 	t.expect(`document.documentElement.scrollWidth <= 375 &&

@@ -24,18 +24,33 @@ func CheckProfileFolder(dir string, options Options) error {
 // Causes writes the page, the charts and lines.csv of one profile or a pair into dir, beside some raw files.
 // It returns what a terminal should show.
 func Causes(causes analysis.Causes, raw map[string][]byte, dir string, options Options) (string, error) {
-	figures := []*figure.Figure{figure.Single("flame", figure.Flame(causes)), figure.Single("profile", figure.KindsOfWork(causes))}
-	tables := []figure.Table{figure.PartsTable(causes, "Kind of work", causes.Kinds()), figure.PartsTable(causes, "Function", causes.Functions())}
+	figures := []*figure.Figure{
+		figure.Single("flame", figure.Flame(causes)),
+		figure.Single("profile", figure.KindsOfWork(causes)),
+	}
+	tables := []figure.Table{
+		figure.PartsTable(causes, "Kind of work", causes.Kinds()),
+		figure.PartsTable(causes, "Function", causes.Functions()),
+	}
 	var html bytes.Buffer
-	if err := (page.Profile{Causes: causes, Figures: figures, Tables: tables}).HTML(&html, page.Links{Dir: ".", Format: options.formats()[0]}); err != nil {
+	err := (page.Profile{Causes: causes, Figures: figures, Tables: tables}).HTML(&html,
+		page.Links{Dir: ".", Format: options.formats()[0]})
+	if err != nil {
 		return "", err
 	}
 	for side, p := range causes {
-		figures = append(figures, figure.Single(SidePrefix(len(causes), side)+"lines", figure.HotLines(p, figure.HotFunctions(p, 3))))
+		figures = append(figures,
+			figure.Single(SidePrefix(len(causes), side)+"lines", figure.HotLines(p, figure.HotFunctions(p, 3))))
 	}
 	files := map[string][]byte{"index.html": html.Bytes(), "lines.csv": linesCSV(causes)}
 	maps.Copy(files, raw)
-	blocks := []string{causes.Headline() + ".\n", terminalTable(tables[0]), terminalTable(tables[1]), allocationsTable(causes), strings.Join(causes.Findings(), "\n") + "\n"}
+	blocks := []string{
+		causes.Headline() + ".\n",
+		terminalTable(tables[0]),
+		terminalTable(tables[1]),
+		allocationsTable(causes),
+		strings.Join(causes.Findings(), "\n") + "\n",
+	}
 	return strings.Join(blocks, "\n"), newFolder(dir, options).write(files, gallery{"", figures})
 }
 
@@ -53,7 +68,8 @@ func allocationsTable(causes analysis.Causes) string {
 	if len(parts) == 0 {
 		return "Allocated: nothing\n"
 	}
-	slices.SortStableFunc(parts, func(a, b analysis.Part) int { return cmp.Compare(b.Bytes[0]+b.Bytes[1], a.Bytes[0]+a.Bytes[1]) })
+	slices.SortStableFunc(parts,
+		func(a, b analysis.Part) int { return cmp.Compare(b.Bytes[0]+b.Bytes[1], a.Bytes[0]+a.Bytes[1]) })
 	table := figure.Table{Rows: [][]string{{"Allocated", "Function"}}}
 	if len(causes) == 2 {
 		table = figure.Table{Caption: "Allocated:", Rows: [][]string{append(causes.Sides(), "Function")}}
@@ -85,8 +101,13 @@ func linesCSV(causes analysis.Causes) []byte {
 				}
 				if line.Seconds+line.Bytes > 0 || len(kinds) > 0 {
 					rows = append(rows, []string{
-						page.CSVText(name), page.CSVText(f.Name), page.CSVText(f.File), strconv.Itoa(line.Number),
-						page.CSVNumber(line.Seconds), page.CSVNumber(line.Bytes), strings.Join(slices.Compact(slices.Sorted(slices.Values(kinds))), " "),
+						page.CSVText(name),
+						page.CSVText(f.Name),
+						page.CSVText(f.File),
+						strconv.Itoa(line.Number),
+						page.CSVNumber(line.Seconds),
+						page.CSVNumber(line.Bytes),
+						strings.Join(slices.Compact(slices.Sorted(slices.Values(kinds))), " "),
 					})
 				}
 			}

@@ -25,7 +25,14 @@ func changesCSV(comparisons []*analysis.Comparison) []byte {
 	rows := [][]string{strings.Split(changesColumns, ",")}
 	for _, c := range comparisons {
 		add := func(key record.Key, unit string, verdict analysis.Verdict, numbers ...float64) {
-			row := []string{page.CSVText(key.Package), page.CSVText(key.Name), strconv.Itoa(key.Procs), page.CSVText(unit), page.CSVText(c.Old), page.CSVText(c.New)}
+			row := []string{
+				page.CSVText(key.Package),
+				page.CSVText(key.Name),
+				strconv.Itoa(key.Procs),
+				page.CSVText(unit),
+				page.CSVText(c.Old),
+				page.CSVText(c.New),
+			}
 			for _, number := range numbers {
 				row = append(row, page.CSVNumber(number))
 			}
@@ -134,7 +141,15 @@ func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]stri
 			if r.Low < r.High {
 				interval = "(" + figure.ChangeInterval(r, unit) + ")"
 			}
-			rows = append(rows, []string{change.Name, change.Old.Text(unit) + " → " + change.New.Text(unit) + suffix, figure.Change(r.Value, r.Estimate, unit), interval})
+			rows = append(
+				rows,
+				[]string{
+					change.Name,
+					change.Old.Text(unit) + " → " + change.New.Text(unit) + suffix,
+					figure.Change(r.Value, r.Estimate, unit),
+					interval,
+				},
+			)
 		}
 	}
 	return rows
@@ -165,7 +180,8 @@ func changesText(comparisons []*analysis.Comparison, run *record.Run, width int)
 
 const changesOpening = "Benchmark changes, measured with puzzlebench:\n"
 
-// changesMarkdown is an indented block: it reads the same in a commit message and in a pull request, and names in it stay text.
+// changesMarkdown is an indented block: it reads the same in a commit message
+// and in a pull request, and names in it stay text.
 func changesMarkdown(comparisons []*analysis.Comparison, run *record.Run, cautions []string) []byte {
 	const width, indent = 72, "    "
 	d := changesText(comparisons, run, width-len(indent))
@@ -187,5 +203,6 @@ func Identical(run *record.Run, dir string, options Options) (string, error) {
 	if dir == "" {
 		return text, nil
 	}
-	return text, newFolder(dir, options).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, run, nil)})
+	return text, newFolder(dir,
+		options).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, run, nil)})
 }

@@ -19,7 +19,8 @@ type Comparison struct {
 	before, after *record.File
 }
 
-// Compare matches the cases of two inputs. It fails if they share none. With ignoreProcs set, their processor counts may differ.
+// Compare matches the cases of two inputs. It fails if they share none.
+// With ignoreProcs set, their processor counts may differ.
 func Compare(before, after *record.File, ignoreProcs bool) (*Comparison, error) {
 	changes, err := analysis.Compare(before, after, ignoreProcs)
 	return &Comparison{changes, before, after}, err
@@ -28,9 +29,14 @@ func Compare(before, after *record.File, ignoreProcs bool) (*Comparison, error) 
 // Warnings are the doubts that a reader of the comparison should have.
 func (c *Comparison) Warnings() []string {
 	warnings, times := slices.Clone(c.changes.Warnings), c.changes.Time()
-	few := slices.DeleteFunc(slices.Clone(times.Changes), func(change analysis.Change) bool { return !times.TooFew(change) })
+	few := slices.DeleteFunc(slices.Clone(times.Changes),
+		func(change analysis.Change) bool { return !times.TooFew(change) })
 	if len(few) > 0 {
-		warnings = append(warnings, fmt.Sprintf("too few samples to resolve any change in time for %s: %s", words.Count(len(few), "case"), moreSamples(c.changes, times, few[0])))
+		warnings = append(
+			warnings,
+			fmt.Sprintf("too few samples to resolve any change in time for %s: %s",
+				words.Count(len(few), "case"), moreSamples(c.changes, times, few[0])),
+		)
 	}
 	for _, change := range times.Changes {
 		if change.Unlike != "" {
@@ -53,7 +59,11 @@ func (c *Comparison) Text() string {
 }
 
 func (c *Comparison) eachSide(list func(heading string, names []string)) {
-	headings := map[analysis.Verdict]string{analysis.OnlyOld: "Missing from the new side", analysis.OnlyNew: "Missing from the old side", analysis.Failed: "Failed"}
+	headings := map[analysis.Verdict]string{
+		analysis.OnlyOld: "Missing from the new side",
+		analysis.OnlyNew: "Missing from the old side",
+		analysis.Failed:  "Failed",
+	}
 	for _, verdict := range []analysis.Verdict{analysis.Failed, analysis.OnlyOld, analysis.OnlyNew} {
 		var names []string
 		for _, absent := range c.changes.Absent {
@@ -87,11 +97,14 @@ func (c *Comparison) Write(dir string, options Options) error {
 	}
 	c.eachSide(m.List)
 	if len(figures) > maxCharts {
-		return fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures), maxCharts)
+		return fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter",
+			len(figures), maxCharts)
 	}
 	both := []*analysis.Comparison{c.changes}
 	return newFolder(dir, options, c.before, c.after).write(map[string][]byte{
-		"compare.md": []byte(m.String()), "changes.csv": changesCSV(both), "changes.md": changesMarkdown(both, nil, c.Warnings()),
+		"compare.md":  []byte(m.String()),
+		"changes.csv": changesCSV(both),
+		"changes.md":  changesMarkdown(both, nil, c.Warnings()),
 	}, gallery{chartsFolder, figures})
 }
 

@@ -31,7 +31,9 @@ func writeSummary(w io.Writer, report *analysis.Report) error {
 			size = page.CSVNumber(p.Size)
 		}
 		for _, samples := range p.Cell.Samples {
-			e, r := p.Values[samples.Unit], analysis.Ratio{Estimate: analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}}
+			e, r := p.Values[samples.Unit], analysis.Ratio{
+				Estimate: analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
+			}
 			if g.Baseline != nil && g.Baseline.At(p.Size).Has(samples.Unit) {
 				r = analysis.RatioOf(p, g.Baseline.At(p.Size), g.Unit(samples.Unit))
 			}
@@ -43,8 +45,15 @@ func writeSummary(w io.Writer, report *analysis.Report) error {
 				r.Verdict, sameWithin = stats.Unresolved, page.CSVNumber(g.Within)
 			}
 			row := []string{
-				page.CSVText(names[slices.Index(report.Files, p.File)]), page.CSVText(p.Cell.Config.Pkg), page.CSVText(p.Cell.Name), strconv.Itoa(p.Cell.Procs),
-				page.CSVText(g.Name), page.CSVText(p.Series.Name), size, page.CSVText(samples.Unit), strconv.Itoa(e.N),
+				page.CSVText(names[slices.Index(report.Files, p.File)]),
+				page.CSVText(p.Cell.Config.Pkg),
+				page.CSVText(p.Cell.Name),
+				strconv.Itoa(p.Cell.Procs),
+				page.CSVText(g.Name),
+				page.CSVText(p.Series.Name),
+				size,
+				page.CSVText(samples.Unit),
+				strconv.Itoa(e.N),
 			}
 			for _, number := range []float64{e.Value, e.Low, e.High, r.Value, r.Low, r.High} {
 				row = append(row, page.CSVNumber(number))
@@ -112,7 +121,8 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 	for _, file := range report.Files {
 		for _, cell := range file.Cells {
 			for _, caution := range analysis.CautionsOf(file, cell) {
-				all.Cautions = append(all.Cautions, cautionFinding{record.KeyOf(cell), caution.Kind, cell.Name + " " + caution.Text})
+				all.Cautions = append(all.Cautions,
+					cautionFinding{record.KeyOf(cell), caution.Kind, cell.Name + " " + caution.Text})
 			}
 		}
 	}
@@ -120,7 +130,18 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 	for _, g := range report.Groups {
 		for _, s := range g.Series {
 			if fit, e := s.Growth, s.Growth.Exponent; fit.Fitted() {
-				found := growthFinding{g.Name, s.Name, round(e.Value), nil, nil, fit.From, fit.To, fit.Model, fit.Rivals, fit.Model == ""}
+				found := growthFinding{
+					g.Name,
+					s.Name,
+					round(e.Value),
+					nil,
+					nil,
+					fit.From,
+					fit.To,
+					fit.Model,
+					fit.Rivals,
+					fit.Model == "",
+				}
 				if e.Bounded() {
 					found.Low, found.High = new(round(e.Low)), new(round(e.High))
 				}
@@ -132,11 +153,19 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 	}
 	for _, q := range report.Questions {
 		for _, c := range q.Crossovers {
-			if found := (crossoverFinding{q.Group.Name, c.Before.Name, c.After.Name, c.From, c.To}); !slices.Contains(all.Crossovers, found) {
+			found := crossoverFinding{q.Group.Name, c.Before.Name, c.After.Name, c.From, c.To}
+			if !slices.Contains(all.Crossovers, found) {
 				all.Crossovers = append(all.Crossovers, found)
 			}
 		}
-		leader := leaderFinding{q.Group.Name, q.Name, q.Size(), []string{}, q.Group.Noise.Floor, append([]string{q.Answer()}, q.Findings()...)}
+		leader := leaderFinding{
+			q.Group.Name,
+			q.Name,
+			q.Size(),
+			[]string{},
+			q.Group.Noise.Floor,
+			append([]string{q.Answer()}, q.Findings()...),
+		}
 		for _, p := range q.Leaders() {
 			leader.Variants = append(leader.Variants, p.Series.Name)
 		}

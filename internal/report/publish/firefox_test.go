@@ -46,7 +46,8 @@ func TestDownloadsAndCopyingInFirefox(t *testing.T) {
 	host, port, _ := net.SplitHostPort(server.Listener.Addr().String())
 	preferences := `user_pref("network.proxy.type", 1); user_pref("network.proxy.failover_direct", false); user_pref("network.trr.mode", 5);`
 	for _, scheme := range []string{"http", "ssl"} {
-		preferences += fmt.Sprintf(`user_pref("network.proxy.%s", %q); user_pref("network.proxy.%[1]s_port", %[3]s);`, scheme, host, port)
+		preferences += fmt.Sprintf(`user_pref("network.proxy.%s", %q); user_pref("network.proxy.%[1]s_port", %[3]s);`,
+			scheme, host, port)
 	}
 	preferences += `user_pref("network.captive-portal-service.enabled", false); user_pref("network.connectivity-service.enabled", false);`
 	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o666); err != nil {

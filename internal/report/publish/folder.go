@@ -69,7 +69,8 @@ func (g gallery) each(formats []string, visit func(name string, f *figure.Figure
 // check refuses, before any work, if writing these files would lose something.
 func (f *folder) check(names []string, galleries ...gallery) error {
 	for _, g := range galleries {
-		g.each(f.options.formats(), func(name string, _ *figure.Figure, _ *chart.Theme, _ string) { names = append(names, name) })
+		g.each(f.options.formats(),
+			func(name string, _ *figure.Figure, _ *chart.Theme, _ string) { names = append(names, name) })
 	}
 	for _, name := range names {
 		path := filepath.Join(f.dir, name)
@@ -77,7 +78,11 @@ func (f *folder) check(names []string, galleries ...gallery) error {
 			return err
 		}
 		if _, err := os.Lstat(path); err == nil && !f.options.Force && !isOurs(path) {
-			return fmt.Errorf("%s is there already, and puzzlebench did not write it; choose another --out, or replace it with --force", path)
+			return fmt.Errorf(
+				"%s is there already, and puzzlebench did not write it; choose another --out, "+
+					"or replace it with --force",
+				path,
+			)
 		}
 	}
 	return nil
@@ -148,7 +153,8 @@ func (f *folder) sweep(g gallery) error {
 	return f.put(filepath.Join(g.dir, manifestName), []byte(strings.Join(names, "\n")+"\n"))
 }
 
-// isOurs knows this program's files, of any release, by what they hold. That needs no record, which could be lost or go stale.
+// isOurs knows this program's files, of any release, by what they hold.
+// That needs no record, which could be lost or go stale.
 func isOurs(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return false
@@ -159,13 +165,23 @@ func isOurs(path string) bool {
 	case name == "index.html":
 		return strings.Contains(text, `<div id="tip" role="status" hidden>`)
 	case name == "report.md":
-		return strings.HasPrefix(text, "# ") && strings.Contains(text, "\n## Findings\n") && strings.Contains(text, "\n## Repeating the run\n")
+		return strings.HasPrefix(text, "# ") && strings.Contains(text, "\n## Findings\n") &&
+			strings.Contains(text, "\n## Repeating the run\n")
 	case name == "benchstat.txt":
-		return strings.HasPrefix(text, "# ") && strings.Contains(text, "│") && !strings.Contains(text, "\nBenchmark") && !strings.Contains(text, "\ngoos:")
+		return strings.HasPrefix(text, "# ") && strings.Contains(text, "│") && !strings.Contains(text, "\nBenchmark") &&
+			!strings.Contains(text, "\ngoos:")
 	case filepath.Ext(name) == ".pprof": // it is as pprof's format has it, so the chart beside it must tell
 		beside, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "profile-dark.*"))
 		return slices.ContainsFunc(beside, isOurs)
 	}
-	openings := []string{releasedSummaryColumns, changesColumns, linesColumns, changesOpening, compareOpening, "{\n \"growth\": ["}
-	return chart.IsChart(content) || slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+	openings := []string{
+		releasedSummaryColumns,
+		changesColumns,
+		linesColumns,
+		changesOpening,
+		compareOpening,
+		"{\n \"growth\": [",
+	}
+	return chart.IsChart(content) ||
+		slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
 }

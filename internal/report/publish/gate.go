@@ -38,7 +38,11 @@ func ParseGate(limits []string) (Gate, error) {
 		}
 		percent, err := strconv.ParseFloat(strings.TrimSuffix(number, "%"), 64)
 		if err != nil || !(percent >= 0) || math.IsInf(percent, 0) || unit == "" {
-			return nil, fmt.Errorf("--fail-above %q must be a percentage of 0 or more, with a unit before it if that is not time, as in allocs/op=0", limit)
+			return nil, fmt.Errorf(
+				"--fail-above %q must be a percentage of 0 or more, with a unit before it if that is not time, "+
+					"as in allocs/op=0",
+				limit,
+			)
 		}
 		gate[unit] = percent
 	}
@@ -81,7 +85,8 @@ func (g Gate) judge(c *analysis.Comparison) error {
 		worse, err := regressions(c, unit, g[unit])
 		doubts = cmp.Or(doubts, err)
 		if how := strings.TrimPrefix("worse in "+unit, "worse in "+record.TimeUnit); len(worse) > 0 {
-			found = append(found, fmt.Sprintf("%s by over %g%%: %s", cmp.Or(how, "slower"), g[unit], strings.Join(worse, ", ")))
+			found = append(found,
+				fmt.Sprintf("%s by over %g%%: %s", cmp.Or(how, "slower"), g[unit], strings.Join(worse, ", ")))
 		}
 	}
 	if err := failed(c.Failures); err != nil {
@@ -92,7 +97,8 @@ func (g Gate) judge(c *analysis.Comparison) error {
 	}
 	for _, absent := range c.Absent {
 		if absent.Outcome.Cause() == record.OverBudget {
-			doubts = cmp.Or(doubts, fmt.Errorf("%s cannot be judged, since one side had no time for it; raise --budget", absent.Name))
+			doubts = cmp.Or(doubts,
+				fmt.Errorf("%s cannot be judged, since one side had no time for it; raise --budget", absent.Name))
 		}
 	}
 	return doubts
@@ -145,5 +151,6 @@ func moreSamples(c *analysis.Comparison, u *analysis.UnitChanges, change analysi
 	if c.InRounds {
 		flag = "puzzlebench run --rounds "
 	}
-	return fmt.Sprintf("with %s, %d a side are needed (%s%[2]d), or fewer cases (--filter)", words.Count(len(u.Changes), "case"), needed, flag)
+	return fmt.Sprintf("with %s, %d a side are needed (%s%[2]d), or fewer cases (--filter)",
+		words.Count(len(u.Changes), "case"), needed, flag)
 }

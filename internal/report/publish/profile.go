@@ -38,11 +38,13 @@ func Profile(p Profiles, dir string, options Options) (string, error) {
 		samples += int(sample.Value[0])
 	}
 	drawn := figure.Single("profile", figure.Profile(kinds, p.Case, samples, analysis.Machine(p.Config)))
-	return strings.Join([]string{
+	tables := []string{
 		shareTable("CPU time", "Kind of work", kinds),
 		shareTable("CPU time", "Function", analysis.ByFunction(cpu, "samples")),
 		shareTable("Allocated", "Function", analysis.ByFunction(allocations, "alloc_space")),
-	}, "\n"), newFolder(dir, options).write(map[string][]byte{"cpu.pprof": p.CPU, "allocs.pprof": p.Allocations}, gallery{"", []*figure.Figure{drawn}})
+	}
+	files := map[string][]byte{"cpu.pprof": p.CPU, "allocs.pprof": p.Allocations}
+	return strings.Join(tables, "\n"), newFolder(dir, options).write(files, gallery{"", []*figure.Figure{drawn}})
 }
 
 func shareTable(measure, subject string, shares []analysis.Share) string {

@@ -54,7 +54,8 @@ func (o Options) formats() []string {
 	if len(o.Formats) == 0 {
 		return formats[:2]
 	}
-	return slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return !slices.Contains(o.Formats, format) })
+	return slices.DeleteFunc(slices.Clone(formats),
+		func(format string) bool { return !slices.Contains(o.Formats, format) })
 }
 
 // Outcome is what a terminal should show of a report.
@@ -89,7 +90,8 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 	}
 	figures := figure.NewSet(report)
 	if len(figures.All) > maxCharts {
-		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter", len(figures.All), maxCharts)
+		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter",
+			len(figures.All), maxCharts)
 	}
 	out := newFolder(dir, options, files...)
 	charts, highlights := gallery{chartsFolder, figures.All}, gallery{highlightsFolder, figures.Highlights}
@@ -108,8 +110,10 @@ func Report(files []*record.File, dir string, options Options) (Outcome, error) 
 	}
 	if report.Changes != nil {
 		run := files[0].Run
-		outcome.Leaders, outcome.Notes = strings.Join(changesText(report.Changes, run, terminalWidth).lines, "\n")+"\n", nil
-		contents["changes.csv"], contents["changes.md"] = changesCSV(report.Changes), changesMarkdown(report.Changes, run, analysis.Cautions(files[0]))
+		outcome.Leaders, outcome.Notes = strings.Join(changesText(report.Changes, run, terminalWidth).lines,
+			"\n")+"\n", nil
+		contents["changes.csv"], contents["changes.md"] = changesCSV(report.Changes),
+			changesMarkdown(report.Changes, run, analysis.Cautions(files[0]))
 	}
 	if err := out.write(contents, charts, highlights); err != nil {
 		return Outcome{}, err

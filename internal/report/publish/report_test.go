@@ -83,8 +83,10 @@ func TestBenchstatGivesTheSameTables(t *testing.T) {
 		t.Fatalf("only %d tables", len(sections))
 	}
 	for i, args := range command.FindAllStringSubmatch(ours, -1) {
-		theirs, err := exec.Command(strings.TrimSpace(string(tool)), "-filter", args[1], "-row", args[2], "-col", args[3], reference+"/results.txt").CombinedOutput()
-		if diff := cmp.Diff(numbers(string(theirs)), numbers(sections[i])); err != nil || diff != "" || strings.Contains(string(theirs), "results.txt:") {
+		theirs, err := exec.Command(strings.TrimSpace(string(tool)), "-filter", args[1], "-row", args[2], "-col", args[3], reference+"/results.txt").
+			CombinedOutput()
+		diff := cmp.Diff(numbers(string(theirs)), numbers(sections[i]))
+		if err != nil || diff != "" || strings.Contains(string(theirs), "results.txt:") {
 			t.Errorf("%s%v\n%s", args[0], err, diff)
 		}
 	}
@@ -102,7 +104,8 @@ func TestAVariantKeepsItsLookWhateverElseIsDrawn(t *testing.T) {
 	colour := regexp.MustCompile(`fill:(#\w+)">ring buffer<`)
 	var seen []string
 	for filter, chart := range map[string]string{"hardest.*(ring|array)": "convert-method-hardest-time", "exact.*bfs": "convert-queue-exact-ratio"} {
-		seen = append(seen, colour.FindStringSubmatch(report(t, load(t, filter), out(t), "svg")["out/charts/"+chart+".svg"])[1])
+		seen = append(seen,
+			colour.FindStringSubmatch(report(t, load(t, filter), out(t), "svg")["out/charts/"+chart+".svg"])[1])
 	}
 	if seen[0] != seen[1] {
 		t.Errorf("got %v", seen)
@@ -121,11 +124,13 @@ func TestNamesStayTextAndSteerNoPath(t *testing.T) {
 		if !regexp.MustCompile(`^out/(charts/|highlights/)?[a-z0-9.-]+$`).MatchString(path) {
 			t.Errorf("wrote %s", path)
 		}
-		if markup := slices.Contains([]string{".svg", ".html", ".md"}, filepath.Ext(path)); markup && (strings.Contains(content, "<b>") || strings.Contains(content, "<i>")) {
+		markup := slices.Contains([]string{".svg", ".html", ".md"}, filepath.Ext(path))
+		if markup && (strings.Contains(content, "<b>") || strings.Contains(content, "<i>")) {
 			t.Errorf("%s has a name as markup", path)
 		}
 	}
-	if !strings.Contains(written["out/report.md"], `| a\|b |`) || strings.Contains(written["out/summary.csv"], ",=") || !strings.Contains(written["out/summary.csv"], ",'=1+1,") {
+	if !strings.Contains(written["out/report.md"], `| a\|b |`) || strings.Contains(written["out/summary.csv"], ",=") ||
+		!strings.Contains(written["out/summary.csv"], ",'=1+1,") {
 		t.Errorf("got\n%s\n%s", written["out/report.md"], written["out/summary.csv"])
 	}
 }
@@ -137,9 +142,11 @@ func TestAwkwardDataStillGivesCharts(t *testing.T) {
 	}
 	for _, text := range []string{
 		"BenchmarkA/n=1 1 1 ns/op 0 B/op\n", "BenchmarkA 1 1 ns/op\n", many,
-		strings.Repeat("BenchmarkA/impl=a/n=0 1 0 ns/op\nBenchmarkA/impl=b/n=0 1 0 ns/op\nBenchmarkA/impl=a/n=5 1 0 ns/op\nBenchmarkA/impl=b/n=5 1 3 ns/op\n", 6),
+		strings.Repeat("BenchmarkA/impl=a/n=0 1 0 ns/op\nBenchmarkA/impl=b/n=0 1 0 ns/op\nBenchmarkA/impl=a/n=5 1 "+
+			"0 ns/op\nBenchmarkA/impl=b/n=5 1 3 ns/op\n", 6),
 		"BenchmarkA/impl=a/n=1 1 -3 drift\nBenchmarkA/impl=b/n=2 1 4 ns/op\nBenchmarkA/impl=b/n=1 1 9 hits/s\n",
-		"BenchmarkA/impl=a/n=1 1 1e-80 ns/op\nBenchmarkA/impl=b/n=1e90 1 1e90 ns/op\nBenchmarkA/impl=a/n=1e90 1 1e-80 ns/op\n",
+		"BenchmarkA/impl=a/n=1 1 1e-80 ns/op\nBenchmarkA/impl=b/n=1e90 1 1e90 ns/op\nBenchmarkA/impl=a/n=1e90 1 " +
+			"1e-80 ns/op\n",
 	} {
 		written := report(t, parse(t, text), out(t), "svg")
 		for path, content := range written {
@@ -160,7 +167,8 @@ func TestANewReportRemovesOnlyItsOwnStaleCharts(t *testing.T) {
 		t.Fatal(err)
 	}
 	written := report(t, parse(t, "BenchmarkNew 1 1 ns/op\n"), dir, "svg")
-	if written["out/charts/old-ranking.svg"] != "" || written["out/charts/new-ranking.svg"] == "" || written["out/charts/mine.svg"] != "mine" {
+	if written["out/charts/old-ranking.svg"] != "" || written["out/charts/new-ranking.svg"] == "" ||
+		written["out/charts/mine.svg"] != "mine" {
 		t.Errorf("the folder holds %s", written["out/charts/.drawn"])
 	}
 }
@@ -178,7 +186,8 @@ func TestTooManyChartsAreRefusedBeforeAnyIsDrawn(t *testing.T) {
 }
 
 func TestAFilterChangesNoVerdictAndNoFloor(t *testing.T) {
-	wide, narrow := report(t, load(t, "hardest.*(index|dp-)"), out(t), "svg"), report(t, load(t, "hardest.*dp-"), out(t), "svg")
+	wide, narrow := report(t, load(t, "hardest.*(index|dp-)"), out(t), "svg"),
+		report(t, load(t, "hardest.*dp-"), out(t), "svg")
 	const chart = "out/charts/convert-table-hardest-ratio.svg"
 	if !strings.Contains(narrow[chart], "the noise floor") || narrow[chart] != wide[chart] {
 		t.Errorf("the chart depends on what else was selected:\n%s", narrow[chart])

@@ -97,7 +97,8 @@ func writeLines(b *testing.B, lines int) string {
 	w, rng := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 1))
 	for i := range lines {
 		n := 10 << (i % 10)
-		_, _ = fmt.Fprintf(w, "BenchmarkF%c/impl=v%d/n=%d-2\t1000\t%.1f ns/op\t%d B/op\t3 allocs/op\n", 'a'+i/50%20, i/10%5, n, float64(n)*(10+rng.Float64()), 8*n)
+		_, _ = fmt.Fprintf(w, "BenchmarkF%c/impl=v%d/n=%d-2\t1000\t%.1f ns/op\t%d B/op\t3 allocs/op\n",
+			'a'+i/50%20, i/10%5, n, float64(n)*(10+rng.Float64()), 8*n)
 	}
 	if err := w.Flush(); err != nil {
 		b.Fatal(err)

@@ -68,7 +68,12 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 		if err != nil {
 			return nil, err
 		}
-		picture = page.Links{Dir: link, Format: options.formats()[0], Prefix: options.URLPrefix, Plain: options.PlainImages}.Picture
+		picture = page.Links{
+			Dir:    link,
+			Format: options.formats()[0],
+			Prefix: options.URLPrefix,
+			Plain:  options.PlainImages,
+		}.Picture
 	}
 	out := newFolder("", options.Options, run)
 	filled, err := post.Fill(post.Template{
@@ -94,7 +99,8 @@ func Write(run *record.File, options PostOptions) ([]Claim, error) {
 	}
 
 	content := []byte(filled.Markdown)
-	switch err = out.checkNotInput(options.Out); {
+	err = out.checkNotInput(options.Out)
+	switch {
 	case err != nil:
 	case asHTML:
 		title, body := titleOf(filled.Markdown)

@@ -36,7 +36,8 @@ func TestTallyCountsWhatShiftWouldMove(t *testing.T) {
 	}
 	q.Pop()
 	q.Pop()
-	if got := q.ShiftCounts(); got["dequeued"] != 2 || got["peak-queue"] != 4 || got["moved"] != 3+2 || got["moved-B"] != 20 {
+	got := q.ShiftCounts()
+	if got["dequeued"] != 2 || got["peak-queue"] != 4 || got["moved"] != 3+2 || got["moved-B"] != 20 {
 		t.Errorf("got %v", got)
 	}
 }
