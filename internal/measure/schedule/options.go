@@ -33,7 +33,7 @@ const SlowTurn = 250 * time.Millisecond
 // until each of its ratios is known within focusedMargin.
 const (
 	focusedRounds = 16
-	focusedMargin = 1.1
+	focusedMargin = 1.13
 )
 
 // slow is stricter with side steps, whose time is taken from the headlines.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"puzzlebench/internal/measure/driver"
 	"puzzlebench/internal/measure/schedule"
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
@@ -162,53 +161,6 @@ func (l *ladder) growsAgain(turn worker.Sample) bool {
 		return true
 	}
 	return l.count(step*float64(turn.Iterations)).Wall > turn.Wall*step*2/3
-}
-
-// spanCollections lengthens a turn of code that a long run would often interrupt to collect garbage.
-// Each turn starts just after a collection, so a short one would never meet any.
-func (l *ladder) spanCollections(turn worker.Sample, heap driver.Heap) worker.Sample {
-	const notableShare, collections = 0.1, 1.25
-	perCollection := float64(heap.Runway) / (turn.Value(worker.Bytes) * l.calls) // iterations
-	between := perCollection * turn.PerOp() * l.calls
-	needed := collections * perCollection
-	if heap.Runway == 0 || l.untimed || float64(heap.Collection) < notableShare*between ||
-		needed <= float64(turn.Iterations) {
-		return turn
-	}
-	if collections*between > float64(min(longRun, l.left()/8)) {
-		l.caution(record.Unchecked,
-			"allocates, and its turns are too short to meet the collections that a long run would; raise --budget")
-		return turn
-	}
-	return l.count(needed)
-}
-
-// outlastFaults lengthens a turn of code that allocates much in a process that hands pages back.
-// Each turn first takes its heap from the system again, as a long run does once. A quick
-// turn among a few is one that was spared this, so the ladder's own test would not show it.
-func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Sample {
-	const collections, longEnough = 64, schedule.SlowTurn / 4
-	bytes := turn.Value(worker.Bytes) * l.calls
-	for l.releasing && bytes >= hungry && !l.untimed && len(l.cautions) == 0 && l.err == nil {
-		// The faults make a short turn's iterations seem longer than they are, so this may take a second step.
-		needed := min(collections*float64(heap.Runway)/bytes, float64(longEnough)/(turn.PerOp()*l.calls))
-		if needed <= float64(turn.Iterations) {
-			break
-		}
-		turn = l.count(needed)
-	}
-	return turn
-}
-
-// leadIn is how many untimed iterations must open a continuous turn of such code, for its heap to have its pages back.
-// The runtime returns them while the process waits for its turn. Beside a slow call they matter little.
-func (l *ladder) leadIn(turn worker.Sample, heap driver.Heap) int {
-	const collections, longest = 2, 25 * time.Millisecond
-	bytes, iteration := turn.Value(worker.Bytes)*l.calls, turn.PerOp()*l.calls
-	if l.driver != worker.Continuous || bytes < hungry {
-		return 0
-	}
-	return int(min(math.Ceil(collections*float64(heap.Runway)/bytes)+1, float64(longest)/iteration))
 }
 
 // tryPair takes turns of a count and of a multiple of it, and returns the quickest of each, since noise only ever

@@ -18,12 +18,6 @@ import (
 	"puzzlebench/internal/stats"
 )
 
-// smallestHeap is the bytes at which Go collects a heap with little alive in it.
-const smallestHeap = 4 << 20
-
-// hungry is the bytes a call from which code loses pages to the system in a long run too.
-const hungry = smallestHeap / 4
-
 // estimate is what the pilot learned of a case.
 type estimate struct {
 	Case
@@ -34,6 +28,8 @@ type estimate struct {
 	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
+	// cycle is the iterations from one collection to the next, for code that allocates much; otherwise 0.
+	cycle              int
 	warmups, leadIn    int
 	keepHeap, unsteady bool
 	facts              map[string]float64
@@ -162,7 +158,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 		p.outcomes[c.Key] = c.Outcome
 		return nil
 	case on.end.Kind != "":
-	case limit > 0 && predicted > 2*limit: // a prediction is rough, so a near miss is tried
+	case limit > 0 && predicted > limit+limit/4: // a prediction is rough, so a near miss is tried
 		on.end = tooSlow(limit)
 	case len(p.estimates) > 0 && !p.fits(2*predicted):
 		on.end = noTimeLeft
@@ -263,6 +259,7 @@ func (e *estimate) learn(l *ladder, first, turn worker.Sample) {
 	if extra > max(e.iteration, shortestTurn) && l.calls == 1 {
 		e.facts[record.FirstCallFact] = first.PerOp() / 1e9
 	}
+	e.cycle = l.cycle(turn, first.Heap)
 	e.leadIn = l.leadIn(turn, first.Heap)
 	allocated := turn.Value(worker.Bytes) * l.calls * float64(turn.Iterations)
 	switch {

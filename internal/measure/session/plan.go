@@ -36,6 +36,12 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	if e.Essential && p.options.Rounds == 0 {
 		step.Rounds = stats.FewestSamples
 	}
+	// A slow call that meets a collection only now and then takes twice as long when it does.
+	// A headline must not hang on that, so its samples span a whole cycle.
+	if e.Headline && e.turn.Wall < schedule.SlowTurn {
+		const mostCalls = 4
+		step.Turns = max(turns, min(e.cycle/max(step.Iterations, 1), mostCalls))
+	}
 	turn := e.turn.Wall
 	if e.leadIn > 0 && p.options.Benchtime == "" {
 		// A few long turns waste the least on their lead-ins, which also warm it further.
