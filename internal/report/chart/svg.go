@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"strings"
 
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
@@ -54,15 +55,16 @@ func hex(c color.NRGBA) string { return fmt.Sprintf("#%02X%02X%02X", c.R, c.G, c
 
 // svg wraps vgsvg's drawing in a root element that is accessible and scales.
 func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
-	var canvas *vgsvg.Canvas
+	var canvas *svgCanvas
 	height := d.render(func(width, height vg.Length) vg.Canvas {
-		canvas = vgsvg.New(width, height)
-		return &svgCanvas{canvas}
+		canvas = &svgCanvas{Canvas: vgsvg.New(width, height)}
+		return canvas
 	})
 	var drawn bytes.Buffer
 	_, _ = canvas.WriteTo(&drawn) // a buffer takes everything
 	_, shapes, _ := strings.Cut(strings.TrimSuffix(drawn.String(), "</svg>\n"),
 		`xlink">`+"\n") // the end of vgsvg's own root tag
+	shapes = canvas.withLengths(shapes)
 
 	var out strings.Builder
 	role, name := `role="img"`, "<title>"+html.EscapeString(d.Title)+"</title>"
@@ -108,7 +110,37 @@ var inheritFont = strings.NewReplacer("font-family:Liberation Mono;",
 	"font-variant:normal;", "", "font-weight:normal;", "", "font-style:normal;", "")
 
 // svgCanvas keeps colours exact: vgsvg divides by alpha and rounds down, which can lose one in a channel.
-type svgCanvas struct{ *vgsvg.Canvas }
+type svgCanvas struct {
+	*vgsvg.Canvas
+	// lengths has the width of each text so far, or 0 where a browser's would rightly differ.
+	lengths []vg.Length
+}
+
+// FillString implements vg.Canvas.
+func (s *svgCanvas) FillString(face font.Face, at vg.Point, text string) {
+	s.Canvas.FillString(face, at, text)
+	length := face.Width(text)
+	// A browser collapses spaces, and has its own fonts for other scripts.
+	collapses := strings.Contains(" "+text+" ", "  ")
+	if collapses || strings.ContainsFunc(text, func(r rune) bool { return !hasGlyph(r) }) {
+		length = 0
+	}
+	s.lengths = append(s.lengths, length)
+}
+
+// withLengths holds each text to the width that it was laid out with. A machine with
+// none of the [fontFamilies] draws in a wider font, and labels would collide or be cut off.
+func (s *svgCanvas) withLengths(shapes string) string {
+	const tag = "<text " // in a user's words the bracket is escaped
+	pieces := strings.Split(shapes, tag)
+	for i, length := range s.lengths {
+		if length > 0 {
+			fit := fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs" transform=`, length)
+			pieces[i+1] = strings.Replace(pieces[i+1], " transform=", fit, 1)
+		}
+	}
+	return strings.Join(pieces, tag)
+}
 
 // SetColor implements vg.Canvas.
 func (s *svgCanvas) SetColor(c color.Color) {

@@ -51,12 +51,8 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = "Each line runs from the version that a step improves on. Green is a gain, and orange a loss. " +
-		"Each ratio is taken on its own, " +
-		"so steps need not multiply to the total. " + footer(
-		shown,
-		record.TimeUnit,
-		"whiskers",
-	)
+		"Each ratio is taken on its own, so steps need not multiply to the total. " +
+		footer(shown, record.TimeUnit, "whiskers")
 	describeBars(c)
 	return c
 }
