@@ -19,10 +19,10 @@ import (
 	"puzzlebench/internal/stats"
 )
 
-// reading is a case's time, and how it compared with its baseline.
+// reading is how a case's time compared with its baseline.
 type reading struct {
-	median, ratio float64
-	verdict       stats.Verdict
+	ratio, low, high float64
+	verdict          stats.Verdict
 }
 
 func timed(dir, program string, args ...string) (output []byte, wall time.Duration, err error) {
@@ -75,7 +75,9 @@ func (c *calibration) summary(args ...string) (map[string]reading, time.Duration
 	readings := map[string]reading{}
 	for _, r := range rows {
 		if r["unit"] == record.TimeUnit {
-			readings[r["name"]] = reading{r.number("median"), r.number("ratio"), stats.Verdict(r["verdict"])}
+			readings[r["name"]] = reading{
+				r.number("ratio"), r.number("ratio_low"), r.number("ratio_high"), stats.Verdict(r["verdict"]),
+			}
 		}
 	}
 	return readings, wall, err

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,6 +43,7 @@ func (c *calibration) contest(condition string, percent int) error {
 				return err
 			}
 			ours.add(readings)
+			c.noteMisses(readings, condition)
 			walls = append(walls, wall.Seconds())
 		}
 		if trial*c.plainTrials/c.trials == (trial+1)*c.plainTrials/c.trials {
@@ -114,4 +116,14 @@ func (c *calibration) wholeRun() error {
 	c.add("`make bench`: wall time", fmt.Sprintf("%.0f s", wall.Seconds()), "",
 		fmt.Sprintf("within 10%% of %v", c.budget), (wall-c.budget).Abs() <= c.budget/10)
 	return nil
+}
+
+// noteMisses lists the planted slowdowns that were not found, so that a reader can see by how much.
+func (c *calibration) noteMisses(readings map[string]reading, condition string) {
+	for _, name := range slices.Sorted(maps.Keys(readings)) {
+		if r := readings[name]; strings.HasSuffix(name, "=planted") && r.verdict != stats.Worse {
+			miss := fmt.Sprintf("missed%s: %s, at %.3f (%.3f to %.3f)\n", condition, name, r.ratio, r.low, r.high)
+			c.details = append(c.details, miss)
+		}
+	}
 }

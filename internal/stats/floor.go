@@ -18,7 +18,7 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 	const fewControls = 10
 	var differences, thin, margins []float64
 	for _, cell := range cells {
-		r := Paired(record.ControlOf(cell, unit), cell.Unit(unit))
+		r := controlRatio(record.ControlOf(cell, unit), cell.Unit(unit))
 		if r.N == 0 || cell.Outcome.Kind == record.Failed {
 			continue
 		}
@@ -43,6 +43,15 @@ func Floor(cells []*record.Cell, unit string) (floor float64, controls int) {
 		floor = max(floor, Median(margins))
 	}
 	return max(math.Expm1(floor), LeastFloor), len(differences)
+}
+
+// controlRatio goes by the steady times where there are any. Identical code hides no rare cost, so samples that
+// contradict them are merely unlucky, and one such control among a few would set the floor for all.
+func controlRatio(control, samples *record.Samples) Ratio {
+	if control == nil || samples == nil {
+		return Paired(control, samples)
+	}
+	return pairedOn(steadyTimes(control), steadyTimes(samples))
 }
 
 // LayoutEffect is how far code layout alone moves a case, as a fraction, or 0 if it is not seen to pass the tolerance.

@@ -73,3 +73,15 @@ func TestSteadyRatiosAreTheSameInEitherOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestOneControlsUnluckySamplesDoNotSetTheFloor(t *testing.T) {
+	rng := seeded()
+	var cells []*record.Cell
+	for _, luck := range []float64{1, 1, 1, 1.3} {
+		own, again := withSteady(rng, 20, 1, 1, 0), withSteady(rng, 20, luck, 1, 0)
+		cells = append(cells, &record.Cell{Samples: []*record.Samples{own}, Control: *again})
+	}
+	if floor, controls := Floor(cells, record.TimeUnit); floor > 0.05 || controls != 4 {
+		t.Errorf("%d controls give %v", controls, floor)
+	}
+}

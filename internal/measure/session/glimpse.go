@@ -21,6 +21,7 @@ const (
 	handOver = 20 * time.Microsecond
 
 	fewestGlimpses, mostGlimpses = 6, 64
+	turnsBesideGlimpses          = 4
 )
 
 // glimpse is the count of one, and its time on the clock.

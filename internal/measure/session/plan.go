@@ -121,6 +121,9 @@ func (p *pilot) plan() *record.Plan {
 		control := p.controlOf(group)
 		glimpses := p.planGlimpses(group, control, length)
 		for _, e := range group {
+			if glimpses[e] > 0 { // they tell more in the same time, so more rounds are worth more than more turns
+				turns[e] = min(turns[e], turnsBesideGlimpses)
+			}
 			step := p.step(e, turns[e])
 			p.addGlimpses(&step, e, glimpses[e])
 			planned.Steps = append(planned.Steps, step)
