@@ -54,6 +54,14 @@ func (c *curve) add(e *estimate) {
 	}
 }
 
+// jumped reports whether the latest size took far longer than the ones before it foretold. That is a cache's edge
+// or a disturbed pilot more often than a trend, so it is no ground for leaving the next size untried.
+func (c *curve) jumped() bool {
+	const farLonger, fewestSizes = 3, 3
+	n := len(c.measured)
+	return n >= fewestSizes && c.measured[n-1].iteration > farLonger*predict(c.measured[n-1].Case, c.measured[:n-1])
+}
+
 // rank puts cheap cases first, so that a tight budget drops the dearest. Those that are
 // shorter than a turn all cost alike, and go size by size so that all curves grow together.
 func (c *curve) rank() {

@@ -1,0 +1,29 @@
+package session
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"puzzlebench/internal/record"
+)
+
+func TestAJumpAtOneSizeDoesNotEndACurve(t *testing.T) {
+	for _, jump := range []float64{2, 5, 12, 40} {
+		w := newWorld(t)
+		for power := range 7 {
+			size := math.Pow10(power)
+			cost := 50 * size
+			if power == 5 {
+				cost *= jump
+			}
+			c := Case{Series: "linear", Group: fmt.Sprint(power), Size: size}
+			w.add(c, fmt.Sprint("N", power), behaviour{each: time.Duration(cost)})
+		}
+		cells, err := w.run(record.Settings{BudgetSeconds: 20}, false)
+		if err != nil || len(times(cells["N6"]).Values) == 0 {
+			t.Errorf("after a jump of %v, the last size has %v: %v", jump, cells["N6"].Outcome, err)
+		}
+	}
+}
