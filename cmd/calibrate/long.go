@@ -87,12 +87,12 @@ func (c *calibration) againstLongRuns() error {
 func (c *calibration) bothWays(p pair, binary string) (short, long []float64, err error) {
 	variant, base := p.cases()
 	bench := worker.Pattern(base) + "|" + worker.Pattern(variant)
-	args := []string{"--bench", bench, "--budget", "4s", "--baseline", p.base}
+	args := []string{"--bench", bench, "--budget", "8s", "--baseline", p.base}
 	if p.pkg == knownRatios {
 		args = append(args, p.pkg)
 	}
 	for trial := range c.trials {
-		if trial%3 == 1 || c.trials == 1 {
+		if trial%4 == 1 || c.trials == 1 {
 			readings, _, err := c.summary(args...)
 			if err != nil {
 				return nil, nil, err

@@ -29,6 +29,12 @@ func (c *cores) place(core int) (word *uint64, bit uint64) {
 	return &c[(core-1)/coresPerWord], 1 << uint((core-1)%coresPerWord)
 }
 
+func mayUse(core int) bool {
+	var allowed cores
+	word, bit := allowed.place(core)
+	return allowed.call(syscall.SYS_SCHED_GETAFFINITY, 0) && *word&bit != 0
+}
+
 // onCore runs a function on one core, and leaves the goroutine there but free to move.
 // What runs next therefore starts on that core, and yet has all the threads and cores that go test would give it.
 func onCore(core int, run func()) {

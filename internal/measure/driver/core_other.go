@@ -2,6 +2,8 @@
 
 package driver
 
+func mayUse(int) bool { return false }
+
 // onCore leaves the choice of core to the system.
 func onCore(_ int, run func()) { run() }
 

@@ -3,7 +3,10 @@
 // The runner writes a JSON request on the process's input for every turn, and the
 // process prints one reply. The puzzles link this package. A user's package gets
 // the embedded files as one more test file, through go build's -overlay, so they use
-// only the standard library and the language of Go 1.12.
+// only the standard library of Go 1.20, and the language of Go 1.12.
+//
+// A turn is an ordinary run of package testing with a fixed count, started on a chosen core.
+// A [Relay] is a series of far shorter ones, for which the driver calls the benchmark's function itself.
 package driver
 
 import (

@@ -33,6 +33,11 @@ func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
 	if !s.running {
 		return
 	}
+	if s.request.Inspect {
+		started := goroutinesStarted()
+		defer func() { s.concurrent = goroutinesStarted() > started }()
+		b.ResetTimer()
+	}
 	if s.request.Core > 0 { // the collection may have left this goroutine anywhere
 		onCore(s.request.Core, func() {})
 		b.ResetTimer()

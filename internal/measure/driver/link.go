@@ -56,8 +56,10 @@ type Reply struct {
 	Relayed  bool
 	Glimpses []float64
 	Wall     time.Duration
-	Heap     Heap
-	Facts    map[string]float64
+	// Concurrent is set for an inspected turn in which the benchmark started goroutines.
+	Concurrent bool
+	Heap       Heap
+	Facts      map[string]float64
 }
 
 // Heap is what the runner needs to know of the garbage collector.
@@ -128,6 +130,9 @@ func (l *Link) Next() (Request, bool) {
 	var err error
 	// Waking on the right core costs less than moving there.
 	onCore(l.core, func() { err = l.requests.Decode(&request) })
+	if request.Core != l.core && !mayUse(request.Core) { // a TestMain may have chosen its own cores
+		request.Core = 0
+	}
 	if request.Core != l.core {
 		l.core = request.Core
 		onCore(l.core, func() {})

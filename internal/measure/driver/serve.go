@@ -61,6 +61,8 @@ type server struct {
 	// leaf is the name of that benchmark. blind is set once it is known that it cannot be glimpsed.
 	leaf  string
 	blind bool
+	// concurrent is set if its inspected turn started goroutines.
+	concurrent bool
 	// previous is the latest turn of more than one iteration.
 	previous pace
 	// named is set between the two writes of a result: its name, and then its figures.
@@ -105,7 +107,7 @@ func (s *server) reply(reply Reply) {
 	served := s.request
 	reply.Wall = Now() - s.began
 	if served.Inspect {
-		reply.Heap = inspectHeap()
+		reply.Heap, reply.Concurrent = inspectHeap(), s.concurrent
 	}
 	s.link.Send(reply)
 	s.await()

@@ -91,10 +91,12 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	if first.Wall < longRun { // with a slow set-up, every step counts
 		turn = l.count(1)
 	}
+	one := turn
 	turn = l.lengthen(turn)
 	if l.driver == worker.Continuous {
 		return turn
 	}
+	turn = l.outlastStart(turn, one, first.Concurrent)
 	turn = l.agree(l.outlastFaults(l.spanCollections(turn, first.Heap), first.Heap))
 	if len(l.cautions) == 0 && !l.untimed && l.timedPart(turn) < l.check/4 && 10*turn.Wall < l.left() {
 		turn = l.checkAgainstRamp(turn)
@@ -150,6 +152,32 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 		}
 		wallIsSetUp = wallIsSetUp || step >= smallStep && turn.Wall > 4*shortestTurn && growth < 2.5
 		turn = longer
+	}
+	return turn
+}
+
+// outlastStart lengthens a turn until what it pays once is a small part of it. A turn of one iteration shows that cost by
+// itself, whereas two longer turns can agree by luck, when the shorter meets the quicker machine.
+func (l *ladder) outlastStart(turn, one worker.Sample, concurrent bool) worker.Sample {
+	// Other cores take a good part of a millisecond to wake and to find their work.
+	const times, notable, toSpread = 25, 4, 16 * time.Millisecond
+	for range 3 { // the cost of an iteration comes out more truly with each step
+		iteration := float64(max(l.timedPart(turn), 1)) / float64(turn.Iterations)
+		var wanted time.Duration
+		if float64(l.timedPart(one)) > notable*iteration && times*l.timedPart(one) > l.timedPart(turn) {
+			if again := l.count(1); again.PerOp() < one.PerOp() {
+				one = again
+			}
+			wanted = times * l.timedPart(one)
+		}
+		if concurrent {
+			wanted = max(wanted, toSpread)
+		}
+		// A cost that is too large for this is left to the ladder, which ends with a caution.
+		if wanted <= l.timedPart(turn) || wanted > min(schedule.SlowTurn, l.left()/16) || l.untimed {
+			break
+		}
+		turn = l.count(float64(wanted) / iteration)
 	}
 	return turn
 }

@@ -150,6 +150,8 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	if c.Seen.Iterations == 0 && len(on.measured) > 0 {
 		limit = p.longestCall()
 	}
+	// A trial is cut off at the limit, however wild the prediction.
+	trial := min(predicted, cmp.Or(limit, predicted))
 	switch {
 	case c.Essential:
 		on.add(p.estimates[c.Key])
@@ -160,7 +162,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	case on.end.Kind != "":
 	case limit > 0 && predicted > limit+limit/2 && !on.jumped(): // a prediction is rough, so a near miss is tried
 		on.end = tooSlow(limit)
-	case len(p.estimates) > 0 && !p.fits(2*predicted):
+	case len(p.estimates) > 0 && !p.fits(2*trial):
 		on.end = noTimeLeft
 	}
 	if on.end.Kind != "" {

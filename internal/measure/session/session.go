@@ -5,6 +5,9 @@
 // agrees with a long run, or gives it a caution. The plan records those turns.
 // The rounds then follow package schedule, and append their samples to the
 // folder, which is also all the state that resuming needs.
+//
+// A round reads each process twice. Its turns give the sample, which leaves nothing out.
+// Its glimpses, which are far shorter, give a steady time that ranks it among cases that are close.
 package session
 
 import (

@@ -221,6 +221,7 @@ func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
 	}{
 		"plain":            {behaviour: behaviour{each: 20}},
 		"set-up":           {behaviour: behaviour{each: 20, once: 10 * milli}},
+		"small set-up":     {behaviour: behaviour{each: 20, once: milli}},
 		"lazy":             {behaviour: behaviour{each: 3, cold: 150 * milli}},
 		"cold stack":       {behaviour: behaviour{each: 50 * milli, cold: 300 * milli}},
 		"slow and cold":    {behaviour: behaviour{each: 300 * milli, cold: 300 * milli}},

@@ -19,9 +19,10 @@ type Sample struct {
 	Wall time.Duration
 	// Glimpses stand in place of Values if a relay was asked for and finished. Each is the nanoseconds of a call.
 	Glimpses []float64
-	// Heap and Facts are set for a turn that asked to inspect.
-	Heap  driver.Heap
-	Facts map[string]float64
+	// Concurrent, Heap and Facts are set for a turn that asked to inspect.
+	Concurrent bool
+	Heap       driver.Heap
+	Facts      map[string]float64
 }
 
 // Value is a measurement as the benchmark printed it.

@@ -186,6 +186,7 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 		return Sample{}, w.stopped(ctx, nil)
 	}
 	sample.Wall, sample.Heap, sample.Facts = reply.Wall, reply.Heap, reply.Facts
+	sample.Concurrent = reply.Concurrent
 	if !turn.Inspect || sample.Facts != nil {
 		return sample, nil
 	}
