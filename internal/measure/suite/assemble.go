@@ -55,6 +55,9 @@ type assembly struct {
 	Request
 	session.Suite
 	built []*Built
+	// chosenBudget is set if the user gave one. finding is how long it took to run each case once.
+	chosenBudget bool
+	finding      time.Duration
 }
 
 // Assemble builds and discovers what a request asks for.
@@ -66,10 +69,18 @@ func Assemble(ctx context.Context, request Request) (session.Suite, []*Built, er
 	if a.Layouts == 0 && len(a.Specs) > 1 {
 		a.Layouts = DefaultLayouts
 	}
-	for _, stage := range []func(context.Context) error{a.timed(a.buildAll), a.findCases, a.timed(a.linkLayouts)} {
-		if err := stage(ctx); err != nil {
-			return a.Suite, nil, err
-		}
+	if err := a.timed(a.buildAll)(ctx); err != nil {
+		return a.Suite, nil, err
+	}
+	if err := a.findCases(ctx); err != nil {
+		return a.Suite, nil, err
+	}
+	began := time.Now()
+	if err := a.timed(a.linkLayouts)(ctx); err != nil {
+		return a.Suite, nil, err
+	}
+	if !a.chosenBudget && len(a.Specs) > 1 && a.Known == nil {
+		a.BudgetSeconds = comparisonBudget(len(a.Cases), time.Since(began), a.finding)
 	}
 	a.Run.Settings = a.Settings
 	return a.Suite, a.built, nil

@@ -22,8 +22,8 @@ const FullBudget = 5 * time.Minute
 
 // findCases fills in the suite's cases and, if the user gave none, its budget.
 func (a *assembly) findCases(ctx context.Context) error {
-	chosenBudget := a.BudgetSeconds > 0
-	if !chosenBudget {
+	a.chosenBudget = a.BudgetSeconds > 0
+	if !a.chosenBudget {
 		a.BudgetSeconds = FullBudget.Seconds()
 	}
 	var all []Case
@@ -51,14 +51,16 @@ func (a *assembly) findCases(ctx context.Context) error {
 	for i, b := range a.built {
 		a.addCases(b, slices.DeleteFunc(found[i], func(c Case) bool { return !wanted[c.Name] }))
 	}
-	const perCase, leastBudget = 1.5, 30
-	if !chosenBudget && len(a.Specs) > 1 && a.Known == nil {
-		a.BudgetSeconds = min(
-			max(perCase*float64(len(a.Cases)), leastBudget, math.Ceil(60*time.Since(a.Started).Seconds())),
-			a.BudgetSeconds,
-		)
-	}
+	a.finding = time.Since(a.Started)
 	return nil
+}
+
+// comparisonBudget is the default for several builds, in seconds.
+// A slow linker takes its time from the measuring, up to a point.
+func comparisonBudget(cases int, linking, finding time.Duration) float64 {
+	const perCase, leastPerCase, leastBudget, timesFinding = 1.95, 1.2, 30, 60
+	budget := max(perCase*float64(cases)-linking.Seconds(), leastPerCase*float64(cases))
+	return math.Ceil(min(max(budget, leastBudget, timesFinding*finding.Seconds()), FullBudget.Seconds()))
 }
 
 // NothingFoundError says that a pattern chose none of the benchmark functions that there are.
