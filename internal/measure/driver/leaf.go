@@ -33,17 +33,13 @@ func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
 	if !s.running {
 		return
 	}
-	if s.request.Inspect {
-		started := goroutinesStarted()
-		defer func() { s.concurrent = goroutinesStarted() > started }()
-		b.ResetTimer()
-	}
-	if s.request.Core > 0 { // the collection may have left this goroutine anywhere
-		onCore(s.request.Core, func() {})
-		b.ResetTimer()
-	}
 	s.previous.lend(b)
+	started := goroutinesStarted()
+	onCore(s.request.Core, func() {}) // the collection may have left this goroutine anywhere
+	b.ResetTimer()
 	benchmark(b)
+	b.StopTimer()
+	s.concurrent = goroutinesStarted() > started
 	if b.N > 1 {
 		s.previous = pace{b.N, b.Elapsed()}
 	}

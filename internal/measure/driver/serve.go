@@ -61,7 +61,7 @@ type server struct {
 	// leaf is the name of that benchmark. blind is set once it is known that it cannot be glimpsed.
 	leaf  string
 	blind bool
-	// concurrent is set if its inspected turn started goroutines.
+	// concurrent is set if its latest turn started goroutines.
 	concurrent bool
 	// previous is the latest turn of more than one iteration.
 	previous pace

@@ -20,7 +20,12 @@ func TestATurnOutlastsWhatItPaysOnce(t *testing.T) {
 		w.benchmark["A"] = behaviour{each: 20, once: c.once}
 		process := w.start(worker.Spec{Name: "A", Limits: worker.Limits{Deadline: time.Minute}})
 		l := &ladder{ctx: t.Context(), taker: process, calls: 1, left: func() time.Duration { return time.Minute }}
-		if turn := l.outlastStart(l.count(50_000), l.count(1), c.concurrent); turn.Wall < c.shortest || turn.Wall > c.longest {
+		if turn := l.outlastStart(
+			l.count(50_000),
+			l.count(1),
+			c.concurrent,
+		); turn.Wall < c.shortest ||
+			turn.Wall > c.longest {
 			t.Errorf("with %s, a turn takes %v", name, turn.Wall)
 		}
 	}
