@@ -98,6 +98,9 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 	}
 	turn = l.outlastStart(turn, one, first.Concurrent)
 	turn = l.agree(l.outlastFaults(l.spanCollections(turn, first.Heap), first.Heap))
+	if len(l.cautions) == 0 { // a set-up as long as a turn shows only now what an iteration costs
+		turn = l.outlastStart(turn, one, first.Concurrent)
+	}
 	if len(l.cautions) == 0 && !l.untimed && l.timedPart(turn) < l.check/4 && 10*turn.Wall < l.left() {
 		turn = l.checkAgainstRamp(turn)
 	}
@@ -206,7 +209,9 @@ func (l *ladder) tryPair(short worker.Sample, step float64) (_, long worker.Samp
 		ratio := short.PerOp() / long.PerOp()
 		agreed = 1/slower <= ratio && ratio <= slack
 		// A slow turn is not worth repeating unless it leaves a doubt.
-		sure := try >= fewestTries || long.Wall > 50*shortestTurn || math.Abs(ratio-1) < slack-1
+		// One iteration may be all set-up, and then a single disturbed turn would make the two agree.
+		near := math.Abs(ratio-1) < slack-1 && short.Iterations > 1
+		sure := try >= fewestTries || long.Wall > 50*shortestTurn || near
 		apart := max(ratio, 1/ratio) > clearlyApart
 		if sure && (agreed || apart) || try == mostTries || 2*long.Wall > l.left() || l.err != nil {
 			return short, long, agreed
