@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,17 +28,7 @@ func Main(puzzles []variants.Puzzle) {
 			F:    func(b *testing.B) { runPuzzle(b, puzzle) },
 		})
 	}
-	compiled := map[string]*regexp.Regexp{}
-	testing.Main(func(pattern, name string) (bool, error) {
-		if compiled[pattern] == nil {
-			expression, err := regexp.Compile(pattern)
-			if err != nil {
-				return false, err
-			}
-			compiled[pattern] = expression
-		}
-		return compiled[pattern].MatchString(name), nil
-	}, nil, benchmarks, nil)
+	testing.Main(driver.CachedMatch(), nil, benchmarks, nil)
 }
 
 // serve answers the runner. Its turns are slices of one long loop: nothing is set up or collected between them.

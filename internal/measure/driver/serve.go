@@ -43,7 +43,7 @@ func Serve(benchmarks []testing.InternalBenchmark) {
 		setFlag("benchtime", s.request.Benchtime)
 		setFlag("count", "1000000000")
 		s.began = Now()
-		testing.RunBenchmarks(cachedMatch(), wrapped)
+		testing.RunBenchmarks(CachedMatch(), wrapped)
 		if s.running {
 			s.link.Send(Reply{})
 			s.await()
@@ -132,7 +132,8 @@ func outputOf(b *testing.B) *io.Writer {
 
 func setFlag(name, value string) { _ = flag.Set("test."+name, value) } // the runner sends only valid values
 
-func cachedMatch() func(pattern, name string) (bool, error) {
+// CachedMatch returns a matcher of benchmark names for package testing, which compiles each pattern once.
+func CachedMatch() func(pattern, name string) (bool, error) {
 	compiled := map[string]*regexp.Regexp{}
 	return func(pattern, name string) (bool, error) {
 		if compiled[pattern] == nil {
