@@ -118,6 +118,7 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 		heapIsWarm = false
 	} else {
 		timePasses(task, request.LeadIn)
+		driver.RunUp(request.RunUp, func(passes int) time.Duration { return timePasses(task, passes) })
 		used = watch(loop)
 	}
 	reply.Result = strconv.Itoa(passes)

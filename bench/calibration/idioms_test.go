@@ -1,6 +1,8 @@
 package calibration
 
 import (
+	"bytes"
+	"crypto/sha512"
 	"runtime"
 	"slices"
 	"sync"
@@ -68,6 +70,23 @@ func BenchmarkIdiomGarbage(b *testing.B) {
 	beside(b, func(b *testing.B) {
 		for range b.N {
 			keptInts = make([]int, 100)
+		}
+	})
+}
+
+// The partner is slow, so that the idiom's input has time to leave the cache between its turns.
+func BenchmarkIdiomCachedInput(b *testing.B) {
+	input := bytes.Repeat([]byte("0123456789"), 100_000)
+	b.Run("variant=base", func(b *testing.B) {
+		for range b.N {
+			for range 8 {
+				keptIndex += int(sha512.Sum512(input)[0])
+			}
+		}
+	})
+	b.Run("variant=idiom", func(b *testing.B) {
+		for b.Loop() {
+			keptIndex += bytes.Count(input, []byte{'5'})
 		}
 	})
 }

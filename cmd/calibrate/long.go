@@ -27,6 +27,7 @@ var longRunPairs = []pair{
 	{knownRatios, "IdiomParallel/variant=%s", "idiom", "base"},
 	{knownRatios, "IdiomDeepStack/variant=%s", "idiom", "base"},
 	{knownRatios, "IdiomGarbage/variant=%s", "idiom", "base"},
+	{knownRatios, "IdiomCachedInput/variant=%s", "idiom", "base"},
 	{puzzles, "Convert/workload=hardest/variant=%s/y=10000", "bfs-index", "bfs-ring"},
 	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-map", "dp-array"},
 	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-index", "memo-table"},

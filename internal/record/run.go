@@ -138,6 +138,8 @@ type Step struct {
 	Glimpse  int `json:"glimpse_iterations,omitempty"`
 	// LeadIn is the untimed iterations that open each turn.
 	LeadIn int `json:"lead_in,omitempty"`
+	// RunUp opens each turn with untimed iterations for as long as they get quicker.
+	RunUp bool `json:"run_up,omitempty"`
 	// Touch is the bytes of heap that a process takes from the system as it warms up, for its glimpses to use.
 	Touch int `json:"touch_bytes,omitempty"`
 	// Timed is set if a turn must run for a time, as go test does, and not for a count.

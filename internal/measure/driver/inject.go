@@ -23,7 +23,7 @@ import (
 	"strings"
 )
 
-//go:embed link.go serve.go leaf.go relay.go core_linux.go core_other.go
+//go:embed link.go serve.go leaf.go relay.go runup.go core_linux.go core_other.go
 var sources embed.FS
 
 // TestName is the test that serves the benchmarks.
@@ -37,7 +37,7 @@ func File(name, importPath string, internal, external []string, hooked bool) ([]
 	if runtime.GOOS == "linux" {
 		core = "core_linux.go"
 	}
-	source, err := joinSources("link.go", "serve.go", "leaf.go", "relay.go", core)
+	source, err := joinSources("link.go", "serve.go", "leaf.go", "relay.go", "runup.go", core)
 	if err != nil {
 		return nil, err
 	}

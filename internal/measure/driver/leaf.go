@@ -34,15 +34,34 @@ func (s *server) enter(b *testing.B, benchmark func(*testing.B)) {
 		return
 	}
 	s.previous.lend(b)
-	started := goroutinesStarted()
+	started, asked := goroutinesStarted(), b.N
 	onCore(s.request.Core, func() {}) // the collection may have left this goroutine anywhere
+	// Package testing first tries one iteration, unless b.Loop makes that call the whole turn.
+	if asked > 1 || s.loops {
+		s.runUp(b, benchmark)
+	}
 	b.ResetTimer()
 	benchmark(b)
 	b.StopTimer()
-	s.concurrent = goroutinesStarted() > started
+	s.concurrent, s.loops = goroutinesStarted() > started, b.N > asked
 	if b.N > 1 {
 		s.previous = pace{b.N, b.Elapsed()}
 	}
+}
+
+// runUp leaves b as it was found.
+func (s *server) runUp(b *testing.B, benchmark func(*testing.B)) {
+	inside, known := insideOf(b)
+	if !known || s.request.RunUp == 0 {
+		return
+	}
+	n, count := b.N, int(inside.count.Int())
+	RunUp(s.request.RunUp, func(iterations int) time.Duration {
+		inside.rewind(iterations, iterations)
+		benchmark(b)
+		return b.Elapsed()
+	})
+	inside.rewind(n, count)
 }
 
 // pace is how long so many iterations took.

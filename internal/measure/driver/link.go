@@ -27,6 +27,8 @@ type Request struct {
 	Core int
 	// LeadIn is the iterations that a continuous process runs just before it starts the timer.
 	LeadIn int
+	// RunUp is the count of the turn if it opens with a [RunUp], and otherwise 0.
+	RunUp int
 	// Touch is the bytes of heap to take from the system first.
 	Touch int
 	// Inspect also asks for the Heap, and for any facts that the process can measure.

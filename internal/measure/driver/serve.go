@@ -61,8 +61,8 @@ type server struct {
 	// leaf is the name of that benchmark. blind is set once it is known that it cannot be glimpsed.
 	leaf  string
 	blind bool
-	// concurrent is set if its latest turn started goroutines.
-	concurrent bool
+	// concurrent is set if its latest call started goroutines, and loops if that ran b.Loop.
+	concurrent, loops bool
 	// previous is the latest turn of more than one iteration.
 	previous pace
 	// named is set between the two writes of a result: its name, and then its figures.

@@ -98,7 +98,7 @@ func glimpsesIn(turns, glimpse time.Duration) int {
 func (p *pilot) planGlimpses(group []*estimate, control *estimate, round time.Duration) map[*estimate]int {
 	numbers := map[*estimate]int{}
 	able := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {
-		return e.glimpse.iterations == 0 || len(e.cautions) > 0 || e.timed > 0 || e.leadIn > 0
+		return e.glimpse.iterations == 0 || len(e.cautions) > 0 || e.timed > 0 || e.leadIn() > 0
 	})
 	for _, near := range p.alikeInSpeed(able) {
 		if len(near) == 1 && near[0] != control && p.options.Layouts <= 1 {

@@ -52,22 +52,27 @@ func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Samp
 	return turn
 }
 
-// leadIn is how many untimed iterations must open a continuous turn of such code, for its heap to have its pages back.
-// The runtime returns them while the process waits for its turn. Beside a slow call they matter little.
-func (l *ladder) leadIn(turn worker.Sample, heap driver.Heap) int {
-	const collections, longest = 2, 25 * time.Millisecond
-	bytes, iteration := turn.Value(worker.Bytes)*l.calls, turn.PerOp()*l.calls
-	if l.driver != worker.Continuous || bytes < hungry {
-		return 0
-	}
-	return int(min(math.Ceil(collections*float64(heap.Runway)/bytes)+1, float64(longest)/iteration))
-}
-
-// cycle is the iterations between two collections of such code in a continuous process.
+// cycle is the iterations between two collections in a continuous process, for code that goes through its heap so
+// fast that a wait leaves a mark on it: its pages are handed back, or fall out of the cache. Other code has none.
 func (l *ladder) cycle(turn worker.Sample, heap driver.Heap) int {
 	bytes := turn.Value(worker.Bytes) * l.calls
-	if l.driver != worker.Continuous || bytes < hungry {
+	if l.driver != worker.Continuous || bytes == 0 {
 		return 0
 	}
-	return int(math.Ceil(float64(heap.Runway) / bytes))
+	iterations := math.Ceil(float64(heap.Runway) / bytes)
+	if bytes < hungry && iterations*turn.PerOp()*l.calls > float64(shortestTurn) {
+		return 0
+	}
+	return int(iterations)
+}
+
+// leadIn is how many untimed iterations open each turn of a case with a [ladder.cycle], for it to use its whole heap
+// again. A slow call needs none, since the mark is small beside it.
+func (e *estimate) leadIn() int {
+	const cycles, longest = 2, 25 * time.Millisecond
+	if e.cycle == 0 {
+		return 0
+	}
+	// Close cases have been given the same turn, so they are capped alike.
+	return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
 }

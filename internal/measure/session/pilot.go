@@ -28,10 +28,11 @@ type estimate struct {
 	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
-	// cycle is the iterations from one collection to the next, for code that allocates much; otherwise 0.
+	// cycle is that of [ladder.cycle].
 	cycle              int
-	warmups, leadIn    int
+	warmups            int
 	keepHeap, unsteady bool
+	mayRunUp           bool
 	facts              map[string]float64
 	cautions           []record.Caution
 }
@@ -229,6 +230,7 @@ func (p *pilot) probe(ctx context.Context, c Case, limit time.Duration) (*estima
 	p.obeyBenchtime(e, l)
 	if p.options.Benchtime == "" {
 		e.glimpse = l.findGlimpse(e.turn)
+		e.mayRunUp = l.allowsRunUp(e.turn, e.glimpse)
 	}
 
 	var outcome record.Outcome
@@ -262,7 +264,6 @@ func (e *estimate) learn(l *ladder, first, turn worker.Sample) {
 		e.facts[record.FirstCallFact] = first.PerOp() / 1e9
 	}
 	e.cycle = l.cycle(turn, first.Heap)
-	e.leadIn = l.leadIn(turn, first.Heap)
 	allocated := turn.Value(worker.Bytes) * l.calls * float64(turn.Iterations)
 	switch {
 	case l.driver == worker.NoDriver: // each of its processes warms itself

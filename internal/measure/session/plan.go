@@ -30,6 +30,7 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 		Iterations: e.turn.Iterations,
 		Timed:      e.timed,
 		Warmups:    e.warmups,
+		RunUp:      e.runsUp(),
 		Turns:      turns,
 		Rounds:     max(p.options.Rounds, 1),
 	}
@@ -43,9 +44,9 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 		step.Turns = max(turns, min(e.cycle/max(step.Iterations, 1), mostCalls))
 	}
 	turn := e.turn.Wall
-	if e.leadIn > 0 && p.options.Benchtime == "" {
+	if leadIn := e.leadIn(); leadIn > 0 && p.options.Benchtime == "" {
 		// A few long turns waste the least on their lead-ins, which also warm it further.
-		step.LeadIn, step.Iterations = e.leadIn, max(step.Iterations, e.leadIn)
+		step.LeadIn, step.Iterations = leadIn, max(step.Iterations, leadIn)
 		step.Turns, step.Warmups = min(turns, 2), min(step.Warmups, 1)
 		turn = e.wallAt(step.Iterations + step.LeadIn)
 	}
@@ -241,9 +242,9 @@ func (p *pilot) matchTurns(group []*estimate) {
 		return len(e.cautions) > 0 || e.turn.Wall >= longest
 	})
 	for _, near := range p.alikeInSpeed(free) {
-		turn, warmups := near[0].turn, 0
+		turn, warmups, mayRunUp := near[0].turn, 0, true
 		for _, e := range near {
-			warmups = max(warmups, e.warmups)
+			warmups, mayRunUp = max(warmups, e.warmups), mayRunUp && e.mayRunUp
 			if e.turn.Iterations > turn.Iterations {
 				turn = e.turn
 			}
@@ -252,6 +253,7 @@ func (p *pilot) matchTurns(group []*estimate) {
 			if e.wallAt(turn.Iterations) < longest {
 				// The time of a call stays the case's own.
 				e.turn.Iterations, e.turn.Wall, e.warmups = turn.Iterations, turn.Wall, warmups
+				e.mayRunUp = mayRunUp
 			}
 		}
 	}

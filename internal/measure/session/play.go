@@ -83,7 +83,7 @@ func (s *session) takeTurns(ctx context.Context, round schedule.Round, parts []*
 				return err
 			}
 		}
-		turn, err := s.take(ctx, p, worker.Turn{Core: core, LeadIn: p.LeadIn})
+		turn, err := s.take(ctx, p, worker.Turn{Core: core, LeadIn: p.LeadIn, RunUp: p.RunUp})
 		if err != nil {
 			return err
 		}

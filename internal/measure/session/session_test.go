@@ -34,6 +34,8 @@ type behaviour struct {
 	// bytes are allocated by each iteration. Every turn but each third then pays faults for taking its heap again.
 	bytes  float64
 	faults time.Duration
+	// cooling is paid by a turn that follows another process's, unless it has a run-up.
+	cooling time.Duration
 	// failsAt is the process, from 1, in which it fails.
 	failsAt int
 }
@@ -52,6 +54,8 @@ type world struct {
 	started   map[string]int
 	// glimpsed counts the relays of each case, outside the pilot.
 	glimpsed map[string]int
+	// latest took the latest turn.
+	latest *fakeWorker
 	// cancelAt interrupts the run at that turn.
 	turns, cancelAt int
 	cancel          func()
@@ -114,6 +118,10 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	if f.taken%3 > 0 && turn.LeadIn < 2 {
 		timed += b.faults
 	}
+	if f.latest != f && !turn.RunUp {
+		timed += b.cooling
+	}
+	f.latest = f
 	if !f.warm {
 		timed, f.warm = timed+b.cold, true
 	}
@@ -377,5 +385,18 @@ func TestAContinuousTurnTakesItsPagesBackBeforeItIsTimed(t *testing.T) {
 	cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
 	if values := times(cells["A"]).Values; err != nil || math.Abs(slices.Max(values)/0.005-1) > 1e-6 {
 		t.Errorf("it reads %v: %v", values, err)
+	}
+}
+
+func TestACaseThatCoolsBesideItsPartnersReadsAsItDoesAlone(t *testing.T) {
+	for _, kind := range []worker.Driver{worker.Repeating, worker.Continuous} {
+		w := newWorld(t)
+		w.driver = kind
+		w.add(Case{}, "Cached", behaviour{each: 25 * time.Microsecond, cooling: 450 * time.Microsecond})
+		w.add(Case{}, "Large", behaviour{each: 20 * time.Millisecond})
+		cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+		if values := times(cells["Cached"]).Values; err != nil || math.Abs(slices.Max(values)/25e-6-1) > 1e-6 {
+			t.Errorf("with driver %d it reads %v: %v", kind, values, err)
+		}
 	}
 }

@@ -66,6 +66,8 @@ type Turn struct {
 	Relay driver.Relay
 	// LeadIn is the iterations that a [Continuous] driver runs first, untimed.
 	LeadIn int
+	// RunUp asks for a [driver.RunUp] first.
+	RunUp bool
 	// Touch is the bytes of heap to take from the system first.
 	Touch int
 	// Core is where it should start, as [host.Core] counts them; 0 is anywhere.
@@ -159,6 +161,9 @@ func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Env: w.spec.CaseEnv, Profile: w.spec.Profile,
 		Benchtime: turn.benchtime(), Inspect: turn.Inspect, Relay: turn.Relay, Core: turn.Core,
 		Touch: turn.Touch, LeadIn: turn.LeadIn,
+	}
+	if turn.RunUp {
+		request.RunUp = turn.Iterations
 	}
 	w.trouble = trouble{}
 	if w.process == nil {
