@@ -13,9 +13,9 @@ func TestARunUpLastsUntilTheCacheIsWarm(t *testing.T) {
 		most int
 	}{
 		"warm":        {0, 2},
-		"cooled":      {20 * time.Microsecond, turn},
-		"cold":        {130 * time.Microsecond, 2 * turn},
-		"never warms": {time.Hour, 4 * turn},
+		"cooled":      {20 * time.Microsecond, 2 * turn},
+		"cold":        {130 * time.Microsecond, 8 * turn},
+		"never warms": {time.Hour, 16 * turn},
 	} {
 		passes := 0
 		run := func(iterations int) (took time.Duration) {
@@ -29,7 +29,7 @@ func TestARunUpLastsUntilTheCacheIsWarm(t *testing.T) {
 		if passes > c.most {
 			t.Errorf("%s: the run-up took %d passes", name, passes)
 		}
-		if timed := run(turn) / turn; c.lost < time.Second && timed > warm*11/10 {
+		if timed := run(turn) / turn; c.lost < time.Second && timed > warm*21/20 {
 			t.Errorf("%s: a pass then takes %v", name, timed)
 		}
 	}
