@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -54,5 +55,16 @@ func TestASlowVariantTakesTheStartOfThePool(t *testing.T) {
 	_, whole, _ := load(Puzzles(), "Elevator/workload=random/variant=swar/digits=12")
 	if err != nil || c.Inputs >= len(whole.Expected()) || !slices.Equal(job.Expected(), whole.Expected()[:c.Inputs]) {
 		t.Errorf("%d inputs: %v", c.Inputs, err)
+	}
+}
+
+func TestTheRunwayIsNotShortenedByEarlierGarbage(t *testing.T) {
+	runtime.GC()
+	want := runway()
+	kept = make([]byte, want/2)
+	kept = nil
+	reply, _ := takeTurn(variants.Task{Pass: func() {}}, 1, driver.Request{Benchtime: "1x", Inspect: true})
+	if reply.Heap.Runway < want*3/4 {
+		t.Errorf("it is %d bytes, where a clean heap has %d", reply.Heap.Runway, want)
 	}
 }

@@ -3,6 +3,7 @@ package bench
 import (
 	"math/rand/v2"
 	"runtime"
+	"runtime/metrics"
 )
 
 // smallHeap is Go's smallest goal for a heap, and a little more.
@@ -40,4 +41,11 @@ func warmHeap(now *runtime.MemStats) {
 		}
 	}
 	heapIsWarm = true
+}
+
+// runway is the bytes that can be allocated between two collections, as of the latest.
+func runway() uint64 {
+	heap := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	return growth(heap[1].Value.Uint64(), heap[0].Value.Uint64())
 }

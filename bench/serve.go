@@ -114,7 +114,7 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 	if request.Inspect { // a turn of one pass, which is not kept
 		reply.Facts = map[string]float64{}
 		used = watch(func() { reply.Facts[record.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
-		reply.Heap.Runway = used.after.NextGC - min(used.before.HeapAlloc, used.after.NextGC)
+		reply.Heap.Runway = runway()
 		heapIsWarm = false
 	} else {
 		timePasses(task, request.LeadIn)
