@@ -45,7 +45,13 @@ func curvesOf(cases []Case) []*curve {
 func (c *curve) pop() (Case, time.Duration) {
 	next := c.waiting[0]
 	c.waiting = c.waiting[1:]
-	return next, predict(next, c.measured)
+	predicted := predict(next, c.measured)
+	if n := len(c.measured); c.jumped() { // it is expected to go on as it did before the jump
+		latest, before := c.measured[n-1], c.measured[:n-1]
+		growth := float64(predict(next, before)) / float64(max(predict(latest.Case, before), 1))
+		predicted = min(predicted, time.Duration(growth*float64(latest.iteration)))
+	}
+	return next, predicted
 }
 
 func (c *curve) add(e *estimate) {
@@ -55,7 +61,7 @@ func (c *curve) add(e *estimate) {
 }
 
 // jumped reports whether the latest size took far longer than the ones before it foretold. That is a cache's edge
-// or a disturbed pilot more often than a trend, so it is no ground for leaving the next size untried.
+// or a disturbed pilot more often than a trend.
 func (c *curve) jumped() bool {
 	const farLonger, fewestSizes = 3, 3
 	n := len(c.measured)

@@ -27,3 +27,15 @@ func TestAJumpAtOneSizeDoesNotEndACurve(t *testing.T) {
 		}
 	}
 }
+
+func TestASteepCurveThatJumpsIsNotTriedPastItsEnd(t *testing.T) {
+	w := newWorld(t)
+	for power, cost := range []time.Duration{200, 2_000, 20_000, 900_000, 9_000_000} {
+		c := Case{Series: "steep", Group: fmt.Sprint(power), Size: math.Pow10(power)}
+		w.add(c, fmt.Sprint("N", power), behaviour{each: cost * time.Microsecond})
+	}
+	cells, err := w.run(record.Settings{BudgetSeconds: 20}, false)
+	if err != nil || w.started["N4"] > 0 || cells["N4"].Outcome != tooSlow(2*time.Second) {
+		t.Errorf("it was started %d times, and has %v: %v", w.started["N4"], cells["N4"].Outcome, err)
+	}
+}

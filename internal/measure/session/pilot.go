@@ -161,7 +161,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 		p.outcomes[c.Key] = c.Outcome
 		return nil
 	case on.end.Kind != "":
-	case limit > 0 && predicted > limit+limit/2 && !on.jumped(): // a prediction is rough, so a near miss is tried
+	case limit > 0 && predicted > limit+limit/2: // a prediction is rough, so a near miss is tried
 		on.end = tooSlow(limit)
 	case len(p.estimates) > 0 && !p.fits(2*trial):
 		on.end = noTimeLeft
