@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"puzzlebench/internal/measure/host"
+	"puzzlebench/internal/measure/schedule"
 	"puzzlebench/internal/record"
 )
 
@@ -36,11 +37,15 @@ func (p *pilot) record(plan *record.Plan) (*record.File, error) {
 }
 
 // hasSample reports whether the pilot's call of a case serves as its first sample.
-// A call of seconds is a long run in itself, and too long for any partner to share its luck.
+// A slow call is too long for any partner to share its luck, so little is lost by its having none.
 func (p *pilot) hasSample(e *estimate) bool {
 	asPlanned := p.options.Rounds == 0 && p.options.Layouts <= 1 && p.options.Benchtime == "" && e.Build == ""
-	// Only a case that is owed all its samples is sure to meet its partners in later rounds.
-	return asPlanned && e.Essential && e.turn.Iterations == 1 && e.iteration >= longRun && e.warmups == 0
+	if !asPlanned || e.turn.Iterations > 1 || e.warmups > 0 {
+		return false
+	}
+	// Six samples with only five in pairs give a wider interval. That is worth it only for a call of seconds,
+	// or away from the headlines.
+	return e.Essential && e.iteration >= longRun || p.hasHeadlines && !e.Headline && e.iteration >= schedule.SlowTurn
 }
 
 // logLongCalls gives each such sample a round of its own.

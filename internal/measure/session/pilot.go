@@ -49,15 +49,17 @@ type pilot struct {
 	// releasing holds the groups whose processes hand freed pages back, as they do under go test.
 	releasing map[string]bool
 	// committed is what the owed rounds of the admitted cases will cost.
-	committed time.Duration
+	committed    time.Duration
+	hasHeadlines bool
 }
 
 func (s *session) pilot(ctx context.Context) (*record.File, error) {
 	p := &pilot{
-		session:   s,
-		estimates: map[record.Key]*estimate{},
-		outcomes:  map[record.Key]record.Outcome{},
-		releasing: map[string]bool{},
+		session:      s,
+		estimates:    map[record.Key]*estimate{},
+		outcomes:     map[record.Key]record.Outcome{},
+		releasing:    map[string]bool{},
+		hasHeadlines: slices.ContainsFunc(s.Cases, func(c Case) bool { return c.Headline }),
 	}
 	for _, c := range s.Cases {
 		// Package testing collects before every turn, and the runtime then hands a small heap back to Linux. A

@@ -67,13 +67,12 @@ func TestOnlyCloseCasesWithoutASetUpTakeGlimpses(t *testing.T) {
 	}
 }
 
-func TestAPilotsCallOfSecondsIsOneOfTheSixSamples(t *testing.T) {
-	w := newWorld(t)
-	w.add(Case{Group: "one", Essential: true}, "Slow", behaviour{each: 10 * time.Second})
-	w.add(Case{Group: "one"}, "Quick", behaviour{each: time.Millisecond})
-	cells, err := w.run(record.Settings{BudgetSeconds: 65}, false)
-	slow, quick := times(cells["Slow"]), times(cells["Quick"])
-	if err != nil || len(slow.Values) != 6 || w.started["Slow"] != 6 || stats.Paired(slow, quick).N != 5 {
-		t.Errorf("%d processes gave %v: %v", w.started["Slow"], slow, err)
+func TestTheShortestRoundHasGlimpsesToo(t *testing.T) {
+	for glimpse, want := range map[time.Duration]int{
+		80 * time.Microsecond: 30, shortestTurn: fewestGlimpses, 2 * shortestTurn: 0,
+	} {
+		if got := glimpsesIn(shortestRound, glimpse); got != want {
+			t.Errorf("it has %d glimpses of %v", got, glimpse)
+		}
 	}
 }
