@@ -33,6 +33,8 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 		maps.Copy(sources, d.Sources)
 		for _, c := range puzzle.Cases() {
 			workload := c.Function + "/" + c.Workload + "/"
+			opensReport := c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes)
+			answers := func(q variants.Comparison) bool { return q.First && slices.Contains(q.Variants, c.Variant) }
 			target.Cases = append(target.Cases, runner.Case{
 				Name:      c.Name(),
 				Group:     workload + fmt.Sprint(c.Size),
@@ -44,9 +46,9 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 				Headline:  c.Headline,
 				Coarse:    c.Coarse,
 				Calls:     c.Inputs,
-				Profiled: c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes) &&
-					slices.Contains(d.Profiled, c.Variant),
-				Prepare: func() runner.Preparation { return prepare(c) },
+				Profiled:  opensReport && slices.Contains(d.Profiled, c.Variant),
+				Focus:     opensReport && slices.ContainsFunc(d.Comparisons, answers),
+				Prepare:   func() runner.Preparation { return prepare(c) },
 			})
 		}
 	}

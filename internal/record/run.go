@@ -133,6 +133,8 @@ type Step struct {
 	Turns   int    `json:"turns,omitempty"`
 	// TurnSeconds is the wall time of one turn.
 	TurnSeconds float64 `json:"turn_seconds,omitempty"`
+	// Focus gets it rounds until its ratios to the group's other such steps are sharp.
+	Focus bool `json:"focus,omitempty"`
 	// Glimpses is the number of very short turns that open each round, and Glimpse the count of one.
 	Glimpses int `json:"glimpses,omitempty"`
 	Glimpse  int `json:"glimpse_iterations,omitempty"`

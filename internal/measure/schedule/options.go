@@ -16,9 +16,9 @@ type claim int
 const (
 	owed claim = iota
 	fillingHeadline
-	fillingLeading
-	// focusing is for the headline groups, whose answers must be sharp even if the budget ends before any sharpening.
+	// focusing is for the steps in focus, whose ratios must be sharp even if the budget ends before any sharpening.
 	focusing
+	fillingLeading
 	filling
 	// fillingSlow is for slow cases outside the headline groups, whose samples cost the most and say the least.
 	fillingSlow
@@ -29,10 +29,10 @@ const (
 // SlowTurn is the turn from which a step is left out of rounds that its group can run without it.
 const SlowTurn = 250 * time.Millisecond
 
-// A headline group gets up to focusedRounds before the other workloads get their samples,
-// until each of its ratios is known within focusedMargin.
+// Steps in focus get up to focusedRounds before the rest of the curves get their samples,
+// until each ratio among them is known within focusedMargin.
 const (
-	focusedRounds = 16
+	focusedRounds = 32
 	focusedMargin = 1.13
 )
 
@@ -135,11 +135,11 @@ func (s *Schedule) assess(g *group) {
 	if g.Headline {
 		d.add(fillingHeadline, live, each(stats.FewestSamples))
 	}
+	if focused := keep(live, (*step).worthFocusing); isBlurred(focused) {
+		d.add(focusing, focused, each(focusedRounds))
+	}
 	if g.Leading {
 		d.add(fillingLeading, quick, each(enough))
-	}
-	if focused := keep(live, (*step).worthFocusing); g.Headline && s.isBlurred(focused) {
-		d.add(focusing, focused, each(focusedRounds))
 	}
 	d.add(filling, quick, each(enough))
 	d.add(fillingSlow, live, each(stats.FewestSamples))
@@ -149,17 +149,22 @@ func (s *Schedule) assess(g *group) {
 	}
 }
 
-// worthFocusing holds for a quick step, and for one that is owed its samples and only a little slow.
-func (s *step) worthFocusing() bool {
-	return !s.slow() || s.Rounds >= stats.FewestSamples && s.TurnSeconds < 3*SlowTurn.Seconds()
-}
+// worthFocusing leaves out a step that is more than a little slow.
+func (s *step) worthFocusing() bool { return s.Focus && s.TurnSeconds < 3*SlowTurn.Seconds() }
 
-// isBlurred reports whether some comparison is not yet known within [focusedMargin].
-func (s *Schedule) isBlurred(members []*step) bool {
-	return slices.ContainsFunc(s.pairs(members), func(pair [2]*step) bool {
-		ratio := stats.Paired(&pair[0].times, &pair[1].times)
-		return !ratio.Bounded() || ratio.High/ratio.Value > focusedMargin
-	})
+// isBlurred reports whether some ratio among the steps is not yet known within [focusedMargin].
+func isBlurred(members []*step) bool {
+	// The first intervals are too often narrow by luck.
+	const fewestRounds = 2 * stats.FewestSamples
+	for i, a := range members {
+		for _, b := range members[:i] {
+			ratio := stats.Paired(&a.times, &b.times)
+			if ratio.N < fewestRounds || ratio.High/ratio.Value > focusedMargin {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {

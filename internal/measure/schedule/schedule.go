@@ -5,7 +5,7 @@
 // Rounds are handed out for three reasons, in this order of right:
 //
 //  1. Owed: the plan gives a step so many rounds whatever they cost.
-//  2. Filling: every step should have the samples that an interval needs, and a blurred headline group more.
+//  2. Filling: every step should have the samples that an interval needs, and the steps in focus more while they are blurred.
 //  3. Sharpening: what time is left goes where it removes the most doubt a second,
 //     until every comparison is settled.
 package schedule

@@ -97,10 +97,11 @@ func TestOwedRoundsAreRunWithTheirPartnersWhateverTheBudget(t *testing.T) {
 func TestAShortBudgetFavoursTheHeadlines(t *testing.T) {
 	for budget, want := range map[time.Duration]map[string]int{
 		245 * time.Millisecond: {"head": 6, "side": 1, "slow": 1},
-		445 * time.Millisecond: {"head": 16, "side": 6, "slow": 1},
+		765 * time.Millisecond: {"head": 32, "side": 6, "slow": 1},
 	} {
 		plan := planOf([]string{"head", "head too"}, []string{"side"}, []string{"slow"})
 		plan.Groups[0].Headline = true
+		plan.Groups[0].Steps[0].Focus, plan.Groups[0].Steps[1].Focus = true, true
 		plan.Groups[2].Steps[0] = record.Step{Name: "slow", Rounds: 1, Turns: 1, Seconds: 0.06, TurnSeconds: 0.05}
 		plan.Groups[1].Steps[0].Seconds = map[bool]float64{true: 0.06, false: 0.01}[want["side"] == 1]
 		counts := map[string]int{}
@@ -142,11 +143,12 @@ func TestRoundsOfDifferentGroupsNeverShareANumber(t *testing.T) {
 func TestASharpHeadlineLeavesItsTimeToTheOthers(t *testing.T) {
 	plan, counts := planOf([]string{"head", "head too"}, []string{"side"}), map[string]int{}
 	plan.Groups[0].Headline = true
-	play(New(plan, record.Settings{}, &record.File{}), 185*time.Millisecond, func(name string) float64 {
+	plan.Groups[0].Steps[0].Focus, plan.Groups[0].Steps[1].Focus = true, true
+	play(New(plan, record.Settings{}, &record.File{}), 305*time.Millisecond, func(name string) float64 {
 		counts[name]++
 		return 1
 	})
-	if counts["head"] != 6 || counts["side"] != 6 {
+	if counts["head"] != 12 || counts["side"] != 6 {
 		t.Errorf("got %v", counts)
 	}
 }

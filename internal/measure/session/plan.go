@@ -32,6 +32,7 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 		Warmups:    e.warmups,
 		RunUp:      e.runsUp(),
 		Turns:      turns,
+		Focus:      e.Focus,
 		Rounds:     max(p.options.Rounds, 1),
 	}
 	if e.Essential && p.options.Rounds == 0 {

@@ -56,8 +56,8 @@ type Case struct {
 	Group, Series string
 	Size          float64
 	// Quick cases are part of a preview. Essential ones get their samples whatever they cost,
-	// and Headline ones more of the spare time.
-	Quick, Essential, Headline bool
+	// and Headline ones more of the spare time. Those in Focus get rounds until their ratios are sharp.
+	Quick, Essential, Headline, Focus bool
 	// Profiled is not for the session: it marks a case whose profile a full run stores.
 	Profiled bool
 	// Calls is the number of operations in one iteration; 0 means one.

@@ -49,6 +49,8 @@ type Case struct {
 	Essential bool // kept whatever it costs
 	Headline  bool // served first by a tight budget, and given more of a generous one
 	Coarse    bool
+	// Focus marks the headline cases whose ratios open the report. They get rounds until those are sharp.
+	Focus bool
 	// Profiled cases have their profile stored by a full run.
 	Profiled bool
 	// Calls is the number of operations in one iteration; 0 means one.
@@ -65,7 +67,7 @@ func (c Case) in(source session.Source, procs int) session.Case {
 	measured := session.Case{
 		Key:   record.Key{Build: source.Build, Package: source.Package, Name: c.Name, Procs: procs},
 		Group: fmt.Sprint(c.Group, "\n", procs), Series: c.Series, Size: c.Size,
-		Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Profiled: c.Profiled,
+		Quick: c.Quick, Essential: c.Essential, Headline: c.Headline, Focus: c.Focus, Profiled: c.Profiled,
 		Calls: c.Calls, Outcome: c.Outcome, Prepare: c.Prepare,
 	}
 	if c.Seen > 0 {
