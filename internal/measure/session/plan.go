@@ -157,6 +157,7 @@ func (p *pilot) groups() [][]*estimate {
 }
 
 // controlOf is the group's first cheap case, or else its cheapest, or nil if all are slow.
+// The floor decides only close comparisons, so among cheap cases one with a close rival comes first.
 // It does not follow the baseline, which must not change what is measured.
 func (p *pilot) controlOf(group []*estimate) *estimate {
 	const cheap = 8 * shortestTurn
@@ -166,6 +167,15 @@ func (p *pilot) controlOf(group []*estimate) *estimate {
 	})
 	if len(sound) == 0 {
 		return nil
+	}
+	rivalled := map[*estimate]bool{}
+	for _, near := range p.alikeInSpeed(sound) {
+		for _, e := range near {
+			rivalled[e] = len(near) > 1
+		}
+	}
+	if i := slices.IndexFunc(sound, func(e *estimate) bool { return rivalled[e] && e.turn.Wall <= cheap }); i >= 0 {
+		return sound[i]
 	}
 	return slices.MinFunc(sound,
 		func(a, b *estimate) int { return cmp.Compare(max(a.turn.Wall, cheap), max(b.turn.Wall, cheap)) })
