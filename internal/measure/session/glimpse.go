@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -60,7 +59,7 @@ func (l *ladder) findGlimpse(turn worker.Sample) glimpse {
 // It gives up on one that takes far too long.
 func (l *ladder) tryGlimpse(turn worker.Sample, count int) (wall time.Duration, agreed bool) {
 	const tries, laps, step, slack = 3, 2, 4, 1.15
-	quickest := func(iterations, laps int) (float64, time.Duration) {
+	quickest := func(iterations int) (float64, time.Duration) {
 		relay := driver.Relay{Iterations: iterations, Laps: laps}
 		sample := l.take(worker.Turn{Iterations: turn.Iterations, Relay: relay})
 		if len(sample.Glimpses) == 0 {
@@ -70,12 +69,12 @@ func (l *ladder) tryGlimpse(turn worker.Sample, count int) (wall time.Duration, 
 	}
 	wall = time.Hour
 	for try := range tries {
-		short, took := quickest(count, laps)
+		short, took := quickest(count)
 		wall = min(wall, took)
 		if wall > 2*longestGlimpse && (try > 0 || short == 0 || wall > schedule.SlowTurn/16) {
 			return wall, false
 		}
-		long, _ := quickest(step*count, laps)
+		long, _ := quickest(step * count)
 		if short < slack*long && wall <= longestGlimpse {
 			return wall, true
 		}
@@ -83,14 +82,14 @@ func (l *ladder) tryGlimpse(turn worker.Sample, count int) (wall time.Duration, 
 	return wall, false
 }
 
-// glimpsesIn is how many glimpses of a length go with so much time for turns, or 0 if they would be too few.
-// The shortest round has none, since in a tight budget every case needs its samples first.
-func glimpsesIn(turns, glimpse time.Duration) int {
-	laps := int(2 * (turns - shortestRound) / (glimpse + handOver))
-	if laps < fewestGlimpses {
+// glimpsesIn is how many glimpses of a length go into so much time, or 0 if they would be too few.
+// One that is shorter than a turn is always worth taking, since it costs less than the turn that it replaces.
+func glimpsesIn(round, glimpse time.Duration) int {
+	laps := int(round / (glimpse + handOver))
+	if laps < fewestGlimpses && glimpse > shortestTurn {
 		return 0
 	}
-	return min(laps, mostGlimpses)
+	return min(max(laps, fewestGlimpses), mostGlimpses)
 }
 
 // planGlimpses gives the same glimpses to cases that may prove close, and returns how many each takes in a round.
@@ -104,12 +103,11 @@ func (p *pilot) planGlimpses(group []*estimate, control *estimate, round time.Du
 		if len(near) == 1 && near[0] != control && p.options.Layouts <= 1 {
 			continue
 		}
-		longest := slices.MaxFunc(near,
-			func(a, b *estimate) int { return cmp.Compare(a.glimpse.iterations, b.glimpse.iterations) }).glimpse
+		common := p.pacesetter(near, func(e *estimate) int { return e.glimpse.iterations }).glimpse
 		for _, e := range near {
-			e.glimpse = longest
-			e.glimpse.iterations = min(longest.iterations, e.turn.Iterations)
-			numbers[e] = glimpsesIn(round, longest.wall)
+			e.glimpse = common
+			e.glimpse.iterations = min(common.iterations, e.turn.Iterations)
+			numbers[e] = glimpsesIn(round, common.wall)
 		}
 	}
 	return numbers

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"puzzlebench/internal/measure/schedule"
+	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/stats"
 )
 
 const (
 	mostTurns = 16
-	// shortestRound is the least that a case runs in a round, beside its warm-up.
-	shortestRound = 6 * shortestTurn
+	// shortestRound is the least that a case is given for its turns in a round. Its glimpses get as much.
+	shortestRound = 3 * shortestTurn
 	// mostLive is the processes of one round. A larger group is split.
 	mostLive = 32
 )
@@ -253,12 +254,10 @@ func (p *pilot) matchTurns(group []*estimate) {
 		return len(e.cautions) > 0 || e.turn.Wall >= longest
 	})
 	for _, near := range p.alikeInSpeed(free) {
-		turn, warmups, mayRunUp := near[0].turn, 0, true
+		turn := p.pacesetter(near, func(e *estimate) int { return e.turn.Iterations }).turn
+		warmups, mayRunUp := 0, true
 		for _, e := range near {
 			warmups, mayRunUp = max(warmups, e.warmups), mayRunUp && e.mayRunUp
-			if e.turn.Iterations > turn.Iterations {
-				turn = e.turn
-			}
 		}
 		for _, e := range near {
 			if e.wallAt(turn.Iterations) < longest {
@@ -268,4 +267,13 @@ func (p *pilot) matchTurns(group []*estimate) {
 			}
 		}
 	}
+}
+
+// pacesetter is the one of some close cases, quickest first, whose count they all take. That is the largest count,
+// since a case may need all of its own to outlast a set-up. A continuous process has none, so there it is the middle one.
+func (p *pilot) pacesetter(near []*estimate, count func(*estimate) int) *estimate {
+	if p.Programs[sourceOf(near[0].Key)].Driver == worker.Continuous {
+		return near[(len(near)-1)/2]
+	}
+	return slices.MaxFunc(near, func(a, b *estimate) int { return cmp.Compare(count(a), count(b)) })
 }

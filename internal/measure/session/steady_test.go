@@ -8,7 +8,6 @@ import (
 
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
-	"puzzlebench/internal/stats"
 )
 
 func TestSteadyTimesSeeThroughTheMachinesChangesOfSpeed(t *testing.T) {
