@@ -16,3 +16,9 @@ func whyNoAVX2() string {
 //
 //go:noescape
 func sumBlocks(before *byte, blocks int, state *runState) int
+
+// runBlocks returns the moves for the 64·blocks digits that follow before[0]. It reads one digit more.
+// The top bit of saved says whether the digit before saved a move, and is left so for the last.
+//
+//go:noescape
+func runBlocks(before *byte, blocks int, saved *uint64) int

@@ -11,7 +11,7 @@ import (
 
 func checkAll(t interface{ Fatalf(string, ...any) }, s storey) {
 	want := movesByPrefix(s)
-	for _, v := range []variant{recursiveMemo, iterativeGreedy, iterativeDP, swar, avx2, avx2Carry, neon} {
+	for _, v := range []variant{recursiveMemo, iterativeGreedy, iterativeDP, swar, avx2, avx2Carry, avx2Runs, neon} {
 		if v.Unavailable != "" {
 			continue
 		}
@@ -87,4 +87,20 @@ func TestPathsReplay(t *testing.T) {
 			t.Fatalf("%q takes %d presses to floor %v, want %d to 0", text, presses, floor, oracle(s))
 		}
 	})
+}
+
+// The vector variants take twelve blocks at a time, and keep their sums in bytes meanwhile.
+func TestEveryLengthAroundWholeBatches(t *testing.T) {
+	const batch = 12 * blockDigits
+	rng := rand.New(rand.NewPCG(2, 2))
+	for length := batch - 3; length <= 3*batch+3; length++ {
+		for _, alphabet := range []string{"0123456789", "45", "3456"} {
+			s := make(storey, length)
+			for i := range s {
+				s[i] = alphabet[rng.IntN(len(alphabet))]
+			}
+			checkAll(t, s)
+		}
+		checkAll(t, storey(strings.Repeat("45", length)[length:]))
+	}
 }

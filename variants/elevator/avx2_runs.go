@@ -1,0 +1,42 @@
+// AVX2 that hands the integer units one bit a digit, where avx2-carry hands them two.
+// Only a 5 between low digits, or a 4 between high ones, can save a move. In a run of such
+// digits the first saves, and then every second one. So a mask of them is all that is needed,
+// and one subtraction finds every second bit of all the runs in it.
+//
+// Cost: O(digits) time, at 23 instructions for 64 digits, and no memory.
+
+package elevator
+
+import _ "embed" // for the source shown in reports
+
+//go:embed runs_amd64.s
+var avx2RunsSource string
+
+var avx2Runs = variant{
+	Name: "avx2-runs", Label: "AVX2, one mask", Improves: "avx2-carry", MaxSize: maxDigits,
+	Unavailable: whyNoAVX2(), Solve: solveRuns, Support: avx2RunsSource,
+}
+
+func solveRuns(s storey) int {
+	if len(s) <= blockDigits+1 {
+		return solveSWAR(s)
+	}
+	// Blocks read the digit before them, so the first digit, which follows a zero, is settled here.
+	t := int(s[0] - '0')
+	if s[1] >= '5' {
+		t++
+	}
+	moves, saved := min(t, 10-t), uint64(0)
+	switch {
+	case s[0] == '5' && t == 5:
+		saved = 1 << 63 // the move that it saves cancels the zero's
+	case s[0] >= '5':
+		moves++
+	}
+	blocks := (len(s) - 2) / blockDigits
+	moves += runBlocks(&s[0], blocks, &saved)
+
+	tail := [blockDigits + 2]byte([]byte(zeros + "0")) // trailing zeros cost nothing
+	copy(tail[:], s[blocks*blockDigits:])
+	return moves + runBlocks(&tail[0], 1, &saved)
+}
