@@ -164,7 +164,7 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 func (l *ladder) outlastStart(turn, one worker.Sample, concurrent bool) worker.Sample {
 	// Other cores take a good part of a millisecond to wake and to find their work.
 	const times, notable, toSpread = 25, 4, 16 * time.Millisecond
-	for range 3 { // the cost of an iteration comes out more truly with each step
+	for l.err == nil && turn.Iterations < mostIterations { // the cost of an iteration comes out more truly with each step
 		iteration := float64(max(l.timedPart(turn), 1)) / float64(turn.Iterations)
 		var wanted time.Duration
 		if float64(l.timedPart(one)) > notable*iteration && times*l.timedPart(one) > l.timedPart(turn) {

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"puzzlebench/internal/measure/worker"
+	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 func TestATurnOutlastsWhatItPaysOnce(t *testing.T) {
@@ -27,6 +29,21 @@ func TestATurnOutlastsWhatItPaysOnce(t *testing.T) {
 		); turn.Wall < c.shortest ||
 			turn.Wall > c.longest {
 			t.Errorf("with %s, a turn takes %v", name, turn.Wall)
+		}
+	}
+}
+
+func TestNoOneDisturbedTurnMakesASetUpPassForTheCostOfACall(t *testing.T) {
+	for _, once := range []time.Duration{300 * time.Microsecond, time.Millisecond, 3 * time.Millisecond} {
+		for disturbAt := 1; disturbAt <= 30; disturbAt++ {
+			w := newWorld(t)
+			w.disturbAt = disturbAt
+			w.add(Case{}, "A", behaviour{each: 30, once: once})
+			cells, err := w.run(record.Settings{BudgetSeconds: 8, Rounds: 3}, false)
+			if read := stats.Median(times(cells["A"]).Values); err != nil || read > 1.1*30e-9 {
+				t.Errorf("with %v of set-up and turn %d disturbed, it reads %v s with the cautions %v: %v",
+					once, disturbAt, read, cells["A"].Cautions, err)
+			}
 		}
 	}
 }

@@ -59,6 +59,8 @@ type world struct {
 	// cancelAt interrupts the run at that turn.
 	turns, cancelAt int
 	cancel          func()
+	// disturbAt is a turn that takes four times as long.
+	disturbAt int
 }
 
 func (w *world) Now() time.Duration {
@@ -124,6 +126,9 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	f.latest = f
 	if !f.warm {
 		timed, f.warm = timed+b.cold, true
+	}
+	if f.turns == f.disturbAt {
+		timed *= 4
 	}
 	wall := timed + time.Duration(n)*b.untimed
 	f.clock += min(wall, f.spec.Deadline)
