@@ -33,6 +33,7 @@ var longRunPairs = []pair{
 	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-index", "memo-table"},
 	{puzzles, "Password/workload=farthest/variant=%s/digits=4", "string-digits", "bfs-index"},
 	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
+	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "avx2-runs", "read-floor"},
 }
 
 // longRun is go test's second, unless a first call would weigh in that. b.Loop times the first call too,
@@ -71,11 +72,8 @@ func (c *calibration) againstLongRuns() error {
 		ours, theirs := stat.GeometricMean(short, nil), stat.GeometricMean(long, nil)
 		errors = append(errors, ours/theirs-1)
 		variant, _ := p.cases()
-		c.details = append(
-			c.details,
-			fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (long runs gave %.4g to %.4g)\n",
-				100*(ours/theirs-1), variant, p.base, ours, theirs, slices.Min(long), slices.Max(long)),
-		)
+		c.details = append(c.details, fmt.Sprintf("%+5.1f%%  %s over %s: %s, against the long runs' %s\n",
+			100*(ours/theirs-1), variant, p.base, meanAndRange(short), meanAndRange(long)))
 	}
 	low, high := slices.Min(errors), slices.Max(errors)
 	figure := fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high)
@@ -107,4 +105,8 @@ func (c *calibration) bothWays(p pair, binary string) (short, long []float64, er
 		long = append(long, cells[variant].Unit(record.TimeUnit).Values[0]/cells[base].Unit(record.TimeUnit).Values[0])
 	}
 	return short, long, nil
+}
+
+func meanAndRange(ratios []float64) string {
+	return fmt.Sprintf("%.4g (%.4g to %.4g)", stat.GeometricMean(ratios, nil), slices.Min(ratios), slices.Max(ratios))
 }
