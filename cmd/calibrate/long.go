@@ -12,6 +12,7 @@ import (
 
 	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 // pair is a variant and its baseline. Their name holds a %s for the variant.
@@ -69,11 +70,15 @@ func (c *calibration) againstLongRuns() error {
 		if err != nil {
 			return err
 		}
-		ours, theirs := stat.GeometricMean(short, nil), stat.GeometricMean(long, nil)
-		errors = append(errors, ours/theirs-1)
+		ours := stat.GeometricMean(short, nil)
+		off := ours/long.Value - 1
+		errors = append(errors, off)
 		variant, _ := p.cases()
-		c.details = append(c.details, fmt.Sprintf("%+5.1f%%  %s over %s: %s, against the long runs' %s\n",
-			100*(ours/theirs-1), variant, p.base, meanAndRange(short), meanAndRange(long)))
+		c.details = append(
+			c.details,
+			fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (%.4g to %.4g) in %d long runs\n",
+				100*off, variant, p.base, ours, long.Value, long.Low, long.High, long.N),
+		)
 	}
 	low, high := slices.Min(errors), slices.Max(errors)
 	figure := fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high)
@@ -81,32 +86,38 @@ func (c *calibration) againstLongRuns() error {
 	return nil
 }
 
-// bothWays returns a pair's ratios from the command, and from long runs of its test binary.
+// bothWays returns a pair's ratios from the command, and its ratio in long runs of its test binary.
 // The machine drifts by more than the error sought, so the two methods take turns.
-func (c *calibration) bothWays(p pair, binary string) (short, long []float64, err error) {
+// One long run can be off by a factor of two, so they go on until their own ratio is sharp.
+func (c *calibration) bothWays(p pair, binary string) (short []float64, long stats.Ratio, err error) {
+	const longsPerShort, sharp, mostRepeats = 4, 1.05, 5
 	variant, base := p.cases()
 	bench := worker.Pattern(base) + "|" + worker.Pattern(variant)
 	args := []string{"--bench", bench, "--budget", "8s", "--baseline", p.base}
 	if p.pkg == knownRatios {
 		args = append(args, p.pkg)
 	}
-	for trial := range c.trials {
-		if trial%4 == 1 || c.trials == 1 {
+	times := map[string]*record.Samples{variant: {}, base: {}}
+	for trial := range mostRepeats * c.trials {
+		if trial >= c.trials && long.Bounded() && long.High/long.Value <= sharp {
+			break
+		}
+		if trial%longsPerShort == 0 {
 			readings, _, err := c.summary(args...)
 			if err != nil {
-				return nil, nil, err
+				return nil, long, err
 			}
 			short = append(short, readings[variant].ratio)
 		}
 		cells, err := cellsOf("", binary, "-test.run=^$", "-test.bench="+bench, "-test.benchtime="+p.longRun().String())
 		if err != nil {
-			return nil, nil, err
+			return nil, long, err
 		}
-		long = append(long, cells[variant].Unit(record.TimeUnit).Values[0]/cells[base].Unit(record.TimeUnit).Values[0])
+		for name, samples := range times {
+			samples.Values = append(samples.Values, cells[name].Unit(record.TimeUnit).Values[0])
+			samples.Rounds = append(samples.Rounds, trial)
+		}
+		long = stats.Paired(times[variant], times[base])
 	}
 	return short, long, nil
-}
-
-func meanAndRange(ratios []float64) string {
-	return fmt.Sprintf("%.4g (%.4g to %.4g)", stat.GeometricMean(ratios, nil), slices.Min(ratios), slices.Max(ratios))
 }
