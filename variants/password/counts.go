@@ -1,18 +1,38 @@
 package password
 
 import (
+	"sync"
+
 	"puzzlebench/variants"
 	"puzzlebench/variants/internal/queue"
 )
 
-func countSearch(in input) variants.Counts { return traceSearch(in).queue.Counts() }
-func countShift(in input) variants.Counts  { return traceSearch(in).queue.ShiftCounts() }
+func countSearch(in input) variants.Counts { return workOf(in).queue.Counts() }
+func countShift(in input) variants.Counts  { return workOf(in).queue.ShiftCounts() }
 
 func countTrials(in input) variants.Counts {
-	trace := traceSearch(in)
+	trace := workOf(in)
 	counts := trace.queue.Counts()
 	counts["candidates"], counts["prime-tests"] = float64(trace.candidates), float64(trace.unseen)
 	return counts
+}
+
+// traced holds the searches that have been counted. Six variants share each, and one of seven digits takes a second.
+var traced = struct {
+	sync.Mutex
+	work map[input]*trace
+}{work: map[input]*trace{}}
+
+// workOf is the trace of a search without its parents, which are large.
+func workOf(in input) *trace {
+	traced.Lock()
+	defer traced.Unlock()
+	if traced.work[in] == nil {
+		t := traceSearch(in)
+		t.parent = nil
+		traced.work[in] = t
+	}
+	return traced.work[in]
 }
 
 // countBidirectional reads the counts off the marks that the search leaves behind.
