@@ -23,7 +23,6 @@ const (
 	// fillingSlow is for slow cases outside the headline groups, whose samples cost the most and say the least.
 	fillingSlow
 	sharpening
-	claims
 )
 
 // SlowTurn is the turn from which a step is left out of rounds that its group can run without it.

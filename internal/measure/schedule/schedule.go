@@ -118,23 +118,14 @@ func (s *Schedule) takeUp(planned record.Step, cell *record.Cell) *step {
 
 // Next returns the round to run with so much time left, or false if the run is over.
 func (s *Schedule) Next(left time.Duration) (Round, bool) {
-	// reserved[claim] is the time that stronger claims still need.
-	// It has a margin, since rounds vary in length. What is not used goes to the weaker claims at the end.
-	const margin = 1.3
-	var reserved [claims]float64
-	for _, g := range s.groups {
-		for _, o := range g.options {
-			for weaker := o.claim + 1; weaker < claims; weaker++ {
-				reserved[weaker] += margin * o.toFinish
-			}
-		}
-	}
+	reserved := s.reserved()
 	var best *option
 	for _, g := range s.groups {
-		for i, o := range g.options {
-			affordable := o.claim == owed || o.seconds+reserved[o.claim] <= left.Seconds()
+		for i := range g.options {
+			o := &g.options[i]
+			affordable := o.claim == owed || o.seconds+reserved[o] <= left.Seconds()
 			if affordable && (best == nil || o.before(best)) {
-				best = &g.options[i]
+				best = o
 			}
 		}
 	}
@@ -142,6 +133,38 @@ func (s *Schedule) Next(left time.Duration) (Round, bool) {
 		return Round{}, false
 	}
 	return s.round(best), true
+}
+
+// reserved is, for each option, the time that those with a better right still need.
+//
+// Five samples give no interval, so within one claim the groups that are cheapest to finish have the better right.
+// A short budget then finishes most groups, instead of leaving all of them just short. Layouts are another matter:
+// a group needs far fewer than all of them for a verdict.
+func (s *Schedule) reserved() map[*option]float64 {
+	// Rounds vary in length. What is not used goes to the others at the end.
+	const margin = 1.3
+	var options []*option
+	for _, g := range s.groups {
+		for i := range g.options {
+			options = append(options, &g.options[i])
+		}
+	}
+	slices.SortStableFunc(options, func(a, b *option) int {
+		return cmp.Or(cmp.Compare(a.claim, b.claim), cmp.Compare(a.toFinish, b.toFinish))
+	})
+	reserved := make(map[*option]float64, len(options))
+	var ahead, stronger float64
+	for i, o := range options {
+		if i > 0 && o.claim != options[i-1].claim {
+			stronger = ahead
+		}
+		reserved[o] = ahead
+		if s.settings.Layouts > 1 {
+			reserved[o] = stronger
+		}
+		ahead += margin * o.toFinish
+	}
+	return reserved
 }
 
 func (s *Schedule) round(o *option) Round {

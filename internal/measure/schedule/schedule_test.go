@@ -161,3 +161,18 @@ func TestStepsWithLikeGlimpsesShareARelay(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAShortBudgetFinishesMostGroupsUnlessTheyAreOfLayouts(t *testing.T) {
+	for layouts, want := range map[int]map[string]int{
+		0:  {"a": 6, "b": 6, "c": 6, "dear": 2},
+		16: {"a": 4, "b": 4, "c": 4, "dear": 4},
+	} {
+		plan, counts := planOf([]string{"a"}, []string{"dear"}, []string{"b"}, []string{"c"}), map[string]int{}
+		plan.Groups[1].Steps[0].Seconds = 0.03
+		play(New(plan, record.Settings{Layouts: layouts}, &record.File{}), 245*time.Millisecond,
+			func(name string) float64 { counts[name]++; return 1 })
+		if !maps.Equal(counts, want) {
+			t.Errorf("with %d layouts: %v", layouts, counts)
+		}
+	}
+}
