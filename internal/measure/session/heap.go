@@ -52,27 +52,30 @@ func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Samp
 	return turn
 }
 
-// cycle is the iterations between two collections in a continuous process, for code that goes through its heap so
-// fast that a wait leaves a mark on it: its pages are handed back, or fall out of the cache. Other code has none.
+// cycle is the iterations between two collections in a continuous process, or 0 for code that does not allocate.
 func (l *ladder) cycle(turn worker.Sample, heap driver.Heap) int {
 	bytes := turn.Value(worker.Bytes) * l.calls
 	if l.driver != worker.Continuous || bytes == 0 {
 		return 0
 	}
-	iterations := math.Ceil(float64(heap.Runway) / bytes)
-	if bytes < hungry && iterations*turn.PerOp()*l.calls > float64(shortestTurn) {
-		return 0
-	}
-	return int(iterations)
+	return int(math.Ceil(float64(heap.Runway) / bytes))
 }
 
-// leadIn is how many untimed iterations open each turn of a case with a [ladder.cycle], for it to use its whole heap
-// again. A slow call needs none, since the mark is small beside it.
+func (e *estimate) isHungry() bool {
+	return e.turn.Value(worker.Bytes)*float64(max(e.Calls, 1)) >= hungry
+}
+
+// leadIn is how many untimed iterations open each continuous turn, for a case to use its whole heap again.
+// While it waits, the heap's pages fall out of the cache or are handed back. That shows only in code that goes through
+// them quickly. Close cases have been given the same turn, so those that allocate alike are treated alike.
 func (e *estimate) leadIn() int {
-	const cycles, longest = 2, 25 * time.Millisecond
-	if e.cycle == 0 {
+	const cycles, longest, fewCalls = 2, 25 * time.Millisecond, 8
+	quick := shortestTurn
+	if e.cycle <= fewCalls { // a short turn would also meet a collection or none by luck
+		quick *= 4
+	}
+	if e.cycle == 0 || !e.isHungry() && e.wallAt(e.cycle) > quick {
 		return 0
 	}
-	// Close cases have been given the same turn, so they are capped alike.
 	return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
 }

@@ -41,7 +41,7 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	}
 	// A slow call that meets a collection only now and then takes twice as long when it does.
 	// A headline must not hang on that, so its samples span a whole cycle.
-	if e.Headline && e.turn.Wall < schedule.SlowTurn {
+	if e.Headline && e.isHungry() && e.turn.Wall < schedule.SlowTurn {
 		const mostCalls = 4
 		step.Turns = max(turns, min(e.cycle/max(step.Iterations, 1), mostCalls))
 	}

@@ -384,12 +384,18 @@ func TestTheBaselineDoesNotChangeThePlan(t *testing.T) {
 }
 
 func TestAContinuousTurnTakesItsPagesBackBeforeItIsTimed(t *testing.T) {
-	w := newWorld(t)
-	w.driver = worker.Continuous
-	w.add(Case{}, "A", behaviour{each: 5 * time.Millisecond, bytes: 4 << 20, faults: 4 * time.Millisecond})
-	cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
-	if values := times(cells["A"]).Values; err != nil || math.Abs(slices.Max(values)/0.005-1) > 1e-6 {
-		t.Errorf("it reads %v: %v", values, err)
+	for _, b := range []behaviour{
+		{each: 5 * time.Millisecond, bytes: 4 << 20, faults: 4 * time.Millisecond},
+		{each: 400 * time.Microsecond, bytes: 900_000, faults: 200 * time.Microsecond},
+		{each: 10 * time.Microsecond, bytes: 100_000, faults: 100 * time.Microsecond},
+	} {
+		w := newWorld(t)
+		w.driver = worker.Continuous
+		w.add(Case{}, "A", b)
+		cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+		if values := times(cells["A"]).Values; err != nil || math.Abs(slices.Max(values)/b.each.Seconds()-1) > 1e-6 {
+			t.Errorf("%+v reads %v: %v", b, values, err)
+		}
 	}
 }
 
