@@ -67,15 +67,16 @@ func (e *estimate) isHungry() bool {
 
 // leadIn is how many untimed iterations open each continuous turn, for a case to use its whole heap again.
 // While it waits, the heap's pages fall out of the cache or are handed back. That shows only in code that goes through
-// them quickly. Close cases have been given the same turn, so those that allocate alike are treated alike.
+// them quickly.
 func (e *estimate) leadIn() int {
 	const cycles, longest, fewCalls = 2, 25 * time.Millisecond, 8
 	quick := shortestTurn
 	if e.cycle <= fewCalls { // a short turn would also meet a collection or none by luck
 		quick *= 4
 	}
-	if e.cycle == 0 || !e.isHungry() && e.wallAt(e.cycle) > quick {
+	if e.cycle == 0 || !e.isHungry() && e.iteration*time.Duration(e.cycle) > quick {
 		return 0
 	}
+	// Close cases have been given the same turn, so they are capped alike.
 	return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
 }
