@@ -97,13 +97,14 @@ func glimpsesIn(round, glimpse time.Duration) int {
 func (p *pilot) planGlimpses(group []*estimate, control *estimate, round time.Duration) map[*estimate]int {
 	numbers := map[*estimate]int{}
 	able := slices.DeleteFunc(slices.Clone(group), func(e *estimate) bool {
-		return e.glimpse.iterations == 0 || len(e.cautions) > 0 || e.timed > 0 || e.leadIn() > 0
+		return e.glimpse.iterations == 0 || len(e.cautions) > 0 || e.timed > 0 ||
+			e.driver == worker.Continuous && e.leadIn() > 0
 	})
 	for _, near := range p.alikeInSpeed(able) {
 		if len(near) == 1 && near[0] != control && p.options.Layouts <= 1 {
 			continue
 		}
-		common := p.pacesetter(near, func(e *estimate) int { return e.glimpse.iterations }).glimpse
+		common := pacesetter(near, func(e *estimate) int { return e.glimpse.iterations }).glimpse
 		for _, e := range near {
 			e.glimpse = common
 			e.glimpse.iterations = min(common.iterations, e.turn.Iterations)
@@ -123,7 +124,7 @@ func (p *pilot) addGlimpses(step *record.Step, e *estimate, laps int) {
 	laps += driver.ColdLaps
 	step.Seconds += microseconds(time.Duration(laps) * (e.glimpse.wall + handOver))
 	// A turn reuses the pages of the one before it, but glimpses have no collection between them.
-	if p.Programs[sourceOf(e.Key)].Driver == worker.Repeating {
+	if e.driver == worker.Repeating {
 		step.Touch = int(min(e.turn.Value(worker.Bytes)*float64(laps*step.Glimpse), smallestHeap))
 	}
 }

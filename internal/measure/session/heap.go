@@ -52,10 +52,10 @@ func (l *ladder) outlastFaults(turn worker.Sample, heap driver.Heap) worker.Samp
 	return turn
 }
 
-// cycle is the iterations between two collections in a continuous process, or 0 for code that does not allocate.
+// cycle is the iterations between two collections, or 0 for code that does not allocate.
 func (l *ladder) cycle(turn worker.Sample, heap driver.Heap) int {
 	bytes := turn.Value(worker.Bytes) * l.calls
-	if l.driver != worker.Continuous || bytes == 0 {
+	if bytes == 0 {
 		return 0
 	}
 	return int(math.Ceil(float64(heap.Runway) / bytes))
@@ -65,18 +65,29 @@ func (e *estimate) isHungry() bool {
 	return e.turn.Value(worker.Bytes)*float64(max(e.Calls, 1)) >= hungry
 }
 
-// leadIn is how many untimed iterations open each continuous turn, for a case to use its whole heap again.
-// While it waits, the heap's pages fall out of the cache or are handed back. That shows only in code that goes through
-// them quickly.
-func (e *estimate) leadIn() int {
-	const cycles, longest, fewCalls = 2, 25 * time.Millisecond, 8
-	quick := shortestTurn
-	if e.cycle <= fewCalls { // a short turn would also meet a collection or none by luck
-		quick *= 4
+// cyclesQuickly reports whether a case goes through its heap so fast that it shows
+// when those pages have fallen out of the cache, or were handed back, while it waited.
+func (e *estimate) cyclesQuickly() bool {
+	const fewCalls = 8
+	quick := 4 * shortestTurn
+	if e.driver == worker.Continuous && e.cycle > fewCalls { // its lead-in costs several times a plain turn
+		quick = shortestTurn
 	}
-	if e.cycle == 0 || !e.isHungry() && e.iteration*time.Duration(e.cycle) > quick {
+	return e.cycle > 0 && (e.isHungry() || e.iteration*time.Duration(e.cycle) <= quick)
+}
+
+// leadIn is how many untimed iterations open each turn of such a case, for it to use its whole heap again.
+// Close cases have been given the same turn, so they are capped alike.
+func (e *estimate) leadIn() int {
+	const cycles, longest = 2, 25 * time.Millisecond
+	switch {
+	case !e.quickCycle:
+		return 0
+	case e.driver == worker.Continuous:
+		return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
+	case e.turn.Wall < longest: // its turn already spans a cycle
+		return e.turn.Iterations
+	default:
 		return 0
 	}
-	// Close cases have been given the same turn, so they are capped alike.
-	return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
 }

@@ -21,6 +21,7 @@ import (
 // estimate is what the pilot learned of a case.
 type estimate struct {
 	Case
+	driver worker.Driver
 	// turn is a warm turn of the length to use. It is a ramp if timed is set.
 	turn  worker.Sample
 	timed time.Duration
@@ -28,7 +29,8 @@ type estimate struct {
 	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
-	// cycle is that of [ladder.cycle].
+	// cycle is that of [ladder.cycle], and quickCycle that of [estimate.cyclesQuickly] for it or a close rival.
+	quickCycle         bool
 	cycle              int
 	warmups            int
 	keepHeap, unsteady bool
@@ -210,7 +212,12 @@ func (p *pilot) probe(ctx context.Context, c Case, limit time.Duration) (*estima
 		p.outcomes[c.Key] = record.Outcome{Kind: record.Skipped, Reason: skip}
 		return nil, nil
 	}
-	e := &estimate{Case: c, facts: map[string]float64{}, keepHeap: !p.releasing[c.Group]}
+	e := &estimate{
+		Case:     c,
+		driver:   p.Programs[sourceOf(c.Key)].Driver,
+		facts:    map[string]float64{},
+		keepHeap: !p.releasing[c.Group],
+	}
 	spec := p.spec(p.step(e, 0), 0)
 	limited := limit > 0 && limit < spec.Deadline && p.options.Deadline == 0
 	if limited {
@@ -266,6 +273,7 @@ func (e *estimate) learn(l *ladder, first, turn worker.Sample) {
 		e.facts[record.FirstCallFact] = first.PerOp() / 1e9
 	}
 	e.cycle = l.cycle(turn, first.Heap)
+	e.quickCycle = e.cyclesQuickly()
 	allocated := turn.Value(worker.Bytes) * l.calls * float64(turn.Iterations)
 	switch {
 	case l.driver == worker.NoDriver: // each of its processes warms itself

@@ -41,15 +41,17 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	}
 	// A slow call that meets a collection only now and then takes twice as long when it does.
 	// A headline must not hang on that, so its samples span a whole cycle.
-	if e.Headline && e.isHungry() && e.turn.Wall < schedule.SlowTurn {
+	if e.Headline && e.driver == worker.Continuous && e.isHungry() && e.turn.Wall < schedule.SlowTurn {
 		const mostCalls = 4
 		step.Turns = max(turns, min(e.cycle/max(step.Iterations, 1), mostCalls))
 	}
 	turn := e.turn.Wall
 	if leadIn := e.leadIn(); leadIn > 0 && p.options.Benchtime == "" {
-		// A few long turns waste the least on their lead-ins, which also warm it further.
 		step.LeadIn, step.Iterations = leadIn, max(step.Iterations, leadIn)
-		step.Turns, step.Warmups = min(turns, 2), min(step.Warmups, 1)
+		step.Warmups = min(step.Warmups, 1) // the lead-ins warm it further
+		if e.driver == worker.Continuous {  // its turns have just grown severalfold
+			step.Turns = min(turns, 2)
+		}
 		turn = e.wallAt(step.Iterations + step.LeadIn)
 	}
 	step.TurnSeconds = microseconds(e.turn.Wall)
@@ -254,16 +256,17 @@ func (p *pilot) matchTurns(group []*estimate) {
 		return len(e.cautions) > 0 || e.turn.Wall >= longest
 	})
 	for _, near := range p.alikeInSpeed(free) {
-		turn := p.pacesetter(near, func(e *estimate) int { return e.turn.Iterations }).turn
-		warmups, mayRunUp := 0, true
+		turn := pacesetter(near, func(e *estimate) int { return e.turn.Iterations }).turn
+		warmups, mayRunUp, quickCycle := 0, true, false
 		for _, e := range near {
 			warmups, mayRunUp = max(warmups, e.warmups), mayRunUp && e.mayRunUp
+			quickCycle = quickCycle || e.quickCycle && e.driver == worker.Repeating
 		}
 		for _, e := range near {
 			if e.wallAt(turn.Iterations) < longest {
 				// The time of a call stays the case's own.
 				e.turn.Iterations, e.turn.Wall, e.warmups = turn.Iterations, turn.Wall, warmups
-				e.mayRunUp = mayRunUp
+				e.mayRunUp, e.quickCycle = mayRunUp, e.quickCycle || quickCycle
 			}
 		}
 	}
@@ -271,8 +274,8 @@ func (p *pilot) matchTurns(group []*estimate) {
 
 // pacesetter is the one of some close cases, quickest first, whose count they all take. That is the largest count,
 // since a case may need all of its own to outlast a set-up. A continuous process has none, so there it is the middle one.
-func (p *pilot) pacesetter(near []*estimate, count func(*estimate) int) *estimate {
-	if p.Programs[sourceOf(near[0].Key)].Driver == worker.Continuous {
+func pacesetter(near []*estimate, count func(*estimate) int) *estimate {
+	if near[0].driver == worker.Continuous {
 		return near[(len(near)-1)/2]
 	}
 	return slices.MaxFunc(near, func(a, b *estimate) int { return cmp.Compare(count(a), count(b)) })

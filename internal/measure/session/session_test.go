@@ -34,7 +34,7 @@ type behaviour struct {
 	// bytes are allocated by each iteration. Every turn but each third then pays faults for taking its heap again.
 	bytes  float64
 	faults time.Duration
-	// cooling is paid by a turn that follows another process's, unless it has a run-up.
+	// cooling is paid by a turn that follows another process's, unless it has a run-up or a lead-in.
 	cooling time.Duration
 	// failsAt is the process, from 1, in which it fails.
 	failsAt int
@@ -120,7 +120,7 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	if f.taken%3 > 0 && turn.LeadIn < 2 {
 		timed += b.faults
 	}
-	if f.latest != f && !turn.RunUp {
+	if f.latest != f && !turn.RunUp && turn.LeadIn == 0 {
 		timed += b.cooling
 	}
 	f.latest = f
@@ -408,6 +408,23 @@ func TestACaseThatCoolsBesideItsPartnersReadsAsItDoesAlone(t *testing.T) {
 		cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
 		if values := times(cells["Cached"]).Values; err != nil || math.Abs(slices.Max(values)/25e-6-1) > 1e-6 {
 			t.Errorf("with driver %d it reads %v: %v", kind, values, err)
+		}
+	}
+}
+
+func TestAPackagesQuickAllocatorAndItsRivalUseTheirHeapsBeforeEachTurn(t *testing.T) {
+	w := newWorld(t)
+	w.add(Case{}, "Quick", behaviour{each: 500, bytes: 700, cooling: 800 * time.Microsecond})
+	w.add(Case{}, "Rival", behaviour{each: 700, bytes: 700})
+	w.add(Case{}, "Light", behaviour{each: 70_000, bytes: 700})
+	cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+	if values := times(cells["Quick"]).Values; err != nil || math.Abs(slices.Max(values)/500e-9-1) > 1e-6 {
+		t.Errorf("it reads %v: %v", values, err)
+	}
+	run, _ := store.ReadRun(w.dir)
+	for _, step := range run.Plan.Groups[0].Steps {
+		if (step.LeadIn > 0) == (step.Name == "Light") {
+			t.Errorf("%s has a lead-in of %d", step.Name, step.LeadIn)
 		}
 	}
 }

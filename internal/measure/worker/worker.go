@@ -64,7 +64,7 @@ type Turn struct {
 	Inspect    bool
 	// Relay, if it has laps, asks for glimpses instead.
 	Relay driver.Relay
-	// LeadIn is the iterations that a [Continuous] driver runs first, untimed.
+	// LeadIn is the iterations to run first, untimed. A [Repeating] driver takes them as a turn of their own.
 	LeadIn int
 	// RunUp asks for a [driver.RunUp] first.
 	RunUp bool
@@ -156,6 +156,11 @@ func (w *Worker) reply(ctx context.Context, other func(line string)) (reply driv
 func (w *Worker) Take(ctx context.Context, turn Turn) (Sample, error) {
 	if w.spec.Driver == NoDriver {
 		return w.takeAlone(ctx, turn)
+	}
+	if turn.LeadIn > 0 && w.spec.Driver == Repeating {
+		if _, err := w.Take(ctx, Turn{Iterations: turn.LeadIn, Timed: turn.Timed, Core: turn.Core}); err != nil {
+			return Sample{}, err
+		}
 	}
 	request := driver.Request{
 		Name: w.spec.Name, Pattern: Pattern(w.spec.Name), Env: w.spec.CaseEnv, Profile: w.spec.Profile,
