@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
@@ -52,6 +53,13 @@ const alignedFunctions = "-ldflags=-funcalign=64"
 
 // againstLongRuns holds each ratio against that of go test's runs of a second.
 func (c *calibration) againstLongRuns() error {
+	pairs := slices.DeleteFunc(
+		slices.Clone(longRunPairs),
+		func(p pair) bool { return !strings.Contains(p.name, c.pairs) },
+	)
+	if len(pairs) == 0 {
+		return fmt.Errorf("no pair's name has %q", c.pairs)
+	}
 	before := os.Getenv("GOFLAGS")
 	if err := os.Setenv("GOFLAGS", before+" "+alignedFunctions); err != nil {
 		return err
@@ -65,7 +73,7 @@ func (c *calibration) againstLongRuns() error {
 		}
 	}
 	var errors []float64
-	for _, p := range longRunPairs {
+	for _, p := range pairs {
 		short, long, err := c.bothWays(p, binaries[p.pkg])
 		if err != nil {
 			return err

@@ -25,7 +25,7 @@ type calibration struct {
 	command, scratch          string
 	trials, runs, plainTrials int
 	budget                    time.Duration
-	keep                      string
+	keep, pairs               string
 	table
 }
 
@@ -40,6 +40,7 @@ func main() {
 	flag.IntVar(&c.plainTrials, "plain-trials", 2, "runs of go test beside each set of trials")
 	flag.DurationVar(&c.budget, "budget", 5*time.Minute, "the budget of a whole run of the puzzles; 0 leaves that out")
 	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep that run")
+	flag.StringVar(&c.pairs, "pairs", "", "hold against long runs only the pairs whose name has this text")
 	only := flag.String("only", "quiet,loaded,long,commits,puzzles", "the parts to run")
 	flag.Parse()
 	if c.trials < 1 || c.runs < 1 || c.plainTrials < 1 || flag.NArg() > 0 {
