@@ -184,6 +184,7 @@ const (
 	DependsOnN       CautionKind = "depends-on-n"
 	IgnoresN         CautionKind = "ignores-n"
 	DependsOnSibling CautionKind = "depends-on-sibling"
+	CollectsOften    CautionKind = "collects-often"
 	Unchecked        CautionKind = "unchecked"
 	MovedByLayout    CautionKind = "layout"
 )

@@ -24,7 +24,7 @@ func (p *pilot) record(plan *record.Plan) (*record.File, error) {
 			continue
 		}
 		p.log.Facts(c.Key, e.facts)
-		for _, caution := range e.cautions {
+		for _, caution := range slices.Concat(e.cautions, e.collectorCautions()) {
 			p.log.Caution(c.Key, caution)
 		}
 	}

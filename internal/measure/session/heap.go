@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -90,4 +91,20 @@ func (e *estimate) leadIn() int {
 	default:
 		return 0
 	}
+}
+
+// collectorCautions has one for a package's case whose time is largely the collector's. The driver's own objects make
+// each collection a quarter dearer, and the first ones of a turn wait for a sleeping core. No length of turn mends both.
+func (e *estimate) collectorCautions() []record.Caution {
+	const often = 2 * time.Millisecond
+	between := e.iteration * time.Duration(e.cycle)
+	if e.driver != worker.Repeating || e.cycle == 0 || between > often {
+		return nil
+	}
+	text := fmt.Sprintf(
+		"meets a garbage collection every %s, so it may read up to half again as slow as under go test; "+
+			"compare it only with code that allocates as much, or by B/op",
+		timeText(float64(between)),
+	)
+	return []record.Caution{{Kind: record.CollectsOften, Text: text}}
 }
