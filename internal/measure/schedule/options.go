@@ -167,8 +167,7 @@ func isBlurred(members []*step) bool {
 }
 
 func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
-	// A doubt is capped, or one hopeless pair would take the whole budget.
-	const greatestDoubt, headlineWeight, roundsPerLayout = 4, 16, 4
+	const roundsPerLayout = 4
 	if len(members) == 0 {
 		return
 	}
@@ -177,23 +176,39 @@ func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
 		s.settings.Layouts > 1 && level >= roundsPerLayout*s.settings.Layouts {
 		return
 	}
-	pairs, squares := s.pairs(members), 0.0
-	for _, pair := range pairs {
-		ratio := stats.Paired(&pair[0].times, &pair[1].times)
-		if ratio.N > 0 && !ratio.LayoutLuck && (!stats.IsLook(level) || !s.rule.Settled(ratio)) {
-			squares += math.Pow(min(max(s.rule.Doubt(ratio), 0.1), greatestDoubt), 2)
-		}
-	}
-	if squares == 0 {
+	doubt := s.doubt(g, members, level)
+	if doubt == 0 {
 		return
 	}
 	o := option{group: g, claim: sharpening, members: members, level: level, seconds: g.pace * plannedSeconds(members)}
 	// One more round takes about 1/level off the square of an interval's width.
-	o.gain = squares / float64(len(pairs)) / float64(level) / max(o.seconds, 1e-6)
-	if g.Headline {
-		o.gain *= headlineWeight
-	}
+	o.gain = doubt / float64(level) / max(o.seconds, 1e-6)
 	g.options = append(g.options, o)
+}
+
+// doubt is the weighted square of how far a group's intervals are too wide, or 0 if all are settled.
+func (s *Schedule) doubt(g *group, members []*step, level int) (doubt float64) {
+	// A doubt is capped, or one hopeless pair would take the whole budget.
+	const greatestDoubt, headlineWeight = 4, 16
+	pairs := s.pairs(members)
+	weight := 1 / float64(len(pairs))
+	if g.Headline {
+		weight *= headlineWeight
+	}
+	for _, pair := range pairs {
+		ratio := stats.Paired(&pair[0].times, &pair[1].times)
+		if ratio.N == 0 || ratio.LayoutLuck || stats.IsLook(level) && s.rule.Settled(ratio) {
+			continue
+		}
+		doubt += weight * math.Pow(min(max(s.rule.Doubt(ratio), 0.1), greatestDoubt), 2)
+		// A blurred control may set the floor for the headlines too. What counts is its
+		// width: going by its value would stop it just when it had come near zero by luck.
+		if pair[0].Control && ratio.Bounded() && (g.Headline || pair[0].aside) {
+			excess := (ratio.High/ratio.Value-1)/s.rule.Within - 1
+			doubt += headlineWeight * math.Pow(min(max(excess, 0), greatestDoubt), 2)
+		}
+	}
+	return doubt
 }
 
 // pairs are the comparisons that a report may make: each case with the first, with its neighbour in

@@ -176,3 +176,19 @@ func TestAShortBudgetFinishesMostGroupsUnlessTheyAreOfLayouts(t *testing.T) {
 		}
 	}
 }
+
+func TestSpareTimeGoesToAControlThatWouldSetTheFloor(t *testing.T) {
+	plan := planOf([]string{"head", "head too"}, []string{"noisy", "noisy"})
+	plan.Groups[0].Headline, plan.Groups[1].Steps[1].Control = true, true
+	rng, counts := rand.New(rand.NewPCG(1, 1)), map[string]int{}
+	play(New(plan, record.Settings{}, &record.File{}), 800*time.Millisecond, func(name string) float64 {
+		counts[name]++
+		if name == "noisy" {
+			return math.Exp(0.2 * rng.NormFloat64())
+		}
+		return math.Exp(0.05 * rng.NormFloat64())
+	})
+	if counts["noisy"]/2 <= counts["head"] {
+		t.Errorf("got %v", counts)
+	}
+}
