@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/metrics"
+
+	"puzzlebench/internal/measure/driver"
 )
 
 // smallHeap is Go's smallest goal for a heap, and a little more.
@@ -23,22 +25,16 @@ func collectLeftovers() {
 	}
 }
 
-// garbage makes an allocation escape to the heap.
-var garbage []byte
-
 // warmHeap takes a small heap through a collection and on to a random point before the next. A case then
 // finds its pages in use, as in a long run, and its turns meet their fair share of collections.
 func warmHeap(now *runtime.MemStats) {
-	const page, piece = 4 << 10, 16 << 10
+	const piece = 16 << 10
 	if now.NextGC > 2*smallHeap {
 		return
 	}
 	amount := now.NextGC + rand.Uint64N(now.NextGC-min(now.HeapAlloc, now.NextGC/2))
 	for range amount / piece {
-		garbage = make([]byte, piece)
-		for i := 0; i < piece; i += page {
-			garbage[i] = 1
-		}
+		driver.Touch(piece)
 	}
 	heapIsWarm = true
 }

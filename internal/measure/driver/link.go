@@ -143,7 +143,7 @@ func (l *Link) Next() (Request, bool) {
 		l.finish()
 		l.finish = nil
 	}
-	touch(request.Touch)
+	Touch(request.Touch)
 	if request.Profile.Path != "" && l.finish == nil {
 		l.finish = startProfile(request.Profile)
 	}
@@ -153,8 +153,8 @@ func (l *Link) Next() (Request, bool) {
 // garbage makes an allocation escape to the heap.
 var garbage []byte
 
-// touch leaves garbage on fresh pages, so that what is allocated after the next collection meets no page faults.
-func touch(bytes int) {
+// Touch leaves garbage on fresh pages, so that what is allocated after the next collection meets no page faults.
+func Touch(bytes int) {
 	const page = 4 << 10
 	garbage = make([]byte, bytes)
 	for i := 0; i < bytes; i += page {
