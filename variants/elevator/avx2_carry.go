@@ -14,7 +14,7 @@ import _ "embed" // for the source shown in reports
 var avx2CarrySource string
 
 var avx2Carry = variant{
-	Name: "avx2-carry", Label: "AVX2, carry chain", Improves: "avx2", MaxSize: maxDigits,
+	Name: "avx2-carry", Label: "carry-chain AVX2", Improves: "avx2", MaxSize: maxDigits,
 	Unavailable: whyNoAVX2(), Solve: solveCarryChain, Support: avx2CarrySource,
 }
 

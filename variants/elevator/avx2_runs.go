@@ -13,7 +13,7 @@ import _ "embed" // for the source shown in reports
 var avx2RunsSource string
 
 var avx2Runs = variant{
-	Name: "avx2-runs", Label: "AVX2, one mask", Improves: "avx2-carry", MaxSize: maxDigits,
+	Name: "avx2-runs", Label: "one-mask AVX2", Improves: "avx2-carry", MaxSize: maxDigits,
 	Unavailable: whyNoAVX2(), Solve: solveRuns, Support: avx2RunsSource,
 }
 
