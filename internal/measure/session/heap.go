@@ -17,6 +17,9 @@ const smallestHeap = 4 << 20
 // hungry is the bytes a call from which code loses pages to the system in a long run too.
 const hungry = smallestHeap / 4
 
+// longestLeadIn caps the untimed iterations before a turn.
+const longestLeadIn = 25 * time.Millisecond
+
 // spanCollections lengthens a turn of code that a long run would often interrupt to collect garbage.
 // Each turn starts just after a collection, so a short one would never meet any.
 func (l *ladder) spanCollections(turn worker.Sample, heap driver.Heap) worker.Sample {
@@ -78,15 +81,15 @@ func (e *estimate) cyclesQuickly() bool {
 }
 
 // leadIn is how many untimed iterations open each turn of such a case, for it to use its whole heap again.
-// Close cases have been given the same turn, so they are capped alike.
+// It goes by the case's own speed: the turn that it shares with close rivals may be that of a far slower one.
 func (e *estimate) leadIn() int {
-	const cycles, longest = 2, 25 * time.Millisecond
+	const cycles = 2
 	switch {
 	case !e.quickCycle:
 		return 0
 	case e.driver == worker.Continuous:
-		return min(cycles*e.cycle+1, int(longest/max(e.wallAt(1), 1)))
-	case e.turn.Wall < longest: // its turn already spans a cycle
+		return min(cycles*e.cycle+1, int(longestLeadIn/max(e.iteration, 1)))
+	case e.turn.Wall < longestLeadIn: // its turn already spans a cycle
 		return e.turn.Iterations
 	default:
 		return 0

@@ -110,7 +110,11 @@ func (l *ladder) climb(first worker.Sample) worker.Sample {
 // settle takes a short turn again, and keeps the quickest.
 // A change of count also repeats the set-up, which the rounds will not.
 func (l *ladder) settle(turn worker.Sample) worker.Sample {
-	const repeats, short = 2, 12 * shortestTurn
+	const repeats = 2
+	short := 12 * shortestTurn
+	if l.driver == worker.Continuous { // one disturbed turn must not cost it its lead-in
+		short = 2 * longestLeadIn
+	}
 	for range repeats {
 		affordable := turn.Wall < min(l.left()/repeats, schedule.SlowTurn)
 		if l.timedPart(turn) >= short || !affordable || l.timed > 0 {

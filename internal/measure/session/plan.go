@@ -48,8 +48,10 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 	turn := e.turn.Wall
 	if leadIn := e.leadIn(); leadIn > 0 && p.options.Benchtime == "" {
 		step.LeadIn, step.Iterations = leadIn, max(step.Iterations, leadIn)
-		step.Warmups = min(step.Warmups, 1) // the lead-ins warm it further
-		if e.driver == worker.Continuous {  // its turns have just grown severalfold
+		if step.Warmups > 1 { // the lead-in warms it further
+			step.Warmups = max(step.Warmups-leadIn, 1)
+		}
+		if e.driver == worker.Continuous { // its turns have just grown severalfold
 			step.Turns = min(turns, 2)
 		}
 		turn = e.wallAt(step.Iterations + step.LeadIn)

@@ -195,6 +195,24 @@ func TestAContinuousTurnTakesItsPagesBackBeforeItIsTimed(t *testing.T) {
 	}
 }
 
+func TestALeadInSurvivesSlowerRivalsAndADisturbedPilot(t *testing.T) {
+	const milli = time.Millisecond
+	for _, rivals := range [][]time.Duration{{}, {9 * milli}, {9 * milli, 14 * milli}, {9 * milli, 14 * milli, 15 * milli, 16 * milli}} {
+		for disturbAt := range 12 {
+			w := newWorld(t)
+			w.driver, w.disturbAt = worker.Continuous, disturbAt
+			w.add(Case{}, "Array", behaviour{each: 4 * milli, bytes: 4 << 20, faults: 2 * milli})
+			for i, each := range rivals {
+				w.add(Case{}, fmt.Sprint("Rival", i), behaviour{each: each, bytes: 16 << 20})
+			}
+			cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+			if got := stats.Median(times(cells["Array"]).Values); err != nil || math.Abs(got/4e-3-1) > 1e-6 {
+				t.Errorf("beside %v, with turn %d disturbed, it reads %v: %v", rivals, disturbAt, got, err)
+			}
+		}
+	}
+}
+
 func TestACaseThatCoolsBesideItsPartnersReadsAsItDoesAlone(t *testing.T) {
 	for _, kind := range []worker.Driver{worker.Repeating, worker.Continuous} {
 		w := newWorld(t)
