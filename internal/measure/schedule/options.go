@@ -176,7 +176,7 @@ func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
 		s.settings.Layouts > 1 && level >= roundsPerLayout*s.settings.Layouts {
 		return
 	}
-	doubt := s.doubt(g, members, level)
+	doubt := s.doubt(members, level)
 	if doubt == 0 {
 		return
 	}
@@ -187,12 +187,12 @@ func (s *Schedule) offerSharpening(g *group, members []*step, enough int) {
 }
 
 // doubt is the weighted square of how far a group's intervals are too wide, or 0 if all are settled.
-func (s *Schedule) doubt(g *group, members []*step, level int) (doubt float64) {
+func (s *Schedule) doubt(members []*step, level int) (doubt float64) {
 	// A doubt is capped, or one hopeless pair would take the whole budget.
 	const greatestDoubt, headlineWeight = 4, 16
 	pairs := s.pairs(members)
 	weight := 1 / float64(len(pairs))
-	if g.Headline {
+	if members[0].favoured {
 		weight *= headlineWeight
 	}
 	for _, pair := range pairs {
@@ -203,7 +203,7 @@ func (s *Schedule) doubt(g *group, members []*step, level int) (doubt float64) {
 		doubt += weight * math.Pow(min(max(s.rule.Doubt(ratio), 0.1), greatestDoubt), 2)
 		// A blurred control may set the floor for the headlines too. What counts is its
 		// width: going by its value would stop it just when it had come near zero by luck.
-		if pair[0].Control && ratio.Bounded() && (g.Headline || pair[0].aside) {
+		if pair[0].Control && ratio.Bounded() && (pair[0].favoured || pair[0].aside) {
 			excess := (ratio.High/ratio.Value-1)/s.rule.Within - 1
 			doubt += headlineWeight * math.Pow(min(max(excess, 0), greatestDoubt), 2)
 		}

@@ -66,8 +66,9 @@ type step struct {
 	record.Step
 	times record.Samples
 	ended bool
-	// aside is set outside the headline groups of a plan that has any.
-	aside bool
+	// favoured is set inside the headline groups, and aside outside them in a plan that has any.
+	// Neither is set in a comparison of builds, where every case is a question that the user asked.
+	favoured, aside bool
 }
 
 func (s *step) count() int { return len(s.times.Values) }
@@ -84,7 +85,9 @@ func New(plan *record.Plan, settings record.Settings, recorded *record.File) *Sc
 		g := &group{PlannedGroup: plan.Groups[i], index: i, pace: 1}
 		for _, planned := range g.Steps {
 			st := s.takeUp(planned, cells[record.StepKey(planned)])
-			st.aside = headlines && !g.Headline
+			if headlines && planned.Build == "" {
+				st.favoured, st.aside = g.Headline, !g.Headline
+			}
 			g.steps = append(g.steps, st)
 		}
 		if len(g.steps) > 0 && g.steps[0].Build != "" { // its verdicts will be corrected for the whole table

@@ -192,3 +192,22 @@ func TestSpareTimeGoesToAControlThatWouldSetTheFloor(t *testing.T) {
 		t.Errorf("got %v", counts)
 	}
 }
+
+func TestAComparisonOfBuildsGivesItsCasesEqualRights(t *testing.T) {
+	for _, turn := range []float64{0.001, 0.05} {
+		plan := planOf([]string{"head", "head"}, []string{"side", "side"})
+		plan.Groups[0].Headline = true
+		for _, g := range plan.Groups {
+			g.Steps[0].Build, g.Steps[1].Build = "old", "new"
+			g.Steps[0].TurnSeconds, g.Steps[1].TurnSeconds = turn, turn
+		}
+		rng, rounds := rand.New(rand.NewPCG(1, 1)), map[string]int{}
+		s := New(plan, record.Settings{Layouts: 12}, &record.File{})
+		for _, round := range play(s, time.Second, func(string) float64 { return math.Exp(rng.NormFloat64()) }) {
+			rounds[round.Steps[0].Name]++
+		}
+		if max(rounds["head"]-rounds["side"], rounds["side"]-rounds["head"]) > 2 {
+			t.Errorf("with turns of %v s, the rounds were %v", turn, rounds)
+		}
+	}
+}
