@@ -26,11 +26,11 @@ bench: build ## Measure the puzzles and write the report (5 minutes)
 quick: build ## The same as a preview (45 seconds)
 	@$(BIN) run --quick $(ARGS)
 
-switches: build ## Measure some cases under Go's switches, for that study (3 minutes, and the builds)
+switches: build ## Measure some cases under Go's switches, for that study (5 minutes, and the builds)
 	@mkdir -p $(PGO)
 	@$(GO) test -run '^$$' -benchtime 300ms -o $(PGO)/bench.test -cpuprofile $(PGO)/cpu.pprof ./bench >/dev/null \
 		-bench '/=(hardest|farthest|random)/(index|dp|memo-table|string|star|swar)/(y=100000|digits=(4|6|10000))$$'
-	@$(BIN) run --filter '$(SWITCHED)' --out reports/out/switches --budget 3m --layouts 12 \
+	@$(BIN) run --filter '$(SWITCHED)' --out reports/out/switches --budget 5m --layouts 12 \
 		--with 'GOGC: GOGC=400' --with 'v3: GOAMD64=v3' --with 'no-checks: -gcflags=puzzlebench/...=-B' \
 		--with 'PGO: -pgo=$(PGO)/cpu.pprof' --with 'old-GC: GOEXPERIMENT=nogreenteagc' $(ARGS)
 
@@ -40,7 +40,7 @@ report: build ## Write the report of the latest run again, or of RUN=DIR
 profile: build ## Profile one case: CASE=Convert/workload=hardest/variant=dp-map/y=1000000
 	@$(BIN) profile '$(or $(CASE),$(error name a case with CASE=...; "$(BIN) list --cases" shows them))' $(ARGS)
 
-calibrate: build ## Measure how far the runner can be trusted on this machine (45 minutes)
+calibrate: build ## Measure how far the runner can be trusted on this machine (over an hour)
 	@$(GO) run ./cmd/calibrate --puzzlebench $(BIN) $(ARGS)
 
 studies: build ## Render the studies and README from the reference run, or check the studies' claims on RUN=DIR or SWITCHES=DIR
