@@ -23,12 +23,17 @@ const longestLeadIn = 25 * time.Millisecond
 // spanCollections lengthens a turn of code that a long run would often interrupt to collect garbage.
 // Each turn starts just after a collection, so a short one would never meet any.
 func (l *ladder) spanCollections(turn worker.Sample, heap driver.Heap) worker.Sample {
-	const notableShare, collections = 0.1, 1.25
+	const notableShare, collections, longestCycle = 0.1, 1.25, 25 * time.Millisecond
 	perCollection := float64(heap.Runway) / (turn.Value(worker.Bytes) * l.calls) // iterations
 	between := perCollection * turn.PerOp() * l.calls
 	needed := collections * perCollection
-	if heap.Runway == 0 || l.untimed || float64(heap.Collection) < notableShare*between ||
-		needed <= float64(turn.Iterations) {
+	// Where pages are handed back, a collection also costs the faults that follow it, which its own time does not show.
+	notable := float64(heap.Collection) >= notableShare*between || l.releasing && between <= float64(longestCycle)
+	if heap.Runway == 0 || l.untimed || !notable {
+		return turn
+	}
+	l.spanning = powerOfTwo(needed)
+	if needed <= float64(turn.Iterations) {
 		return turn
 	}
 	if collections*between > float64(min(longRun, l.left()/8)) {

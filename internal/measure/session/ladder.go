@@ -50,6 +50,8 @@ type ladder struct {
 	// unsteady is set if the time of a call depends on the count.
 	unsteady bool
 	untimed  bool
+	// spanning is the fewest iterations that meet a collection, or 0 if collections do not matter.
+	spanning int
 }
 
 func (l *ladder) take(turn worker.Turn) worker.Sample {

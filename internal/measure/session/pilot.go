@@ -29,9 +29,10 @@ type estimate struct {
 	glimpse glimpse
 	// iteration is the time of one iteration, and startup what a fresh process adds to its first turn.
 	iteration, startup time.Duration
-	// cycle is that of [ladder.cycle], and quickCycle that of [estimate.cyclesQuickly] for it or a close rival.
+	// cycle and spanning are those of its [ladder].
+	cycle, spanning int
+	// quickCycle is that of [estimate.cyclesQuickly], for it or a close rival.
 	quickCycle         bool
-	cycle              int
 	warmups            int
 	keepHeap, unsteady bool
 	mayRunUp           bool
@@ -272,7 +273,7 @@ func (e *estimate) learn(l *ladder, first, turn worker.Sample) {
 	if extra > max(e.iteration, shortestTurn) && l.calls == 1 {
 		e.facts[record.FirstCallFact] = first.PerOp() / 1e9
 	}
-	e.cycle = l.cycle(turn, first.Heap)
+	e.cycle, e.spanning = l.cycle(turn, first.Heap), l.spanning
 	e.quickCycle = e.cyclesQuickly()
 	allocated := turn.Value(worker.Bytes) * l.calls * float64(turn.Iterations)
 	switch {

@@ -225,9 +225,14 @@ func shareCount(alike []*estimate) {
 	for _, e := range alike {
 		timed, warmups = max(timed, e.timed), max(warmups, e.warmups)
 	}
+	countMatters := slices.ContainsFunc(alike, func(e *estimate) bool { return e.has(record.DependsOnN) })
 	for _, e := range alike {
+		own := count
+		if !countMatters { // a turn that met no collection would read too fast, however fair its count
+			own = max(count, min(e.spanning, e.turn.Iterations))
+		}
 		e.timed, e.warmups = timed, warmups
-		e.recount(count, "it shares with a far slower side")
+		e.recount(own, "it shares with a far slower side")
 	}
 }
 

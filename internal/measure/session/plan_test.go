@@ -2,10 +2,13 @@ package session
 
 import (
 	"fmt"
+	"math"
 	"testing"
 	"time"
 
+	"puzzlebench/internal/measure/worker"
 	"puzzlebench/internal/record"
+	"puzzlebench/internal/stats"
 )
 
 func TestTheControlIsACaseWithACloseRival(t *testing.T) {
@@ -17,6 +20,34 @@ func TestTheControlIsACaseWithACloseRival(t *testing.T) {
 	for name, cell := range cells {
 		if err != nil || len(cell.Control.Values) > 0 != (name == "C1") {
 			t.Errorf("%s has %d control samples: %v", name, len(cell.Control.Values), err)
+		}
+	}
+}
+
+func TestATurnMeetsACollectionThatCostsMoreThanItsOwnTime(t *testing.T) {
+	const each, bytes = 60 * time.Microsecond, 90_000
+	for _, collection := range []time.Duration{500 * time.Microsecond, time.Millisecond, 2 * time.Millisecond} {
+		w := newWorld(t)
+		w.add(Case{}, "A", behaviour{each: each, bytes: bytes, collection: collection})
+		cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+		longRun := each.Seconds() + collection.Seconds()*bytes/smallestHeap
+		if got := stats.Median(times(cells["A"]).Values); err != nil || math.Abs(got/longRun-1) > 0.12 {
+			t.Errorf("with collections of %v it reads %v, and a long run %v: %v", collection, got, longRun, err)
+		}
+	}
+}
+
+func TestASlowerSideTakesNoCollectionFromATurnUnlessTheCountMatters(t *testing.T) {
+	for _, countMatters := range []bool{false, true} {
+		quick := &estimate{turn: worker.Sample{Iterations: 256, Wall: 20 * time.Millisecond}, spanning: 256}
+		slow := &estimate{turn: worker.Sample{Iterations: 8, Wall: 50 * time.Millisecond}}
+		if countMatters {
+			slow.cautions = []record.Caution{{Kind: record.DependsOnN}}
+		}
+		shareCount([]*estimate{quick, slow})
+		want := map[bool]int{false: 256, true: 16}[countMatters]
+		if quick.turn.Iterations != want || slow.turn.Iterations != 16 {
+			t.Errorf("%v: the counts are %d and %d", countMatters, quick.turn.Iterations, slow.turn.Iterations)
 		}
 	}
 }

@@ -27,6 +27,8 @@ type behaviour struct {
 	// bytes are allocated by each iteration. Every turn but each third then pays faults for taking its heap again.
 	bytes  float64
 	faults time.Duration
+	// collection is paid for each whole heap that a turn goes through.
+	collection time.Duration
 	// cooling is paid by a turn that follows another process's, unless it has a run-up or a lead-in.
 	cooling time.Duration
 	// failsAt is the process, from 1, in which it fails.
@@ -107,7 +109,7 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	for cost() < turn.Timed && n < mostIterations {
 		n *= 2
 	}
-	timed := cost()
+	timed := cost() + b.collection*time.Duration(b.bytes*float64(n)/smallestHeap)
 	f.clock += time.Duration(turn.LeadIn) * b.each
 	f.taken++
 	if f.taken%3 > 0 && turn.LeadIn < 2 {
