@@ -225,15 +225,28 @@ func shareCount(alike []*estimate) {
 	for _, e := range alike {
 		timed, warmups = max(timed, e.timed), max(warmups, e.warmups)
 	}
-	countMatters := slices.ContainsFunc(alike, func(e *estimate) bool { return e.has(record.DependsOnN) })
+	spanning := spanningCount(alike)
 	for _, e := range alike {
 		own := count
-		if !countMatters { // a turn that met no collection would read too fast, however fair its count
-			own = max(count, min(e.spanning, e.turn.Iterations))
+		// A turn that met no collection would read too fast, so only a far slower side stays below that count.
+		if spanning <= e.turn.Iterations || e.wallAt(spanning) <= 2*schedule.SlowTurn {
+			own = max(count, spanning)
 		}
 		e.timed, e.warmups = timed, warmups
 		e.recount(own, "it shares with a far slower side")
 	}
+}
+
+// spanningCount is the fewest iterations in which every side meets a collection, if it should.
+// It is 0 if a figure depends on the count, since all must then have the same one.
+func spanningCount(alike []*estimate) (count int) {
+	for _, e := range alike {
+		if e.has(record.DependsOnN) {
+			return 0
+		}
+		count = max(count, min(e.spanning, e.turn.Iterations))
+	}
+	return count
 }
 
 // alikeInSpeed splits cases into runs whose times are so near that the pilot cannot tell them apart.

@@ -38,16 +38,20 @@ func TestATurnMeetsACollectionThatCostsMoreThanItsOwnTime(t *testing.T) {
 }
 
 func TestASlowerSideTakesNoCollectionFromATurnUnlessTheCountMatters(t *testing.T) {
-	for _, countMatters := range []bool{false, true} {
+	for _, c := range []struct {
+		slowTurn            time.Duration
+		cautions            []record.Caution
+		wantQuick, wantSlow int
+	}{
+		{5 * time.Millisecond, nil, 256, 256},
+		{50 * time.Millisecond, nil, 256, 16},
+		{50 * time.Millisecond, []record.Caution{{Kind: record.DependsOnN}}, 16, 16},
+	} {
 		quick := &estimate{turn: worker.Sample{Iterations: 256, Wall: 20 * time.Millisecond}, spanning: 256}
-		slow := &estimate{turn: worker.Sample{Iterations: 8, Wall: 50 * time.Millisecond}}
-		if countMatters {
-			slow.cautions = []record.Caution{{Kind: record.DependsOnN}}
-		}
+		slow := &estimate{turn: worker.Sample{Iterations: 8, Wall: c.slowTurn}, cautions: c.cautions}
 		shareCount([]*estimate{quick, slow})
-		want := map[bool]int{false: 256, true: 16}[countMatters]
-		if quick.turn.Iterations != want || slow.turn.Iterations != 16 {
-			t.Errorf("%v: the counts are %d and %d", countMatters, quick.turn.Iterations, slow.turn.Iterations)
+		if quick.turn.Iterations != c.wantQuick || slow.turn.Iterations != c.wantSlow {
+			t.Errorf("%+v: the counts are %d and %d", c, quick.turn.Iterations, slow.turn.Iterations)
 		}
 	}
 }
