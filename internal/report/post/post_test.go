@@ -119,8 +119,31 @@ func TestAnEditedSourceFileIsNoticed(t *testing.T) {
 }
 
 func TestRelinkingNeedsLayouts(t *testing.T) {
-	filled, err := fill(t, run(t, 8), "{{relinking $a}}")
-	if err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
-		t.Errorf("%+v, %v", filled.Checks, err)
+	for _, text := range []string{"{{relinking $a}}", "{{relinked $a}}"} {
+		filled, err := fill(t, run(t, 8), text)
+		if err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
+			t.Errorf("%s: %+v, %v", text, filled.Checks, err)
+		}
+	}
+}
+
+func TestRelinkedIsTheControlOverItsCase(t *testing.T) {
+	text := "# puzzlebench procs=1\n"
+	for round := 1; round <= 12; round++ {
+		text += fmt.Sprintf("# round %d\n# layout %[1]d\n", round) +
+			"BenchmarkF/impl=a/n=64 1 100 ns/op\nBenchmarkF/impl=b/n=64 1 300 ns/op\n" +
+			fmt.Sprintf("# control BenchmarkF/impl=a/n=64 1 %d ns/op\n# end\n", 149+round%3)
+	}
+	file, err := benchtext.Read(strings.NewReader(text), "in.txt", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if filled, err := fill(
+		t,
+		file,
+		"{{relinked $a}}",
+	); err != nil ||
+		!strings.HasPrefix(filled.Markdown, "1.50× (1.4") {
+		t.Errorf("%q, %v", filled.Markdown, err)
 	}
 }

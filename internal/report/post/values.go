@@ -35,6 +35,7 @@ func (f *filler) values() template.FuncMap {
 		"crossover":  f.crossover,
 		"payoff":     f.payoff,
 		"relinking":  f.relinking,
+		"relinked":   f.relinked,
 		"table":      f.table,
 		"chart":      f.chart,
 		"ladder":     f.ladder,
@@ -135,7 +136,25 @@ func (f *filler) payoff(rival string) (string, error) {
 	return analysis.PayoffText(queries), nil
 }
 
+// relinking is how far single layouts were seen to move a case.
 func (f *filler) relinking(name string) (string, error) {
+	return f.overLayouts(name, func(p *analysis.Point) string {
+		if effect := stats.LayoutEffect(p.Cell, p.Series.Group.Within); effect > 0 {
+			return "about " + words.Percent(effect)
+		}
+		return "not seen"
+	})
+}
+
+// relinked is the ratio that a build which changed nothing would get, to set beside those of real changes.
+func (f *filler) relinked(name string) (string, error) {
+	return f.overLayouts(name, func(p *analysis.Point) string {
+		ratio := stats.Paired(&p.Cell.Control, p.Cell.Unit(record.TimeUnit))
+		return analysis.Ratio{Estimate: analysis.Estimate(ratio.Estimate)}.WithInterval()
+	})
+}
+
+func (f *filler) overLayouts(name string, write func(*analysis.Point) string) (string, error) {
 	points, err := f.timed(name)
 	if points == nil {
 		return notMeasured, err
@@ -145,10 +164,7 @@ func (f *filler) relinking(name string) (string, error) {
 			"it was not; use --layouts, and a case of the first build")
 		return "", nil
 	}
-	if effect := stats.LayoutEffect(points[0].Cell, points[0].Series.Group.Within); effect > 0 {
-		return "about " + words.Percent(effect), nil
-	}
-	return "not seen", nil
+	return write(points[0]), nil
 }
 
 // table sets cases of one group and size against the first of them. After the first, a variant's name is enough.
