@@ -44,6 +44,7 @@ type ladder struct {
 	check time.Duration
 
 	err      error // once set, nothing more is taken
+	latest   worker.Sample
 	cautions []record.Caution
 	// timed is set if turns must be ramps. untimed is set if iterations do much while the timer is stopped.
 	timed time.Duration
@@ -63,11 +64,34 @@ func (l *ladder) take(turn worker.Turn) worker.Sample {
 	if l.err != nil {
 		return worker.Sample{Iterations: 1, Wall: longRun}
 	}
+	l.latest = sample
 	return sample
 }
 
+// count takes a turn of about so many iterations.
 func (l *ladder) count(iterations float64) worker.Sample {
-	return l.take(worker.Turn{Iterations: powerOfTwo(iterations)})
+	turn, before := worker.Turn{Iterations: powerOfTwo(iterations)}, l.latest
+	sample := l.take(turn)
+	if l.seemsStalled(sample, before) && sample.Wall < min(schedule.SlowTurn, l.left()) {
+		return quicker(sample, l.take(turn))
+	}
+	return sample
+}
+
+// seemsStalled reports whether a turn may have lost its core for a while. More iterations seldom make each far
+// slower, whereas a busy machine can hold a process up for tens of milliseconds.
+func (l *ladder) seemsStalled(turn, before worker.Sample) bool {
+	const farSlower = 3
+	return turn.Iterations >= before.Iterations && turn.PerOp() > farSlower*before.PerOp() &&
+		l.timedPart(turn) > shortestTurn
+}
+
+// quicker returns the turn with the quicker iterations. The first may be zero.
+func quicker(a, b worker.Sample) worker.Sample {
+	if a.Iterations > 0 && a.PerOp() <= b.PerOp() {
+		return a
+	}
+	return b
 }
 
 // powerOfTwo rounds a count up, which makes two pilots of one case likely to choose alike.
@@ -204,12 +228,6 @@ func (l *ladder) growsAgain(turn worker.Sample) bool {
 // adds time. The longer may be much slower and still agree: it is the less likely to have had the core to itself.
 func (l *ladder) tryPair(short worker.Sample, step float64) (_, long worker.Sample, agreed bool) {
 	const slack, slower, clearlyApart, fewestTries, mostTries = 1.05, 1.8, 3, 2, 6
-	quicker := func(a, b worker.Sample) worker.Sample {
-		if a.Iterations > 0 && a.PerOp() <= b.PerOp() {
-			return a
-		}
-		return b
-	}
 	for try := 1; ; try++ {
 		long = quicker(long, l.count(step*float64(short.Iterations)))
 		ratio := short.PerOp() / long.PerOp()

@@ -47,3 +47,21 @@ func TestNoOneDisturbedTurnMakesASetUpPassForTheCostOfACall(t *testing.T) {
 		}
 	}
 }
+
+func TestNoOneStalledTurnPassesForALongOne(t *testing.T) {
+	for _, kind := range []worker.Driver{worker.Repeating, worker.Continuous} {
+		for _, stall := range []time.Duration{3 * time.Millisecond, 20 * time.Millisecond, 100 * time.Millisecond} {
+			for disturbAt := 1; disturbAt <= 30; disturbAt++ {
+				w := newWorld(t)
+				w.driver, w.disturbAt, w.stall = kind, disturbAt, stall
+				w.add(Case{}, "A", behaviour{each: 100})
+				cells, err := w.run(record.Settings{BudgetSeconds: 8, Rounds: 2}, false)
+				turn := 100 * time.Duration(cells["A"].Iterations)
+				if err != nil || turn < shortestTurn/4 || len(cells["A"].Cautions) > 0 {
+					t.Errorf("with driver %v and turn %d stalled for %v, a turn takes %v with the cautions %v: %v",
+						kind, disturbAt, stall, turn, cells["A"].Cautions, err)
+				}
+			}
+		}
+	}
+}

@@ -54,8 +54,9 @@ type world struct {
 	// cancelAt interrupts the run at that turn.
 	turns, cancelAt int
 	cancel          func()
-	// disturbAt is a turn that takes four times as long.
+	// disturbAt is a turn that takes four times as long, and stall more.
 	disturbAt int
+	stall     time.Duration
 }
 
 func (w *world) Now() time.Duration {
@@ -123,7 +124,7 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 		timed, f.warm = timed+b.cold, true
 	}
 	if f.turns == f.disturbAt {
-		timed *= 4
+		timed = 4*timed + f.stall
 	}
 	wall := timed + time.Duration(n)*b.untimed
 	f.clock += min(wall, f.spec.Deadline)
