@@ -22,6 +22,8 @@ const (
 	// longestCheck caps the sample that a short turn is checked against.
 	longestCheck   = 250 * time.Millisecond
 	mostIterations = 1e9 // as in package testing
+	// longestWait is about the most that a turn waits for its core on a busy machine.
+	longestWait = 50 * time.Millisecond
 )
 
 // ladder finds the shortest turn of one case that gives what a long run of go test gives.
@@ -157,8 +159,9 @@ func (l *ladder) settle(turn worker.Sample) worker.Sample {
 // the timer may be stopped for most of each iteration, or the benchmark may report a time of its own.
 func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 	const smallStep, largeStep = 4, 1024
-	wallIsSetUp := l.driver == worker.Continuous
 	wanted := shortestTurn * 2 / 3 // counts are rounded up to a power of two
+	// Until the time on the clock has shown itself to be set-up, it may grow with the count.
+	wallIsSetUp, mayStopTimer := false, l.driver != worker.Continuous
 	if l.driver == worker.Continuous {
 		wanted /= 2 // nothing happens between its turns
 	}
@@ -171,15 +174,18 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 	}
 	for turn = confirm(turn); l.err == nil && l.timedPart(turn) < wanted && turn.Iterations < mostIterations; {
 		step := min(1.1*float64(wanted)/float64(max(l.timedPart(turn), 1)), largeStep)
-		if !wallIsSetUp {
+		switch {
+		case !mayStopTimer:
+		case wallIsSetUp: // though a wait for the core may have hidden some growth
+			step = min(step, float64(longRun)/float64(min(turn.Wall, longestWait)))
+		default:
 			step = min(step, max(smallStep, smallStep*float64(shortestTurn)/float64(turn.Wall)))
 		}
 		longer := confirm(l.count(float64(turn.Iterations) * step))
 		step = float64(longer.Iterations) / float64(turn.Iterations)
 		growth := float64(longer.Wall) / float64(turn.Wall)
-		if !wallIsSetUp && step >= smallStep && growth > 0.7*step && turn.Wall > 2*shortestTurn &&
-			l.timedPart(longer) < longer.Wall/4 &&
-			l.growsAgain(longer) {
+		grewUntimed := growth > 0.7*smallStep && turn.Wall > 2*shortestTurn && l.timedPart(longer) < longer.Wall/4
+		if mayStopTimer && step >= smallStep && grewUntimed && l.growsAgain(longer) {
 			l.untimed = true
 			return turn
 		}
@@ -217,11 +223,14 @@ func (l *ladder) outlastStart(turn, one worker.Sample, concurrent bool) worker.S
 
 // growsAgain makes sure that a turn's time on the clock grew with its count, and not because the machine was busy.
 func (l *ladder) growsAgain(turn worker.Sample) bool {
-	const step = 4
-	if turn.Wall > schedule.SlowTurn/2 || 4*step*turn.Wall > l.left() {
+	const leastStep, telling = 4, 5 * longestWait / 2
+	if turn.Wall > telling || 4*leastStep*turn.Wall > l.left() {
 		return true
 	}
-	return l.count(step*float64(turn.Iterations)).Wall > turn.Wall*step*2/3
+	step := max(float64(min(telling, l.left()/4))/float64(turn.Wall), leastStep)
+	longer := l.count(step * float64(turn.Iterations))
+	step = float64(longer.Iterations) / float64(turn.Iterations)
+	return float64(longer.Wall) > step*float64(turn.Wall)/2 && l.timedPart(longer) < longer.Wall/4
 }
 
 // tryPair takes turns of a count and of a multiple of it, and returns the quickest of each, since noise only ever

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -61,6 +62,26 @@ func TestNoOneStalledTurnPassesForALongOne(t *testing.T) {
 					t.Errorf("with driver %v and turn %d stalled for %v, a turn takes %v with the cautions %v: %v",
 						kind, disturbAt, stall, turn, cells["A"].Cautions, err)
 				}
+			}
+		}
+	}
+}
+
+func TestWaitingForACoreDoesNotPassForWorkWithTheTimerStopped(t *testing.T) {
+	for seed := range uint64(300) {
+		for _, untimed := range []time.Duration{0, 3 * time.Millisecond} {
+			w, random := newWorld(t), rand.New(rand.NewPCG(seed, 0))
+			w.wait = func() time.Duration { return time.Duration(random.Int64N(int64(50 * time.Millisecond))) }
+			w.benchmark["A"] = behaviour{each: 100, untimed: untimed}
+			process := w.start(worker.Spec{Name: "A", Limits: worker.Limits{Deadline: time.Minute}})
+			l := &ladder{
+				ctx:   t.Context(),
+				taker: process,
+				calls: 1,
+				left:  func() time.Duration { return 3 * time.Second },
+			}
+			if turn := l.lengthen(l.count(1)); l.untimed != (untimed > 0) || turn.Wall > time.Second {
+				t.Errorf("seed %d, %v untimed: %d iterations in %v", seed, untimed, turn.Iterations, turn.Wall)
 			}
 		}
 	}

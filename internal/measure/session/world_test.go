@@ -57,6 +57,8 @@ type world struct {
 	// disturbAt is a turn that takes four times as long, and stall more.
 	disturbAt int
 	stall     time.Duration
+	// wait is how long a turn waits for its core, before its timer starts.
+	wait func() time.Duration
 }
 
 func (w *world) Now() time.Duration {
@@ -126,7 +128,7 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	if f.turns == f.disturbAt {
 		timed = 4*timed + f.stall
 	}
-	wall := timed + time.Duration(n)*b.untimed
+	wall := timed + time.Duration(n)*b.untimed + f.wait()
 	f.clock += min(wall, f.spec.Deadline)
 	switch {
 	case ctx.Err() != nil:
@@ -159,6 +161,7 @@ func newWorld(t *testing.T) *world {
 		T:         t,
 		dir:       t.TempDir(),
 		slowdown:  1,
+		wait:      func() time.Duration { return 0 },
 		driver:    worker.Repeating,
 		benchmark: map[string]behaviour{},
 		started:   map[string]int{},
