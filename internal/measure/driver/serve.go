@@ -149,18 +149,30 @@ func CachedMatch() func(pattern, name string) (bool, error) {
 
 // inspectHeap times a collection.
 func inspectHeap() Heap {
-	collection := time.Hour
-	for try := 0; try < 3 && (try == 0 || collection < 5*time.Millisecond); try++ {
+	collection := quickestOf(func() time.Duration {
 		began := Now()
 		runtime.GC()
-		if took := Now() - began; took < collection {
-			collection = took
-		}
-	}
+		return Now() - began
+	})
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	if memory.NextGC < memory.HeapAlloc {
 		return Heap{Collection: collection}
 	}
 	return Heap{memory.NextGC - memory.HeapAlloc, collection}
+}
+
+// quickestOf times something a few times, since a busy machine may hold up several tries in a row.
+// Only what takes longer than such waits is believed at once.
+func quickestOf(timed func() time.Duration) time.Duration {
+	const tries, patience = 4, 50 * time.Millisecond
+	quickest := timed()
+	for try, spent := 1, quickest; try < tries && spent < patience; try++ {
+		took := timed()
+		spent += took
+		if took < quickest {
+			quickest = took
+		}
+	}
+	return quickest
 }
