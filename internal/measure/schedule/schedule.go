@@ -126,8 +126,7 @@ func (s *Schedule) Next(left time.Duration) (Round, bool) {
 	for _, g := range s.groups {
 		for i := range g.options {
 			o := &g.options[i]
-			affordable := o.claim == owed || o.seconds+reserved[o] <= left.Seconds()
-			if affordable && (best == nil || o.before(best)) {
+			if s.affords(o, left.Seconds()-reserved[o]) && (best == nil || o.before(best)) {
 				best = o
 			}
 		}
@@ -136,6 +135,18 @@ func (s *Schedule) Next(left time.Duration) (Round, bool) {
 		return Round{}, false
 	}
 	return s.round(best), true
+}
+
+// affords reports whether an option may run with so many seconds free.
+//
+// Five samples give no interval, so a run passes its budget by a little if that finishes a group.
+// Slow cases are not worth it, and layouts are always more than an interval needs.
+func (s *Schedule) affords(o *option, free float64) bool {
+	const overrun = 0.05
+	if o.claim == owed || o.seconds <= free {
+		return true
+	}
+	return o.claim <= filling && s.settings.Layouts <= 1 && o.toFinish <= free+overrun*s.settings.BudgetSeconds
 }
 
 // reserved is, for each option, the time that those with a better right still need.

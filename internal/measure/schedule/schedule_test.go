@@ -211,3 +211,24 @@ func TestAComparisonOfBuildsGivesItsCasesEqualRights(t *testing.T) {
 		}
 	}
 }
+
+func TestARunPassesItsBudgetALittleOnlyToFinishAnInterval(t *testing.T) {
+	// Of a budget of a second, the pilot has left so much for two groups that need 60 ms each.
+	for left, want := range map[time.Duration]int{
+		5 * time.Millisecond:   2,
+		95 * time.Millisecond:  12,
+		115 * time.Millisecond: 12,
+		155 * time.Millisecond: 15,
+	} {
+		plan := planOf([]string{"a", "a too"}, []string{"b", "b too"})
+		for _, g := range plan.Groups {
+			g.Steps[0].Seconds, g.Steps[1].Seconds = 0.005, 0.005
+		}
+		random := rand.New(rand.NewPCG(1, 2))
+		noisy := func(string) float64 { return 1 + random.Float64() }
+		rounds := play(New(plan, record.Settings{BudgetSeconds: 1}, &record.File{}), left, noisy)
+		if len(rounds) != want {
+			t.Errorf("%v went to %d rounds, want %d", left, len(rounds), want)
+		}
+	}
+}
