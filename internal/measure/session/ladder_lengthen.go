@@ -27,7 +27,7 @@ func (l *ladder) lengthen(turn worker.Sample) worker.Sample {
 	for turn = confirm(turn); l.err == nil && l.timedPart(turn) < wanted && turn.Iterations < mostIterations; {
 		step := min(1.1*float64(wanted)/float64(max(l.timedPart(turn), 1)), largeStep)
 		switch {
-		case !mayStopTimer:
+		case !mayStopTimer, wallIsSetUp && turn.Wall >= longRun: // careful steps would each repeat that set-up
 		case wallIsSetUp: // though a wait for the core may have hidden some growth
 			step = min(step, float64(longRun)/float64(min(turn.Wall, longestWait)))
 		default:

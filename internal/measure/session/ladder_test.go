@@ -86,3 +86,15 @@ func TestWaitingForACoreDoesNotPassForWorkWithTheTimerStopped(t *testing.T) {
 		}
 	}
 }
+
+func TestASlowSetUpIsRepeatedOnlyAFewTimes(t *testing.T) {
+	for _, setUp := range []time.Duration{time.Second, 4 * time.Second, 20 * time.Second} {
+		w := newWorld(t)
+		w.benchmark["A"] = behaviour{each: 1, setUp: setUp}
+		process := w.start(worker.Spec{Name: "A", Limits: worker.Limits{Deadline: time.Minute}})
+		l := &ladder{ctx: t.Context(), taker: process, calls: 1, left: func() time.Duration { return time.Minute }}
+		if turn := l.lengthen(l.count(1)); w.turns > 4 || l.timedPart(turn) < shortestTurn/2 {
+			t.Errorf("with %v of set-up, %d turns lead to %d iterations", setUp, w.turns, turn.Iterations)
+		}
+	}
+}

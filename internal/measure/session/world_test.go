@@ -22,6 +22,8 @@ type behaviour struct {
 	each, once, cold time.Duration
 	// untimed is spent with the timer stopped, in every iteration.
 	untimed time.Duration
+	// setUp is spent before the timer starts, in every turn.
+	setUp time.Duration
 	// growth makes an iteration dearer for every other one.
 	growth float64
 	// bytes are allocated by each iteration. Every turn but each third then pays faults for taking its heap again.
@@ -128,7 +130,7 @@ func (f *fakeWorker) Take(ctx context.Context, turn worker.Turn) (worker.Sample,
 	if f.turns == f.disturbAt {
 		timed = 4*timed + f.stall
 	}
-	wall := timed + time.Duration(n)*b.untimed + f.wait()
+	wall := b.setUp + timed + time.Duration(n)*b.untimed + f.wait()
 	f.clock += min(wall, f.spec.Deadline)
 	switch {
 	case ctx.Err() != nil:
