@@ -2,7 +2,8 @@ package driver
 
 import "time"
 
-// RunUp brings a case's data back into the caches before a turn of so many iterations is timed.
+// RunUp brings a case's data back into the caches, and its branches back into the processor's predictor,
+// before a turn of so many iterations is timed.
 //
 // While a process waits, its partners push its data out, and a cache may take dozens of passes to hold it
 // again. So RunUp runs a few iterations twice, and goes on with twice as many for as long as the case gets

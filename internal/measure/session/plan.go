@@ -45,7 +45,7 @@ func (p *pilot) step(e *estimate, turns int) record.Step {
 		const mostCalls = 4
 		step.Turns = max(turns, min(e.cycle/max(step.Iterations, 1), mostCalls))
 	}
-	turn := e.turn.Wall
+	turn := e.turn.Wall + e.runUpCost()
 	if leadIn := e.leadIn(); leadIn > 0 && p.options.Benchtime == "" {
 		step.LeadIn, step.Iterations = leadIn, max(step.Iterations, leadIn)
 		if step.Warmups > 1 { // the lead-in warms it further

@@ -226,6 +226,20 @@ func TestACaseThatCoolsBesideItsPartnersReadsAsItDoesAlone(t *testing.T) {
 	}
 }
 
+func TestAPuzzlesCaseThatCoolsReadsAsItDoesAloneHoweverFewItsIterations(t *testing.T) {
+	for each := 50 * time.Microsecond; each < 3*time.Millisecond; each += each / 2 {
+		w := newWorld(t)
+		w.driver = worker.Continuous
+		w.add(Case{}, "Branchy", behaviour{each: each, cooling: 200 * time.Microsecond})
+		w.add(Case{}, "Large", behaviour{each: 20 * time.Millisecond})
+		cells, err := w.run(record.Settings{BudgetSeconds: 10}, false)
+		values := times(cells["Branchy"]).Values
+		if err != nil || math.Abs(slices.Max(values)/each.Seconds()-1) > 1e-6 {
+			t.Errorf("a call of %v reads %v: %v", each, slices.Max(values), err)
+		}
+	}
+}
+
 func TestAPackagesQuickAllocatorAndItsRivalUseTheirHeapsBeforeEachTurn(t *testing.T) {
 	w := newWorld(t)
 	w.add(Case{}, "Quick", behaviour{each: 500, bytes: 700, cooling: 800 * time.Microsecond})
