@@ -9,16 +9,17 @@ import (
 	"path"
 	"slices"
 
-	"puzzlebench/bench/runner"
+	"puzzlebench/internal/measure/session"
+	"puzzlebench/internal/measure/suite"
 	"puzzlebench/internal/record"
 	"puzzlebench/variants"
 )
 
 // Target presents the puzzles to the runner. This program must call [Main] with
 // the same puzzles when it is started with -test flags.
-func Target(puzzles []variants.Puzzle) (runner.Target, error) {
+func Target(puzzles []variants.Puzzle) (suite.Target, error) {
 	binary, err := os.Executable()
-	target := runner.Target{Binary: binary, Package: "puzzlebench/bench"}
+	target := suite.Target{Binary: binary, Package: "puzzlebench/bench"}
 	target.TimedIn, target.SourcePackages = "puzzlebench/variants.timedPass", "puzzlebench/variants/..."
 	sources := map[string]fs.FS{}
 	target.Source = func(file string) ([]byte, error) {
@@ -35,34 +36,32 @@ func Target(puzzles []variants.Puzzle) (runner.Target, error) {
 			workload := c.Function + "/" + c.Workload + "/"
 			opensReport := c.Headline && c.Workload == d.Workloads[0].Name && c.Size == slices.Max(d.HeadlineSizes)
 			answers := func(q variants.Comparison) bool { return q.First && slices.Contains(q.Variants, c.Variant) }
-			target.Cases = append(target.Cases, runner.Case{
+			target.Cases = append(target.Cases, suite.Case{
 				Name:      c.Name(),
 				Group:     workload + fmt.Sprint(c.Size),
 				Series:    workload + c.Variant,
 				Size:      float64(c.Size),
-				Baseline:  c.Baseline,
 				Quick:     c.Quick,
 				Essential: c.Essential,
 				Headline:  c.Headline,
-				Coarse:    c.Coarse,
 				Calls:     c.Inputs,
 				Profiled:  opensReport && slices.Contains(d.Profiled, c.Variant),
 				Focus:     opensReport && slices.ContainsFunc(d.Comparisons, answers),
-				Prepare:   func() runner.Preparation { return prepare(c) },
+				Prepare:   func() session.Preparation { return prepare(c) },
 			})
 		}
 	}
 	return target, err
 }
 
-func prepare(c variants.Case) runner.Preparation {
+func prepare(c variants.Case) session.Preparation {
 	job, err := c.Load()
 	if errors.Is(err, variants.ErrUnavailable) {
-		return runner.Preparation{Skip: record.Unavailable + ": " + err.Error()}
+		return session.Preparation{Skip: record.Unavailable + ": " + err.Error()}
 	} else if err != nil {
-		return runner.Preparation{Skip: "size limit: " + err.Error()}
+		return session.Preparation{Skip: "size limit: " + err.Error()}
 	}
-	preparation := runner.Preparation{Facts: func() map[string]float64 {
+	preparation := session.Preparation{Facts: func() map[string]float64 {
 		facts := map[string]float64{}
 		maps.Copy(facts, job.Counts())
 		if job.RealSize != c.Size {

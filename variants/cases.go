@@ -15,13 +15,11 @@ type Case struct {
 	Variant  string
 	SizeKey  string
 	Size     int64
-	Baseline bool
 	Quick    bool // part of a preview run
 	// Essential cases stay in a run whatever they cost.
 	Essential bool
-	// Headline cases are those of a headline workload at a headline size. Coarse ones, at
-	// the preview and headline sizes, are enough to give a curve its shape.
-	Headline, Coarse bool
+	// Headline cases are those of a headline workload at a headline size.
+	Headline bool
 	// Inputs is the size of the pool, which one pass covers once.
 	Inputs int
 	// Load makes the inputs, or says why the variant cannot take them.
@@ -84,10 +82,9 @@ func (d *Definition[I]) Cases() []Case {
 				for _, timed := range v.timed() {
 					c := Case{
 						Function: function, Workload: w.Name, Variant: timed.Name, SizeKey: d.SizeKey, Size: size,
-						Baseline: v.Name == d.Baseline, Quick: slices.Contains(d.QuickSizes, size),
+						Quick:     slices.Contains(d.QuickSizes, size),
 						Essential: v.Essential && size == slices.Max(d.Sizes), Inputs: count,
 						Headline: w.Headline && slices.Contains(d.HeadlineSizes, size),
-						Coarse:   slices.Contains(d.QuickSizes, size) || slices.Contains(d.HeadlineSizes, size),
 						Load:     func() (Job, error) { return d.load(*v, timed.Role, shared) },
 					}
 					if timed.Role == Build {

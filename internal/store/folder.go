@@ -28,7 +28,6 @@ type Folder struct {
 	Run     *record.Run
 	lock    *flock.Flock
 	text    *os.File
-	round   int
 	created bool
 	// began is set if this process started the run, and so may discard it.
 	began bool

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,8 +20,13 @@ func TestAFolderCutAtAnyByteResumesWithWholeSamplesOnly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(folder.Begin(run), folder.AddSample(1, "A", "10\t1234 ns/op", false), folder.AddSample(1, "A",
-		"10\t1234 ns/op", true), folder.AddSample(2, "A", "10\t1234 ns/op", false), folder.Close()); err != nil {
+	if err := errors.Join(
+		folder.Begin(run),
+		addSample(folder, 1, "10\t1234 ns/op", false),
+		addSample(folder, 1, "10\t1234 ns/op", true),
+		addSample(folder, 2, "10\t1234 ns/op", false),
+		folder.Close(),
+	); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(dir, textName)
@@ -58,20 +64,31 @@ func TestANewerFormatIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestAFolderOfFormat1OpensWhole(t *testing.T) {
-	text, err := os.ReadFile("testdata/format1/results.txt")
-	file, loadErr := Load("testdata/format1", nil)
-	if err != nil || loadErr != nil || file.Run.Format != 1 || len(file.Run.Puzzles) != 3 || len(file.Cells) != 653 {
-		t.Fatal(err, loadErr)
-	}
-	samples, controls := 0, 0
-	for _, cell := range file.Cells {
-		if times := cell.Unit(record.TimeUnit); times != nil {
-			samples, controls = samples+len(times.Rounds), controls+len(cell.Control.Rounds)
+func TestAFolderOfEveryEarlierFormatOpensWhole(t *testing.T) {
+	for format, want := range map[int]struct{ cells, profiles int }{1: {653, 0}, 2: {6, 1}} {
+		dir := fmt.Sprint("testdata/format", format)
+		text, err := os.ReadFile(filepath.Join(dir, textName))
+		file, loadErr := Load(dir, nil)
+		if err != nil || loadErr != nil {
+			t.Fatal(err, loadErr)
 		}
-	}
-	if samples != strings.Count(string(text), "\nBenchmark") || controls != strings.Count(string(text), "\n# control") {
-		t.Errorf("read %d samples and %d controls", samples, controls)
+		got := map[string]int{}
+		for _, cell := range file.Cells {
+			if times := cell.Unit(record.TimeUnit); times != nil {
+				got["Benchmark"] += len(times.Rounds)
+				got["# control"] += len(cell.Control.Rounds)
+				got["# steady"] += len(times.Steady) + len(cell.Control.Steady)
+			}
+		}
+		for opening, count := range got {
+			if lines := strings.Count(string(text), "\n"+opening); count != lines {
+				t.Errorf("format %d: read %d of its %d %q lines", format, count, lines, opening)
+			}
+		}
+		if file.Run.Format != format || len(file.Run.Puzzles) != 3 ||
+			len(file.Cells) != want.cells || len(file.Profiles) != want.profiles {
+			t.Errorf("format %d: %d cells and %d profiles", format, len(file.Cells), len(file.Profiles))
+		}
 	}
 }
 
@@ -105,7 +122,7 @@ func TestEveryKeyComesBackAsItWasLogged(t *testing.T) {
 func TestDiscardNeverLosesASample(t *testing.T) {
 	dir := t.TempDir()
 	folder, _ := OpenFolder(dir, false)
-	err := errors.Join(folder.Begin(&record.Run{Format: Format}), folder.AddSample(1, "A", "1\t5 ns/op", false),
+	err := errors.Join(folder.Begin(&record.Run{Format: Format}), addSample(folder, 1, "1\t5 ns/op", false),
 		folder.Close())
 	resumed, openErr := OpenFolder(dir, true)
 	if err := errors.Join(err, openErr, resumed.Discard()); err != nil {
@@ -143,4 +160,11 @@ func TestASteadyTimeComesBackWithItsOwnSample(t *testing.T) {
 		!maps.Equal(cell.Control.Steady, map[int]record.Steady{2: control}) {
 		t.Errorf("got %+v and %+v", cell.Unit(record.TimeUnit), cell.Control)
 	}
+}
+
+func addSample(folder *Folder, round int, measurements string, control bool) error {
+	log := NewLog(folder)
+	log.Round(round, 0, time.Second)
+	log.Sample(record.Key{Name: "A", Procs: folder.Run.Machine.Procs}, measurements, control)
+	return log.Flush()
 }

@@ -72,6 +72,7 @@ func Load(path string, filter *regexp.Regexp) (*record.File, error) {
 	}
 	file.Name, file.Run = path, run
 	if run != nil {
+		migrate(file)
 		if file.Profiles, err = ReadProfiles(path); err != nil {
 			file.Warnings = append(file.Warnings, profilesName+" is damaged, and was left out")
 		}

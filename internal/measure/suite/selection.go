@@ -107,7 +107,7 @@ func splitOutsideBrackets(text string, separator byte) (pieces []string) {
 	return append(pieces, text[start:])
 }
 
-// Arrange fills in the groups, series and baselines of one package's cases from their names.
+// Arrange fills in the groups and series of one package's cases from their names.
 func Arrange(cases []Case, layout record.Layout) error {
 	variants, err := arrange(cases, layout)
 	if err != nil {
@@ -122,17 +122,11 @@ func arrange(cases []Case, layout record.Layout) (variants []string, err error) 
 		file.Cells = append(file.Cells, &record.Cell{Name: c.Name, Procs: 1})
 	}
 	placements, err := naming.Arrange([]*record.File{file}, layout)
-	baselines := map[string]string{}
 	for i, p := range placements {
 		variants = append(variants, p.Variant)
-		if baselines[p.Group] == "" && cases[i].Outcome.Kind == "" || p.Variant == layout.Baseline {
-			baselines[p.Group] = p.Variant
-		}
-	}
-	for i, p := range placements {
 		c := &cases[i]
 		c.Group, c.Series, c.Size = fmt.Sprint(p.Group, "\n", p.Size), p.Group+"\n"+p.Variant, p.Size
-		c.Baseline, c.Quick = baselines[p.Group] == p.Variant, true
+		c.Quick = true
 	}
 	return variants, err
 }

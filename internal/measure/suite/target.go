@@ -27,8 +27,6 @@ type Target struct {
 	Commit  string
 	Cases   []Case
 	Puzzles []record.Puzzle
-	// Deprecated: Scripted is ignored, since the runner asks each binary what it can do.
-	Scripted bool
 
 	// For profiles: TimedIn is the function that makes the timed calls, and Source reads
 	// the files of the packages that the pattern SourcePackages names.
@@ -43,12 +41,9 @@ type Case struct {
 	// Cases of one Group take turns. A Series is one variant across sizes.
 	Group, Series string
 	Size          float64
-	// Baseline and Coarse describe the case, and do not change how it is measured.
-	Baseline  bool
-	Quick     bool // part of a preview
-	Essential bool // kept whatever it costs
-	Headline  bool // served first by a tight budget, and given more of a generous one
-	Coarse    bool
+	Quick         bool // part of a preview
+	Essential     bool // kept whatever it costs
+	Headline      bool // served first by a tight budget, and given more of a generous one
 	// Focus marks the headline cases whose ratios open the report. They get rounds until those are sharp.
 	Focus bool
 	// Profiled cases have their profile stored by a full run.

@@ -277,24 +277,17 @@ func IsNamed(function, typed string) bool {
 	return function == typed || strings.HasSuffix("."+record.ShortName(function), "."+typed)
 }
 
-var workAliases = map[string]record.Work{
-	"allocation": record.Allocation,
-	"maps":       record.MapWork,
-	"copying":    record.Copying,
-}
-
 // ShareOf is the share of a profile's time in a kind of work, or in a function and all that it calls.
 // The interval is Wilson's, from the number of samples. It is false if what is neither.
 func ShareOf(p *record.Profile, what string) (share Estimate, known bool) {
-	work, seconds := cmp.Or(workAliases[what], record.Work(what)), 0.0
+	work, seconds := record.Work(what), 0.0
 	for _, stack := range p.Stacks {
 		if stack.Work == work ||
 			slices.ContainsFunc(stack.Frames, func(function string) bool { return IsNamed(function, what) }) {
 			seconds += stack.Seconds
 		}
 	}
-	return Estimate(
-			stats.Proportion(seconds/Total(p), int(math.Round(Total(p)/p.Sample))),
-		), seconds > 0 ||
-			slices.Contains(KindsOfWork, work)
+	_, isKind := workInSentence[work]
+	samples := int(math.Round(Total(p) / p.Sample))
+	return Estimate(stats.Proportion(seconds/Total(p), samples)), seconds > 0 || isKind
 }

@@ -14,7 +14,6 @@ import (
 	"puzzlebench/internal/naming"
 	"puzzlebench/internal/record"
 	"puzzlebench/internal/report/words"
-	"puzzlebench/internal/store"
 )
 
 // warningsOf gathers what the files recorded and what their samples give away.
@@ -91,11 +90,11 @@ func caseName(file *record.File, cell *record.Cell) string {
 
 // unfinished notices a run that was interrupted before its cases had enough rounds.
 func unfinished(file *record.File) []string {
-	if file.Run == nil || file.Run.Plan == nil || slices.ContainsFunc(file.Warnings, store.IsBudgetWarning) {
+	if file.Run == nil || file.Run.Plan == nil || file.Finished {
 		return nil
 	}
 	const advice = "the run is unfinished; puzzlebench run --resume --out with its folder completes it"
-	if file.Run.Format > 1 && !file.Finished {
+	if file.Run.Format > 1 {
 		return []string{advice}
 	}
 	planned := map[string]int{}
@@ -105,7 +104,7 @@ func unfinished(file *record.File) []string {
 		}
 	}
 	for _, cell := range file.Cells {
-		if !file.Finished && cell.Outcome.Kind == "" && len(cell.Samples[0].Values) < planned[cell.Name] {
+		if cell.Outcome.Kind == "" && len(cell.Samples[0].Values) < planned[cell.Name] {
 			return []string{advice}
 		}
 	}

@@ -243,3 +243,11 @@ func PartsTable(c analysis.Causes, heading string, parts []analysis.Part) Table 
 	}
 	return t
 }
+
+// ShareText writes a share to the whole percent, which is all that a few hundred samples support.
+func ShareText(fraction float64) string {
+	if fraction > 0 && fraction < 0.005 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*fraction)
+}

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -106,14 +105,4 @@ func (c *Comparison) Write(dir string, options Options) error {
 		"changes.csv": changesCSV(both),
 		"changes.md":  changesMarkdown(both, nil, c.Warnings()),
 	}, gallery{chartsFolder, figures})
-}
-
-// Slowdowns describes each case that is resolved to take over percent more time.
-// The error names a case that could not be judged, since a pass would then mean nothing.
-func (c *Comparison) Slowdowns(percent float64) ([]string, error) {
-	slowdowns, doubt := regressions(c.changes, record.TimeUnit, percent)
-	if len(slowdowns) > 0 {
-		return slowdowns, nil
-	}
-	return nil, cmp.Or(failed(c.changes.Failures), doubt)
 }

@@ -1,7 +1,7 @@
 // Package publish is the way into the reports: results go in, files come out.
 //
 // [Report] writes a report folder, [Compare] sets two measurements against each
-// other, [Profile] presents a CPU profile, and [Write] fills in an author's
+// other, [Causes] presents a profile, and [Write] fills in an author's
 // template and checks its claims. All of them read only what package results
 // gives them, so the built-in puzzles and a stranger's benchmarks take one path.
 package publish
