@@ -62,7 +62,7 @@ test: ## Run the tests
 	$(GO) test $(ARGS) ./...
 
 lint: bin/golangci-lint ## Check formatting, go vet and golangci-lint
-	@unformatted=$$(gofmt -l bench cmd docs internal reports variants); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l bench cmd docs reports variants); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(GO) vet ./...
 	bin/golangci-lint run
 

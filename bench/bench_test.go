@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"puzzlebench/internal/measure/driver"
+	"puzzlebench/bench/driver"
 	"puzzlebench/variants"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 
-	"puzzlebench/internal/measure/driver"
+	"puzzlebench/bench/driver"
 )
 
 // smallHeap is Go's smallest goal for a heap, and a little more.

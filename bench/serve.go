@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"puzzlebench/internal/measure/driver"
-	"puzzlebench/internal/record"
+	"puzzlebench/bench/driver"
+	"puzzlebench/bench/results"
 	"puzzlebench/variants"
 )
 
@@ -113,7 +113,7 @@ func takeTurn(task variants.Task, inputs int, request driver.Request) (reply dri
 	loop := func() { reply.Wall = timePasses(task, passes) }
 	if request.Inspect { // a turn of one pass, which is not kept
 		reply.Facts = map[string]float64{}
-		used = watch(func() { reply.Facts[record.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
+		used = watch(func() { reply.Facts[results.PeakUnit] = float64(peakMemory(task, inputs, loop)) })
 		reply.Heap.Runway = runway()
 		heapIsWarm = false
 	} else {

@@ -9,9 +9,9 @@ import (
 	"path"
 	"slices"
 
-	"puzzlebench/internal/measure/session"
-	"puzzlebench/internal/measure/suite"
-	"puzzlebench/internal/record"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/suite"
 	"puzzlebench/variants"
 )
 
@@ -47,25 +47,25 @@ func Target(puzzles []variants.Puzzle) (suite.Target, error) {
 				Calls:     c.Inputs,
 				Profiled:  opensReport && slices.Contains(d.Profiled, c.Variant),
 				Focus:     opensReport && slices.ContainsFunc(d.Comparisons, answers),
-				Prepare:   func() session.Preparation { return prepare(c) },
+				Prepare:   func() runner.Preparation { return prepare(c) },
 			})
 		}
 	}
 	return target, err
 }
 
-func prepare(c variants.Case) session.Preparation {
+func prepare(c variants.Case) runner.Preparation {
 	job, err := c.Load()
 	if errors.Is(err, variants.ErrUnavailable) {
-		return session.Preparation{Skip: record.Unavailable + ": " + err.Error()}
+		return runner.Preparation{Skip: results.Unavailable + ": " + err.Error()}
 	} else if err != nil {
-		return session.Preparation{Skip: "size limit: " + err.Error()}
+		return runner.Preparation{Skip: "size limit: " + err.Error()}
 	}
-	preparation := session.Preparation{Facts: func() map[string]float64 {
+	preparation := runner.Preparation{Facts: func() map[string]float64 {
 		facts := map[string]float64{}
 		maps.Copy(facts, job.Counts())
 		if job.RealSize != c.Size {
-			facts[record.RealSizeFact] = float64(job.RealSize)
+			facts[results.RealSizeFact] = float64(job.RealSize)
 		}
 		return facts
 	}}
@@ -75,8 +75,8 @@ func prepare(c variants.Case) session.Preparation {
 	return preparation
 }
 
-func describe(function string, d variants.Description) record.Puzzle {
-	described := record.Puzzle{
+func describe(function string, d variants.Description) results.Puzzle {
+	described := results.Puzzle{
 		Function: function, Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
 		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
 	}
@@ -87,14 +87,14 @@ func describe(function string, d variants.Description) record.Puzzle {
 		}
 	}
 	for _, w := range d.Workloads {
-		described.Workloads = append(described.Workloads, record.Workload(w))
+		described.Workloads = append(described.Workloads, results.Workload(w))
 	}
 	for _, c := range d.Comparisons {
-		described.Comparisons = append(described.Comparisons, record.Comparison(c))
+		described.Comparisons = append(described.Comparisons, results.Comparison(c))
 	}
 	for _, v := range d.Variants {
 		for _, timed := range v.Timed {
-			described.Variants = append(described.Variants, record.Variant{
+			described.Variants = append(described.Variants, results.Variant{
 				Name:     timed.Name,
 				Label:    timed.Label,
 				Role:     string(timed.Role),

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/stats"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 )
 
 // untouchedLoops are tight enough for their place in a cache line to matter.
@@ -81,12 +81,12 @@ func (s *commitScore) add(verdicts []row) {
 	for _, r := range verdicts {
 		verdict, name := stats.Verdict(r["verdict"]), r["name"]
 		switch {
-		case strings.HasPrefix(name, "Loop") && r["unit"] == record.TimeUnit:
+		case strings.HasPrefix(name, "Loop") && r["unit"] == results.TimeUnit:
 			fooled = fooled || verdict.Differs()
 			s.same.count(verdict == stats.Same)
 		case strings.HasPrefix(name, "Loop"):
 			fooled = fooled || verdict.Differs()
-		case strings.HasPrefix(name, "Planted") && r["unit"] == record.TimeUnit:
+		case strings.HasPrefix(name, "Planted") && r["unit"] == results.TimeUnit:
 			s.found.count(verdict == stats.Worse)
 		case name == "Allocating" && r["unit"] == "allocs/op":
 			s.allocation.count(verdict == stats.Worse)
@@ -142,7 +142,7 @@ func (c *calibration) commits() error {
 
 // plainChanges gives go test about the time that puzzlebench takes.
 func plainChanges(dir string, run int, edit func(run int) error) (rows []row, err error) {
-	var sides [2]map[string]*record.Cell
+	var sides [2]map[string]*results.Cell
 	for i, version := range []int{0, run} {
 		if err := edit(version); err != nil {
 			return nil, err
@@ -152,7 +152,7 @@ func plainChanges(dir string, run int, edit func(run int) error) (rows []row, er
 		}
 	}
 	for name, old := range sides[0] {
-		for _, unit := range []string{record.TimeUnit, "allocs/op"} {
+		for _, unit := range []string{results.TimeUnit, "allocs/op"} {
 			rows = append(rows,
 				row{"name": name, "unit": unit, "verdict": string(asBenchstat(old, sides[1][name], unit))})
 		}

@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"puzzlebench/internal/measure/worker"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/stats"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner/worker"
+	"puzzlebench/bench/stats"
 )
 
 // pair is a variant and its baseline. Their name holds a %s for the variant.
@@ -105,7 +105,7 @@ func (c *calibration) bothWays(p pair, binary string) (short []float64, long sta
 	if p.pkg == knownRatios {
 		args = append(args, p.pkg)
 	}
-	times := map[string]*record.Samples{variant: {}, base: {}}
+	times := map[string]*results.Samples{variant: {}, base: {}}
 	for trial := range mostRepeats * c.trials {
 		if trial >= c.trials && long.Bounded() && long.High/long.Value <= sharp {
 			break
@@ -122,7 +122,7 @@ func (c *calibration) bothWays(p pair, binary string) (short []float64, long sta
 			return nil, long, err
 		}
 		for name, samples := range times {
-			samples.Values = append(samples.Values, cells[name].Unit(record.TimeUnit).Values[0])
+			samples.Values = append(samples.Values, cells[name].Unit(results.TimeUnit).Values[0])
 			samples.Rounds = append(samples.Rounds, trial)
 		}
 		long = stats.Paired(times[variant], times[base])

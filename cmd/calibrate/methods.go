@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/perf/benchmath"
 
-	"puzzlebench/internal/benchtext"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/stats"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/benchtext"
+	"puzzlebench/bench/stats"
 )
 
 // reading is how a case's time compared with its baseline.
@@ -74,7 +74,7 @@ func (c *calibration) summary(args ...string) (map[string]reading, time.Duration
 	rows, err := readRows(filepath.Join(out, "summary.csv"))
 	readings := map[string]reading{}
 	for _, r := range rows {
-		if r["unit"] == record.TimeUnit {
+		if r["unit"] == results.TimeUnit {
 			readings[r["name"]] = reading{
 				r.number("ratio"), r.number("ratio_low"), r.number("ratio_high"), stats.Verdict(r["verdict"]),
 			}
@@ -84,11 +84,11 @@ func (c *calibration) summary(args ...string) (map[string]reading, time.Duration
 }
 
 // goTest returns each case's samples.
-func goTest(dir string, args ...string) (map[string]*record.Cell, error) {
+func goTest(dir string, args ...string) (map[string]*results.Cell, error) {
 	return cellsOf(dir, "go", append([]string{"test", "-run", "^$", "-benchmem"}, args...)...)
 }
 
-func cellsOf(dir, program string, args ...string) (map[string]*record.Cell, error) {
+func cellsOf(dir, program string, args ...string) (map[string]*results.Cell, error) {
 	output, _, err := timed(dir, program, args...)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func cellsOf(dir, program string, args ...string) (map[string]*record.Cell, erro
 	if err != nil {
 		return nil, err
 	}
-	cells := map[string]*record.Cell{}
+	cells := map[string]*results.Cell{}
 	for _, cell := range file.Cells {
 		cells[cell.Name] = cell
 	}
@@ -105,8 +105,8 @@ func cellsOf(dir, program string, args ...string) (map[string]*record.Cell, erro
 }
 
 // asBenchstat judges two cases as benchstat does.
-func asBenchstat(old, now *record.Cell, unit string) stats.Verdict {
-	sample := func(c *record.Cell) *benchmath.Sample {
+func asBenchstat(old, now *results.Cell, unit string) stats.Verdict {
+	sample := func(c *results.Cell) *benchmath.Sample {
 		return benchmath.NewSample(slices.Clone(c.Unit(unit).Values), &benchmath.DefaultThresholds)
 	}
 	switch test := benchmath.AssumeNothing.Compare(sample(old), sample(now)); {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"puzzlebench/internal/stats"
+	"puzzlebench/bench/stats"
 )
 
 // table is the targets, and whether each was met.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"puzzlebench/internal/stats"
+	"puzzlebench/bench/stats"
 )
 
 func TestAScoreCountsOnlyTheRightVerdicts(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/stats"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/stats"
 )
 
 const (
@@ -58,7 +58,7 @@ func (c *calibration) contest(condition string, percent int) error {
 			function, _, _ := strings.Cut(name, "/")
 			plain.add(
 				map[string]reading{
-					name: {verdict: asBenchstat(cells[function+"/variant=base"], cell, record.TimeUnit)},
+					name: {verdict: asBenchstat(cells[function+"/variant=base"], cell, results.TimeUnit)},
 				},
 			)
 		}
@@ -94,9 +94,9 @@ func (c *calibration) wholeRun() error {
 	if err != nil {
 		return err
 	}
-	times := map[string]*record.Samples{}
+	times := map[string]*results.Samples{}
 	for _, cell := range file.Cells {
-		times[cell.Name] = cell.Unit(record.TimeUnit)
+		times[cell.Name] = cell.Unit(results.TimeUnit)
 	}
 	widest := 0.0
 	for _, p := range headlinePairs {
@@ -109,7 +109,7 @@ func (c *calibration) wholeRun() error {
 				variant, p.base, r.Value, r.Low, r.High, r.N),
 		)
 	}
-	floor, _ := stats.Floor(file.Cells, record.TimeUnit)
+	floor, _ := stats.Floor(file.Cells, results.TimeUnit)
 	c.add("`make bench`: noise floor", fmt.Sprintf("%.1f%%", 100*floor), "", "at most 3%", floor <= 0.03)
 	c.add("`make bench`: widest interval of ring, map, array and memoised recursion",
 		fmt.Sprintf("±%.0f%%", 100*widest), "", "within ±15%", widest <= 0.15)

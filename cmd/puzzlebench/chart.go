@@ -6,13 +6,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/internal/report/figure"
-	"puzzlebench/internal/report/publish"
+	"puzzlebench/reports"
+	"puzzlebench/reports/figure"
 )
 
 func (a *app) chartCommand() *cobra.Command {
 	var run, out string
-	var options publish.Options
+	var options reports.Options
 	command := &cobra.Command{
 		Use:   "chart NAME --run DIR --out FILE",
 		Short: "Draw one chart of a run, the way you want it",
@@ -24,7 +24,7 @@ func (a *app) chartCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := publish.Chart(file, args[0], chartSettings(command.Flags()), out, options); err != nil {
+			if err := reports.Chart(file, args[0], chartSettings(command.Flags()), out, options); err != nil {
 				return err
 			}
 			a.print("Wrote " + out + "\n")

@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/internal/report/publish"
+	"puzzlebench/reports"
 )
 
 type compareFlags struct {
 	out, filter    string
 	limits, ignore []string
-	publish.Options
+	reports.Options
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -46,7 +46,7 @@ func addGateFlag(flags *pflag.FlagSet, limits *[]string) {
 }
 
 func (a *app) compare(inputs []string, f compareFlags) error {
-	gate, err := publish.ParseGate(f.limits)
+	gate, err := reports.ParseGate(f.limits)
 	if err := cmp.Or(err, f.Validate()); err != nil {
 		return err
 	}
@@ -57,9 +57,9 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := publish.Compare(files[0], files[1], len(f.ignore) > 0)
+	comparison, err := reports.Compare(files[0], files[1], len(f.ignore) > 0)
 	if err != nil && len(gate) > 0 {
-		return cmp.Or(judged(publish.OfFailures(files[1])), err)
+		return cmp.Or(judged(reports.OfFailures(files[1])), err)
 	} else if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 
 // judged gives what a gate found the status of a failed check.
 func judged(err error) error {
-	if _, found := errors.AsType[*publish.GateError](err); found {
+	if _, found := errors.AsType[*reports.GateError](err); found {
 		return checkFailed{err}
 	}
 	return err

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
 )
 
 const plannedRounds = 40
@@ -95,7 +95,7 @@ func (r liveRun) finish() {
 	controls := 0
 	for _, cell := range file.Cells {
 		controls += len(cell.Control.Values)
-		rounds := cell.Unit(record.TimeUnit).Rounds
+		rounds := cell.Unit(results.TimeUnit).Rounds
 		if len(rounds) != plannedRounds || len(slices.Compact(rounds)) != plannedRounds {
 			r.Errorf("%s has the rounds %v", cell.Name, rounds)
 		}

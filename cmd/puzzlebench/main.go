@@ -21,7 +21,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"puzzlebench/bench"
-	"puzzlebench/internal/record"
+	"puzzlebench/bench/results"
 	"puzzlebench/variants"
 )
 
@@ -173,7 +173,7 @@ func (a *app) print(text string) { _, _ = io.WriteString(a.stdout, plain(text)) 
 func plain(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = record.Printable(line)
+		lines[i] = results.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -32,7 +32,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("REFERENCE", filepath.Join(root, "internal", "store", "testdata", "format1"))
+			env.Setenv("REFERENCE", filepath.Join(root, "bench", "results", "store", "testdata", "format1"))
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("ONLY_COMMANDS", filepath.SplitList(os.Getenv("PATH"))[0])
 			return os.CopyFS(filepath.Join(env.WorkDir, "example"), os.DirFS(filepath.Join(root, "docs", "example")))

@@ -15,22 +15,22 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/internal/measure/build"
-	"puzzlebench/internal/measure/profiler"
-	"puzzlebench/internal/measure/session"
-	"puzzlebench/internal/measure/suite"
-	"puzzlebench/internal/measure/worker"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/report/analysis"
-	"puzzlebench/internal/report/figure"
-	"puzzlebench/internal/report/publish"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/build"
+	"puzzlebench/bench/profiler"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/runner/worker"
+	"puzzlebench/bench/suite"
+	"puzzlebench/reports"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/figure"
 )
 
 type profileFlags struct {
 	out, pkg, against, tags string
 	duration                time.Duration
-	publish.Options
+	reports.Options
 }
 
 func (a *app) profileCommand() *cobra.Command {
@@ -81,7 +81,7 @@ func (a *app) profile(names []string, f profileFlags) error {
 		names[i] = strings.TrimPrefix(names[i], "Benchmark")
 	}
 	out := cmp.Or(f.out, filepath.Join(outFolder, "profiles", profileFolder(names)))
-	if err := publish.CheckProfileFolder(out, f.Options); err != nil {
+	if err := reports.CheckProfileFolder(out, f.Options); err != nil {
 		return err
 	}
 	ctx, stop := interruptible()
@@ -91,9 +91,9 @@ func (a *app) profile(names []string, f profileFlags) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	options := session.Options{
+	options := runner.Options{
 		Started:  time.Now(),
-		Settings: record.Settings{BudgetSeconds: suite.FullBudget.Seconds(), Layouts: 1},
+		Settings: results.Settings{BudgetSeconds: suite.FullBudget.Seconds(), Layouts: 1},
 	}
 	request := suite.Request{
 		Options:   &options,
@@ -104,19 +104,19 @@ func (a *app) profile(names []string, f profileFlags) error {
 	if err != nil {
 		return err
 	}
-	results, err := profiler.Profile(ctx, subjects,
-		profiler.Options{Duration: f.duration, Scratch: scratch, Limits: session.Limits(options, true), Assembly: true})
+	taken, err := profiler.Profile(ctx, subjects,
+		profiler.Options{Duration: f.duration, Scratch: scratch, Limits: runner.Limits(options, true), Assembly: true})
 	if err != nil {
 		return err
 	}
 	var causes analysis.Causes
 	raw := map[string][]byte{}
-	for side, result := range results {
-		prefix := publish.SidePrefix(len(results), side)
+	for side, result := range taken {
+		prefix := reports.SidePrefix(len(taken), side)
 		raw[prefix+"cpu.pprof"], raw[prefix+"allocs.pprof"] = result.CPU, result.Allocations
 		result.Machine, causes = machineOf(run), append(causes, result.Profile)
 	}
-	text, err := publish.Causes(causes, raw, out, f.Options)
+	text, err := reports.Causes(causes, raw, out, f.Options)
 	if err == nil {
 		a.print(
 			fmt.Sprintf("%s\nProfiles and chart: %s\nThe page: %s\nTo look closer: go tool pprof %s\n",
@@ -132,9 +132,9 @@ func profileFolder(names []string) string {
 	return figure.Names{}.New(values, "")
 }
 
-func machineOf(run *record.Run) string {
+func machineOf(run *results.Run) string {
 	return analysis.Machine(
-		record.Config{OS: run.Machine.OS, Arch: run.Machine.Arch, CPU: run.Machine.CPU, Go: run.GoVersion},
+		results.Config{OS: run.Machine.OS, Arch: run.Machine.Arch, CPU: run.Machine.CPU, Go: run.GoVersion},
 	)
 }
 
@@ -144,7 +144,7 @@ func (a *app) subjects(
 	names []string,
 	f profileFlags,
 	request suite.Request,
-) (subjects []profiler.Subject, _ *record.Run, err error) {
+) (subjects []profiler.Subject, _ *results.Run, err error) {
 	var functions []string
 	if f.pkg != "" {
 		for _, name := range names { // only the cases' own functions are run to find them
@@ -184,7 +184,7 @@ func (a *app) subjects(
 // withoutProcs matches the processor count of a name that was pasted from go test.
 var withoutProcs = regexp.MustCompile(`-\d+$`)
 
-func findCase(cases []session.Case, build, name string) (session.Case, error) {
+func findCase(cases []runner.Case, build, name string) (runner.Case, error) {
 	var names []string
 	for _, wanted := range []string{name, withoutProcs.ReplaceAllString(name, "")} {
 		for _, c := range cases {
@@ -201,17 +201,17 @@ func findCase(cases []session.Case, build, name string) (session.Case, error) {
 	if cases[0].Build != "" {
 		what = "case in " + build + " called"
 	}
-	return session.Case{}, figure.Unknown(what, fmt.Sprintf("%.200s", name), names)
+	return runner.Case{}, figure.Unknown(what, fmt.Sprintf("%.200s", name), names)
 }
 
 // takeProfiles returns the profiles that a run is to store: those it has, and those that it still lacks.
 func takeProfiles(
 	ctx context.Context,
-	cases session.Suite,
+	cases runner.Suite,
 	built []*suite.Built,
 	request suite.Request,
 	dir string,
-) ([]*record.Profile, error) {
+) ([]*results.Profile, error) {
 	const ofAsked, ofStudies = 2 * time.Second, 800 * time.Millisecond
 	profiles, err := store.ReadProfiles(dir)
 	if err != nil {
@@ -221,7 +221,7 @@ func takeProfiles(
 		options := profiler.Options{
 			Duration: ofAsked,
 			Scratch:  request.Builder.Scratch,
-			Limits:   session.Limits(*request.Options, true),
+			Limits:   runner.Limits(*request.Options, true),
 		}
 		asked := slices.ContainsFunc(request.Profiles,
 			func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(c.Name) })
@@ -229,16 +229,16 @@ func takeProfiles(
 			options.Duration = ofStudies
 		}
 		wholeRun := built == nil && !request.Quick && request.Filter+request.Bench == "" &&
-			session.Budget(*request.Options) >= suite.FullBudget
+			runner.Budget(*request.Options) >= suite.FullBudget
 		if !asked && (!c.Profiled || !wholeRun) ||
-			slices.ContainsFunc(profiles, func(p *record.Profile) bool { return p.Key == c.Key }) {
+			slices.ContainsFunc(profiles, func(p *results.Profile) bool { return p.Key == c.Key }) {
 			continue
 		}
-		request.Progress(session.Progress{Stage: "profiling"})
+		request.Progress(runner.Progress{Stage: "profiling"})
 		// A case that cannot run is the session's to record.
 		if subject, err := suite.Subject(cases, built, request, c); err == nil {
-			if results, err := profiler.Profile(ctx, []profiler.Subject{subject}, options); err == nil {
-				results[0].Machine, profiles = machineOf(cases.Run), append(profiles, results[0].Profile)
+			if taken, err := profiler.Profile(ctx, []profiler.Subject{subject}, options); err == nil {
+				taken[0].Machine, profiles = machineOf(cases.Run), append(profiles, taken[0].Profile)
 			}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"puzzlebench/internal/measure/session"
+	"puzzlebench/bench/runner"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
@@ -38,7 +38,7 @@ func newProgress(out io.Writer) *progress {
 }
 
 // show ignores write errors: a run is worth more than its progress.
-func (p *progress) show(now session.Progress) {
+func (p *progress) show(now runner.Progress) {
 	text := now.Stage
 	if now.Left >= time.Second {
 		text += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))

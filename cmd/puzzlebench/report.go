@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"puzzlebench/internal/benchtext"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/report/publish"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/benchtext"
+	"puzzlebench/bench/results/store"
+	"puzzlebench/reports"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,15 +22,15 @@ import (
 // outFolder is where everything goes that has no --out.
 var outFolder = filepath.Join("reports", "out")
 
-func addFormatFlag(flags *pflag.FlagSet, options *publish.Options, defaults ...string) {
+func addFormatFlag(flags *pflag.FlagSet, options *reports.Options, defaults ...string) {
 	flags.StringSliceVar(&options.Formats, "format", defaults, "chart formats: any of svg, png and pdf")
 }
 
-func addForceFlag(flags *pflag.FlagSet, options *publish.Options) {
+func addForceFlag(flags *pflag.FlagSet, options *reports.Options) {
 	flags.BoolVar(&options.Force, "force", false, "replace files that puzzlebench did not write")
 }
 
-func addLayoutFlags(flags *pflag.FlagSet, layout *record.Layout) {
+func addLayoutFlags(flags *pflag.FlagSet, layout *results.Layout) {
 	flags.StringVar(&layout.X, "x", "", "the `KEY` that is the size, or procs (default: worked out from the names)")
 	flags.StringVar(&layout.Series, "series", "",
 		"the `KEY` that is the variant, or func, file or procs (default: worked out)")
@@ -44,7 +44,7 @@ func addFilterFlag(flags *pflag.FlagSet, filter *string) {
 
 func (a *app) reportCommand() *cobra.Command {
 	var out, filter string
-	var options publish.Options
+	var options reports.Options
 	command := &cobra.Command{
 		Use:   "report INPUT...",
 		Short: "Chart run folders, saved benchmark output, or standard input (-)",
@@ -77,7 +77,7 @@ func (a *app) reportCommand() *cobra.Command {
 }
 
 // layoutOf lets a run's own layout stand wherever the flags are silent.
-func layoutOf(run *record.Run, flags record.Layout) record.Layout {
+func layoutOf(run *results.Run, flags results.Layout) results.Layout {
 	if run == nil || flags.X != "" || flags.Series != "" || flags.Name != "" {
 		return flags
 	}
@@ -86,7 +86,7 @@ func layoutOf(run *record.Run, flags record.Layout) record.Layout {
 	return layout
 }
 
-func (a *app) load(inputs []string, filter string) ([]*record.File, error) {
+func (a *app) load(inputs []string, filter string) ([]*results.File, error) {
 	var selection *regexp.Regexp
 	if filter != "" {
 		var err error
@@ -94,9 +94,9 @@ func (a *app) load(inputs []string, filter string) ([]*record.File, error) {
 			return nil, fmt.Errorf("--filter: %w", err)
 		}
 	}
-	var files []*record.File
+	var files []*results.File
 	for i, input := range inputs {
-		var file *record.File
+		var file *results.File
 		var err error
 		switch {
 		case input != "-":
@@ -116,8 +116,8 @@ func (a *app) load(inputs []string, filter string) ([]*record.File, error) {
 	return files, nil
 }
 
-func (a *app) report(files []*record.File, dir string, options publish.Options) error {
-	outcome, err := publish.Report(files, dir, options)
+func (a *app) report(files []*results.File, dir string, options reports.Options) error {
+	outcome, err := reports.Report(files, dir, options)
 	if err != nil {
 		return err
 	}

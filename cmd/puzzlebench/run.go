@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"puzzlebench/bench"
-	"puzzlebench/internal/measure/build"
-	"puzzlebench/internal/measure/session"
-	"puzzlebench/internal/measure/suite"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/report/publish"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/build"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/suite"
+	"puzzlebench/reports"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -56,7 +56,7 @@ func (a *app) run(f *runFlags) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, folder.finish()) }()
-	if err := publish.CheckFolder(folder.Dir, f.report, f.comparesBuilds()); err != nil {
+	if err := reports.CheckFolder(folder.Dir, f.report, f.comparesBuilds()); err != nil {
 		return err
 	}
 	err = a.measure(ctx, f, request, folder)
@@ -103,7 +103,7 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 	}
 	store.Remember(folder.Folder, f.asked)
 	if folder.Run != nil { // a refusal should not wait for profiles
-		if err := session.CheckSameRun(folder.Run, cases.Run); err != nil {
+		if err := runner.CheckSameRun(folder.Run, cases.Run); err != nil {
 			return err
 		}
 	}
@@ -111,7 +111,7 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 	if err != nil {
 		return err
 	}
-	err = session.Run(ctx, cases, folder.Folder, f.Options)
+	err = runner.Run(ctx, cases, folder.Folder, f.Options)
 	if len(profiles) > 0 && (err == nil || ctx.Err() != nil && folder.Run != nil && folder.Run.Plan != nil) {
 		err = errors.Join(err, store.SaveProfiles(folder.Dir, profiles))
 	}
@@ -119,7 +119,7 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 }
 
 // assemble builds what a request names, unless this very program holds it.
-func assemble(ctx context.Context, request suite.Request, needsGo bool) (session.Suite, []*suite.Built, error) {
+func assemble(ctx context.Context, request suite.Request, needsGo bool) (runner.Suite, []*suite.Built, error) {
 	if needsGo {
 		cases, built, err := suite.Assemble(ctx, request)
 		if err != nil && request.Known != nil && cases.Run.Package == "" && ctx.Err() == nil {
@@ -133,7 +133,7 @@ func assemble(ctx context.Context, request suite.Request, needsGo bool) (session
 	puzzles := *request.Known
 	var err error
 	if puzzles.Cases, err = suite.Select(puzzles.Cases, request.Settings, request.Bench); err != nil {
-		return session.Suite{}, nil, err
+		return runner.Suite{}, nil, err
 	}
 	cases, err := suite.OfTarget(ctx, puzzles, *request.Options, request.CPU)
 	return cases, nil, err
@@ -142,11 +142,11 @@ func assemble(ctx context.Context, request suite.Request, needsGo bool) (session
 // explain deals with a run that ended before it could be reported on.
 func (a *app) explain(err error, f *runFlags, folder *runFolder) error {
 	if identical, ok := errors.AsType[*suite.IdenticalError](err); ok {
-		text, err := publish.Identical(identical.Run, f.out, f.report)
+		text, err := reports.Identical(identical.Run, f.out, f.report)
 		a.print(text)
 		return err
 	}
-	if _, refused := errors.AsType[*session.RefusalError](err); refused || folder.Run == nil || folder.Run.Plan == nil {
+	if _, refused := errors.AsType[*runner.RefusalError](err); refused || folder.Run == nil || folder.Run.Plan == nil {
 		return err
 	}
 	return fmt.Errorf("%w; the samples so far are kept, and --resume --out %s goes on", err, folder.Dir)
@@ -159,8 +159,8 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 		return err
 	}
 	failed := slices.DeleteFunc(slices.Clone(file.Cells),
-		func(c *record.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == record.Skipped })
-	err = a.report([]*record.File{file}, dir, f.report)
+		func(c *results.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == results.Skipped })
+	err = a.report([]*results.File{file}, dir, f.report)
 	if err != nil && (interruption != nil || len(failed) > 0) {
 		a.tell("no report: " + err.Error())
 	}

@@ -15,26 +15,26 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/internal/measure/build"
-	"puzzlebench/internal/measure/session"
-	"puzzlebench/internal/measure/suite"
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/report/publish"
-	"puzzlebench/internal/stats"
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/build"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/stats"
+	"puzzlebench/bench/suite"
+	"puzzlebench/reports"
 )
 
 const quickBudget, mostLayouts = 45 * time.Second, 200
 
 // runFlags are the flags of run, and what they come to.
 type runFlags struct {
-	session.Options
-	asked  record.Invocation
-	report publish.Options
+	runner.Options
+	asked  results.Invocation
+	report reports.Options
 	out    string
 	budget time.Duration
 	resume bool
-	gate   publish.Gate
+	gate   reports.Gate
 }
 
 func (f *runFlags) define(command *cobra.Command) {
@@ -118,8 +118,8 @@ func (f *runFlags) checkRanges(given *pflag.FlagSet) error {
 		return errors.New("--budget must be more than 0, such as 90s or 5m")
 	case f.Deadline < 0:
 		return errors.New("--deadline must be more than 0, such as 30s")
-	case given.Changed("rounds") && (f.Rounds < 1 || f.Rounds > session.MostRounds):
-		return fmt.Errorf("--rounds must be from 1 to %d", session.MostRounds)
+	case given.Changed("rounds") && (f.Rounds < 1 || f.Rounds > runner.MostRounds):
+		return fmt.Errorf("--rounds must be from 1 to %d", runner.MostRounds)
 	case !(f.Within > 0 && f.Within <= 100):
 		return errors.New("--within must be a percentage above 0, and at most 100")
 	case given.Changed("layouts") && f.Layouts != 1 && (f.Layouts < stats.FewestSamples || f.Layouts > mostLayouts):
@@ -138,7 +138,7 @@ func (f *runFlags) parse() (err error) {
 		return fmt.Errorf("--memory-limit %q is not a size; write one such as 2GiB", f.asked.MemoryLimit)
 	}
 	f.Deadline, _ = time.ParseDuration(f.asked.Deadline) // 0 if there is none
-	if f.gate, err = publish.ParseGate(f.asked.FailAbove); err != nil {
+	if f.gate, err = reports.ParseGate(f.asked.FailAbove); err != nil {
 		return err
 	}
 	if _, err := regexp.Compile(f.Filter); err != nil {
@@ -149,7 +149,7 @@ func (f *runFlags) parse() (err error) {
 			return fmt.Errorf("--profile: %w", err)
 		}
 	}
-	_, _, benchtimeErr := session.ParseBenchtime(f.Benchtime)
+	_, _, benchtimeErr := runner.ParseBenchtime(f.Benchtime)
 	_, benchErr := suite.BenchMatcher(f.asked.Bench)
 	f.report.Layout, f.report.Formats = f.Layout, f.asked.Formats
 	switch puzzles := len(f.asked.Packages) == 0; {
@@ -235,7 +235,7 @@ func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
 }
 
 // publishable is what run.json says of an invocation.
-func publishable(asked record.Invocation) record.Invocation {
+func publishable(asked results.Invocation) results.Invocation {
 	asked.Dir = ""
 	for _, words := range []*[]string{&asked.Packages, &asked.TestFlags, &asked.With} {
 		*words = slices.Clone(*words)

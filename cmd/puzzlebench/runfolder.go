@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"puzzlebench/internal/store"
+	"puzzlebench/bench/results/store"
 )
 
 var latestLink = filepath.Join(outFolder, "latest")

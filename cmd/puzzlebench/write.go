@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"puzzlebench/internal/record"
-	"puzzlebench/internal/report/publish"
+	"puzzlebench/bench/results"
+	"puzzlebench/reports"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,7 +16,7 @@ import (
 func (a *app) writeCommand() *cobra.Command {
 	var run, images string
 	var listClaims, start bool
-	var options publish.PostOptions
+	var options reports.PostOptions
 	command := &cobra.Command{
 		Use:   "write TEMPLATE --run DIR",
 		Short: "Fill in a Markdown template from a run, and check its claims",
@@ -36,7 +36,7 @@ func (a *app) writeCommand() *cobra.Command {
 			case !start:
 				err = a.write(file, options, listClaims)
 			default:
-				if err = publish.Start(file, options); err == nil {
+				if err = reports.Start(file, options); err == nil {
 					a.print("Wrote " + options.Template + ". Edit it, and then run write without --start.\n")
 				}
 			}
@@ -65,7 +65,7 @@ func (a *app) writeCommand() *cobra.Command {
 }
 
 // loadRun reads what --run names, and lets its own layout stand where the flags are silent.
-func (a *app) loadRun(run string, options *publish.Options) (*record.File, error) {
+func (a *app) loadRun(run string, options *reports.Options) (*results.File, error) {
 	if run == "" {
 		return nil, errors.New("--run must name the run folder to take the numbers from")
 	}
@@ -77,9 +77,9 @@ func (a *app) loadRun(run string, options *publish.Options) (*record.File, error
 	return files[0], nil
 }
 
-func (a *app) write(run *record.File, options publish.PostOptions, listClaims bool) error {
+func (a *app) write(run *results.File, options reports.PostOptions, listClaims bool) error {
 	options.Warn = a.warn
-	claims, err := publish.Write(run, options)
+	claims, err := reports.Write(run, options)
 	failed, inapplicable := 0, 0
 	for _, claim := range claims {
 		where, what := fmt.Sprintf("%s:%d: ", options.Template, claim.Line), claim.Text+"; measured: "+claim.Measured
@@ -93,7 +93,7 @@ func (a *app) write(run *record.File, options publish.PostOptions, listClaims bo
 			a.print(where + "holds: " + what + "\n")
 		}
 	}
-	if errors.Is(err, publish.ErrClaimsFailed) {
+	if errors.Is(err, reports.ErrClaimsFailed) {
 		return checkFailed{fmt.Errorf("%d of %d claims failed, so %s was left alone", failed, len(claims), options.Out)}
 	} else if err == nil {
 		a.print(fmt.Sprintf("Wrote %s; claims checked: %d, and all hold.\n", options.Out, len(claims)-inapplicable))

@@ -1,0 +1,212 @@
+// Package build turns a revision and settings into test binaries, and says which of them are the same.
+//
+// Nothing in the user's folder is ever written. The driver, and the files of
+// another revision, reach the compiler through go build's -overlay, from a scratch
+// folder. A revision is thus built in place: go.work, relative replace lines and
+// vendoring mean what they do for the working tree, and the build cache is shared.
+package build
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"go/version"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"puzzlebench/bench/results"
+)
+
+// Builder builds into a scratch folder.
+type Builder struct {
+	Scratch string
+	Tags    string
+	// Comparable leaves the build ID and the symbols out, so that the same code gives the same bytes and links quickly.
+	Comparable bool
+
+	files atomic.Int64
+	blobs map[string]string // the git hashes of the working tree's files
+}
+
+// Binary is one package's test binary in one build.
+type Binary struct {
+	Path, Dir string
+	Env       []string
+	GoVersion string
+	// Identity is equal for two binaries only if their bytes and their run-time settings are.
+	Identity string
+	// Differing lists the benchmarks that are not today's, if a revision had to run its own.
+	Differing []string
+	OwnTests  bool
+
+	spec *Spec
+	pkg  Package
+	// overlay is sources, and the driver.
+	sources, overlay overlay
+	functions        []string
+}
+
+// overlay maps a file's path to the file that stands in for it, or to "" if it is to be absent.
+type overlay map[string]string
+
+func (o overlay) resolve(path string) string {
+	if replacement, replaced := o[path]; replaced {
+		return replacement
+	}
+	return path
+}
+
+func (b *Builder) newPath(suffix string) string {
+	return filepath.Join(b.Scratch, fmt.Sprint(b.files.Add(1), suffix))
+}
+
+func (b *Builder) goCommand(spec *Spec, dir string) command {
+	return command{dir: dir, env: append(slices.Clone(spec.env), "GOTMPDIR="+b.Scratch)}
+}
+
+// flags are a build's flags for the go command. A nil overlay means the build's own.
+func (b *Builder) flags(ctx context.Context, spec *Spec, files overlay) ([]string, error) {
+	if err := b.checkOut(ctx, spec); err != nil {
+		return nil, err
+	}
+	flags := slices.Clone(spec.flags)
+	// An empty -tags would override those in GOFLAGS.
+	if tags := strings.Trim(b.Tags+","+lastValue(flags, "tags"), ","); tags != "" {
+		flags = append(flags, "-tags="+tags)
+	}
+	if files == nil {
+		files = spec.files
+	}
+	if len(files) == 0 {
+		return flags, nil
+	}
+	path := b.newPath(".json")
+	text, _ := json.Marshal(struct{ Replace overlay }{files}) // strings always encode
+	return append(flags, "-overlay="+path), os.WriteFile(path, text, 0o666)
+}
+
+func lastValue(flags []string, name string) (value string) {
+	for _, flag := range flags {
+		if rest, found := strings.CutPrefix(strings.TrimLeft(flag, "-"), name+"="); found {
+			value = rest
+		}
+	}
+	return value
+}
+
+// Build compiles a package's test binary. For a revision, today is the same package in the working tree,
+// if it is there. A build error is returned as the compiler wrote it.
+func (b *Builder) Build(ctx context.Context, spec *Spec, p Package, today *Package) (*Binary, error) {
+	if err := b.learnToolchain(ctx, spec, p.From); err != nil {
+		return nil, err
+	}
+	if spec.Commit == "" {
+		return b.compile(ctx, spec, p, overlay{})
+	}
+	if today != nil {
+		for _, attempt := range withTodaysBenchmarks(spec, p, *today) {
+			if binary, err := b.compile(ctx, spec, attempt.pkg, attempt.files); err == nil || ctx.Err() != nil {
+				return binary, err
+			}
+		}
+	}
+	binary, err := b.compile(ctx, spec, p, spec.files)
+	if err != nil {
+		return nil, err
+	}
+	if today != nil {
+		binary.OwnTests, binary.Differing = true, differing(benchmarksOf(p, spec.files), benchmarksOf(*today, nil))
+	}
+	binary.Dir, err = b.export(ctx, spec, p.Dir) // its own benchmarks need its own testdata
+	return binary, err
+}
+
+// compile adds the driver if it can. The go command refuses that in the module cache.
+func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files overlay) (*Binary, error) {
+	var internal, external []string
+	for _, function := range benchmarksOf(p, files) {
+		if function.external {
+			external = append(external, function.name)
+		} else {
+			internal = append(internal, function.name)
+		}
+	}
+	binary := &Binary{Dir: p.Dir, GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
+	binary.functions = slices.Concat(internal, external)
+	attempts, err := b.withDriver(p, files, internal, external)
+	if err != nil {
+		return nil, err
+	}
+	// Go allows no overlay in the module cache.
+	// And if the fault is the user's, this gives the compiler's words for it alone.
+	for _, binary.overlay = range append(attempts, files) {
+		if binary.Path, err = b.link(ctx, binary, ""); err == nil {
+			break
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	content, err := os.ReadFile(binary.Path)
+	binary.Identity = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(content, runTimeSettings(spec.env))))
+	// As under go test, a benchmark that calls go gets the toolchain that built it.
+	binary.Env = append(slices.Clone(spec.env),
+		"PATH="+filepath.Join(spec.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return binary, err
+}
+
+func (b *Builder) link(ctx context.Context, binary *Binary, linkerFlags string, extra ...string) (string, error) {
+	spec, path := binary.spec, b.newPath(".exe")
+	flags, err := b.flags(ctx, spec, binary.overlay)
+	if err != nil {
+		return "", err
+	}
+	if b.Comparable {
+		linkerFlags += " -s -w -buildid="
+	}
+	if linkerFlags != "" {
+		flags = append(flags, "-ldflags="+lastValue(slices.Concat(spec.goflags, flags), "ldflags")+" "+linkerFlags)
+	}
+	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", path}, flags, extra, []string{binary.pkg.ImportPath})
+	_, err = b.goCommand(spec, binary.pkg.From).run(ctx, "go", args...)
+	return path, err
+}
+
+// Relink links a binary again with its functions in another order.
+//
+// The linker starts a function on a 32-byte boundary, which gives a loop two places in a
+// cache line, and one can be far slower than the other. An aligned layout takes that luck
+// out for code that did not change. It freezes the luck of code that did, so some layouts are left loose.
+func (b *Builder) Relink(ctx context.Context, binary *Binary, layout, seed int) (string, error) {
+	flags := fmt.Sprint("-randlayout=", seed)
+	if results.IsAligned(layout) && version.Compare(binary.GoVersion, "go1.25") >= 0 {
+		flags += " -funcalign=64"
+	}
+	return b.link(ctx, binary, flags)
+}
+
+// Has reports whether the binary holds a benchmark function, named without its prefix.
+func (b *Binary) Has(function string) bool { return slices.Contains(b.functions, "Benchmark"+function) }
+
+// CanRelink reports whether a binary's linker can shuffle functions.
+func (b *Binary) CanRelink() bool {
+	return !version.IsValid(b.GoVersion) || version.Compare(b.GoVersion, "go1.23") >= 0
+}
+
+func (b *Builder) learnToolchain(ctx context.Context, spec *Spec, dir string) error {
+	if spec.goroot != "" {
+		return nil
+	}
+	text, err := b.goCommand(spec, dir).run(ctx, "go", "env", "-json", "GOROOT", "GOVERSION", "GOFLAGS")
+	var env struct{ GOROOT, GOVERSION, GOFLAGS string }
+	if err == nil {
+		err = json.Unmarshal(text, &env)
+	}
+	spec.goroot, spec.goflags = env.GOROOT, strings.Fields(env.GOFLAGS)
+	spec.GoVersion, _, _ = strings.Cut(env.GOVERSION, " ")
+	return err
+}

@@ -1,0 +1,131 @@
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"go/ast"
+	gobuild "go/build"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"puzzlebench/bench/results"
+)
+
+// Package is a package with test files.
+type Package struct {
+	ImportPath, Dir, Name string
+	GoFiles, CgoFiles     []string
+	TestGoFiles           []string
+	XTestGoFiles          []string
+	Error                 *struct{ Err string }
+	// From is where the go command is run for it.
+	From string
+}
+
+// locate says where to run the go command for a pattern.
+// A folder is listed from within, so it may be a module of its own.
+func locate(pattern string) (dir, within string) {
+	folder, all := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+	sources, _ := filepath.Glob(filepath.Join(folder, "*.go"))
+	// A bare word is an import path, unless a folder of that name holds Go code.
+	isPath := gobuild.IsLocalImport(folder) || filepath.IsAbs(folder) || len(sources) > 0
+	dir, within = ".", pattern
+	if info, err := os.Stat(folder); isPath && err == nil && info.IsDir() {
+		dir, within = folder, "."
+		if all {
+			within = "./..."
+		}
+	}
+	// An overlay names files by their real paths.
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir, _ = filepath.EvalSymlinks(absolute)
+	}
+	return dir, within
+}
+
+// List returns the packages that patterns name in a build, leaving out those with no test files.
+func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Package, error) {
+	flags, err := b.flags(ctx, spec, nil)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Commit != "" { // the package may not be there yet
+		flags = append(flags, "-e")
+	}
+	var packages []Package
+	for _, pattern := range patterns {
+		from, within := locate(pattern)
+		args := slices.Concat(
+			[]string{"list", "-json=ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error"},
+			flags,
+			[]string{"--", within},
+		)
+		listing, err := b.goCommand(spec, from).run(ctx, "go", args...)
+		if err != nil {
+			return nil, err
+		}
+		for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
+			p := Package{From: from}
+			if err := decoder.Decode(&p); err != nil {
+				return nil, err
+			}
+			known := slices.ContainsFunc(packages, func(other Package) bool { return other.ImportPath == p.ImportPath })
+			if !known && len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 {
+				packages = append(packages, p)
+			}
+		}
+	}
+	return packages, nil
+}
+
+// benchmark is a Benchmark function.
+type benchmark struct {
+	name, file, text string
+	external         bool
+}
+
+// benchmarksOf reads a package's test files through an overlay. What does not parse is left to the compiler.
+func benchmarksOf(p Package, files overlay) (found []benchmark) {
+	for i, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
+		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
+		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+		for _, declaration := range file.Decls {
+			f, ok := declaration.(*ast.FuncDecl)
+			if ok && f.Recv == nil && isBenchmark(f.Name.Name) && int(f.End()) <= len(text)+1 {
+				found = append(found,
+					benchmark{f.Name.Name, name, string(text[f.Pos()-1 : f.End()-1]), i >= len(p.TestGoFiles)})
+			}
+		}
+	}
+	return found
+}
+
+func isBenchmark(name string) bool {
+	rest, found := strings.CutPrefix(name, "Benchmark")
+	first, _ := utf8.DecodeRuneInString(rest)
+	return found && !unicode.IsLower(first)
+}
+
+// Functions returns the names, without their prefix, of the benchmark functions that a package has in a build.
+func Functions(spec *Spec, p Package) (names []string) {
+	for _, b := range benchmarksOf(p, spec.files) {
+		names = append(names, strings.TrimPrefix(b.name, "Benchmark"))
+	}
+	return names
+}
+
+// Fingerprints adds a package's Go files to sums, by their names, so that a post can notice an edit.
+func Fingerprints(p Package, sums map[string][]string) {
+	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.TestGoFiles, p.XTestGoFiles) {
+		if text, err := os.ReadFile(filepath.Join(p.Dir, name)); err == nil {
+			sums[name] = append(sums[name], results.Fingerprint(text))
+		}
+	}
+}

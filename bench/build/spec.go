@@ -1,0 +1,198 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"puzzlebench/bench/results"
+)
+
+// Spec is one build: the working tree or a revision, with settings.
+type Spec struct {
+	results.Build
+	env, flags []string
+
+	// root is the repository of a revision, and files what turns the working tree into it.
+	root     string
+	files    overlay
+	exported string
+
+	goroot  string
+	goflags []string
+}
+
+// Tree is the working tree as it is.
+func Tree() *Spec { return &Spec{Build: results.Build{Name: results.TreeBuild}} }
+
+// Setting returns the value that a build gives an environment variable, or "".
+func (s *Spec) Setting(name string) string { return lastValue(s.env, name) }
+
+// Widen makes compiler flags that name no packages apply to a pattern, and not just to the package under test.
+func (s *Spec) Widen(pattern string) {
+	for i, flag := range s.flags {
+		s.flags[i] = strings.Replace(flag, "-gcflags=-", "-gcflags="+pattern+"=-", 1)
+	}
+}
+
+// Resolve checks what --against and --with ask for, before anything is built. The baseline comes first.
+// The revisions are those of the repository that holds the first of the patterns.
+func Resolve(ctx context.Context, patterns, against, with []string) ([]*Spec, error) {
+	var specs []*Spec
+	for _, typed := range against {
+		dir, _ := locate(patterns[0])
+		revisions, err := revisionsOf(ctx, dir, typed)
+		if err != nil {
+			return nil, err
+		}
+		specs = append(specs, revisions...)
+	}
+	specs = append(specs, Tree())
+	for _, typed := range with {
+		spec, err := parseWith(typed)
+		if err != nil {
+			return nil, fmt.Errorf("--with %.200q: %w", typed, err)
+		}
+		specs = append(specs, spec)
+	}
+	names := map[string]bool{}
+	for _, spec := range specs {
+		if names[spec.Name] {
+			return nil, fmt.Errorf(
+				"two builds are named %q; the working tree is %q, "+
+					"and each --against and --with needs a name of its own",
+				spec.Name,
+				results.TreeBuild,
+			)
+		}
+		names[spec.Name] = true
+	}
+	return specs, nil
+}
+
+var (
+	variable = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	// A word may have quoted parts, as in -gcflags="-N -l".
+	word      = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
+	quoted    = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+	buildFlag = regexp.MustCompile(
+		`^--?(?:(?:race|msan|asan|trimpath|cover|linkshared)(?:=\w+)?|(?:gcflags|asmflags|ldflags|tags|pgo|buildmode|mod|modfile|covermode|coverpkg)=.*)$`,
+	)
+)
+
+func parseWith(typed string) (*Spec, error) {
+	const longestName = 60
+	name, settings, _ := strings.Cut(typed, ":")
+	spec := &Spec{Build: results.Build{Name: strings.Join(strings.Fields(name), " ")}}
+	words := word.FindAllString(settings, -1)
+	switch {
+	case spec.Name == "" || len(words) == 0 || strings.Contains(name, "="):
+		return nil, errors.New("write a name, a colon and settings, as in 'v3: GOAMD64=v3'")
+	case results.Printable(typed) != typed || len(spec.Name) > longestName:
+		return nil, fmt.Errorf("it must be one line of text, with a name of at most %d characters", longestName)
+	case strings.TrimSpace(word.ReplaceAllString(settings, "")) != "":
+		return nil, errors.New("a quote is not closed")
+	}
+	for _, setting := range words {
+		setting = quoted.ReplaceAllString(setting, "$1$2")
+		spec.Settings = append(spec.Settings, Publishable(setting))
+		switch {
+		case variable.MatchString(setting):
+			spec.env = append(spec.env, setting)
+		case !buildFlag.MatchString(setting):
+			return nil, fmt.Errorf(
+				"%q is neither KEY=VALUE nor a flag of go build such as -gcflags=-B, -tags=purego or -pgo=cpu.pprof",
+				setting,
+			)
+		default:
+			flag, err := withAbsolutePath("-" + strings.TrimLeft(setting, "-"))
+			if err != nil {
+				return nil, err
+			}
+			spec.flags = append(spec.flags, flag)
+		}
+	}
+	return spec, nil
+}
+
+// withAbsolutePath keeps a file meaning what it did where the user typed it.
+func withAbsolutePath(flag string) (string, error) {
+	name, path, _ := strings.Cut(flag, "=")
+	if name != "-pgo" && name != "-modfile" || path == "auto" || path == "off" {
+		return flag, nil
+	}
+	if _, err := os.Stat(path); err != nil {
+		return "", err
+	}
+	path, err := filepath.Abs(path)
+	return name + "=" + path, err
+}
+
+const mostCommits = 50
+
+// revisionsOf returns one revision, or the start of a range and each commit in it.
+func revisionsOf(ctx context.Context, dir, typed string) ([]*Spec, error) {
+	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	if _, complained := errors.AsType[*commandError](err); complained {
+		return nil, fmt.Errorf("--against needs a git repository, and %s is in none", filepath.Base(dir))
+	} else if err != nil {
+		return nil, err
+	}
+	from, to, isRange := strings.Cut(typed, "..")
+	if !isRange {
+		spec, err := revision(ctx, root, typed)
+		return []*Spec{spec}, err
+	}
+	first, err := revision(ctx, root, cmp.Or(from, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	last, err := revision(ctx, root, cmp.Or(to, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	listing, err := git(ctx, root, "rev-list", "--reverse", "--first-parent", "--abbrev-commit",
+		first.Commit+".."+last.Commit)
+	commits := strings.Fields(listing)
+	if err != nil || len(commits) == 0 || len(commits) > mostCommits {
+		return nil, cmp.Or(
+			err,
+			fmt.Errorf("--against %q has %d commits; a range must have 1 to %d, and name the older end first",
+				typed, len(commits), mostCommits),
+		)
+	}
+	specs := []*Spec{first}
+	for _, commit := range commits {
+		spec, err := revision(ctx, root, commit)
+		if err != nil {
+			return nil, err
+		}
+		spec.InRange, specs = true, append(specs, spec)
+	}
+	return specs, nil
+}
+
+func revision(ctx context.Context, root, name string) (*Spec, error) {
+	var commit string
+	if !strings.HasPrefix(name, "-") && results.Printable(name) == name {
+		commit, _ = git(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+	}
+	if !regexp.MustCompile(`^[0-9a-f]+$`).MatchString(commit) {
+		advice := "name a branch, a tag or a commit, or a range as A..B"
+		if shallow, _ := git(ctx, root, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+			advice = "this clone is shallow, and git fetch --unshallow may bring it"
+		}
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("--against: there is no revision %.100q; %s", name, advice))
+	}
+	subject, err := git(ctx, root, "log", "-1", "--no-show-signature", "--format=%s", commit, "--")
+	name = strings.Join(strings.Fields(name), " ")
+	return &Spec{
+		Build: results.Build{Name: name, Commit: commit, Subject: results.Printable(subject)},
+		root:  filepath.FromSlash(root),
+	}, err
+}

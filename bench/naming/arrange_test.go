@@ -1,0 +1,161 @@
+package naming
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"puzzlebench/bench/results"
+)
+
+func fileOf(name, cases string) *results.File {
+	file := &results.File{Name: name}
+	for name := range strings.FieldsSeq(cases) {
+		file.Cells = append(file.Cells, &results.Cell{Name: name, Procs: 1})
+	}
+	return file
+}
+
+func places(t *testing.T, layout results.Layout, files ...*results.File) string {
+	t.Helper()
+	placements, err := Arrange(files, layout)
+	if err != nil {
+		return err.Error()
+	}
+	var all []string
+	for _, p := range placements {
+		all = append(all, fmt.Sprintf("%s|%s|%.0f", p.Group, p.Variant, p.Size))
+	}
+	return strings.Join(all, " ")
+}
+
+func TestSizesAsPeopleWriteThem(t *testing.T) {
+	for segment, size := range map[string]int{
+		"n=1000": 1000, "1024": 1024, "size=1kB": 1024, "1e6": 1e6, "size_1024": 1024, "size-1000": 1000, "4_Nodes": 4,
+		"10k": 10_000, "2MiB": 2 << 20, "1_000": 1000, "2^10": 1024, "len64": 64,
+	} {
+		other := strings.NewReplacer("1", "3", "4", "8", "2M", "4M").Replace(segment)
+		got := places(t, results.Layout{}, fileOf("f", "A/fast/"+segment+" A/slow/"+other))
+		if !strings.HasPrefix(got, fmt.Sprintf("A|fast|%d A|slow|", size)) {
+			t.Errorf("%s: got %s", segment, got)
+		}
+	}
+}
+
+func TestVariantsAndGroups(t *testing.T) {
+	for _, c := range []struct {
+		layout      results.Layout
+		names, want string
+	}{
+		{results.Layout{}, "A/impl=x/n=1 A/impl=y/n=2", "A|x|1 A|y|2"},
+		{results.Layout{}, "Md5/1 Md5/2 Sha/1", "Benchmarks by size|Md5|1 Benchmarks by size|Md5|2 Benchmarks " +
+			"by size|Sha|1"},
+		{results.Layout{}, "A/impl=x/mode=r/n=1 A/impl=x/mode=w/n=2", "A/mode=r|x|1 A/mode=w|x|2"},
+		{results.Layout{}, "Get Put", "Benchmarks|Get|0 Benchmarks|Put|0"},
+		{results.Layout{}, "Sort10 Sort100 Sort1000", "Sort|Sort|10 Sort|Sort|100 Sort|Sort|1000"},
+		{results.Layout{}, "A/x/1kB A/x/1024 A/y/8", "A|x|1024 A|x #2|1024 A|y|8"},
+		{results.Layout{X: "w", Series: "n"}, "A/n=1/w=5 A/n=2/w=6", "A|1|5 A|2|6"},
+		{results.Layout{X: "size"}, "Total", `--x "size" is not a key with numbers in these results; choose from procs`},
+	} {
+		if got := places(t, c.layout, fileOf("f", c.names)); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.names, got, c.want)
+		}
+	}
+}
+
+func TestTheFileNamesTheVariantWhenNothingElseDoes(t *testing.T) {
+	got := places(t, results.Layout{}, fileOf("dir/ring.txt", "Fill/1 Fill/2"), fileOf("dir/list.txt", "Fill/1"))
+	if want := "Fill|ring|1 Fill|ring|2 Fill|list|1"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNearest(t *testing.T) {
+	names := []string{"bfs-index", "bfs-ring", "dp-array", "dp-map"}
+	for typed, want := range map[string]string{"bfs-rnig": "bfs-ring", "ARRAY": "dp-array"} {
+		if got := Nearest(typed, names); got[0] != want {
+			t.Errorf("%s: got %s", typed, got)
+		}
+	}
+}
+
+func FuzzNames(f *testing.F) {
+	f.Add("A/n=1000/x A/l=256_n=10/y Sort10 /4_Nodes A/size-1e400 A/n=1/n=2 A/func=1/1=2/b")
+	f.Add(
+		"X_Get X_Put Y_Get Y_Put ABy MarshalByA MarshalByB G/a_b_k=1% G/a_c_k=-2#01 G/:B:n=1:,m=2x2 H/Small H/1ms " +
+			"ELarge ESmall",
+	)
+	f.Fuzz(func(t *testing.T, names string) {
+		placements, err := Arrange([]*results.File{fileOf("f", names)}, results.Layout{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		taken := map[string]bool{}
+		for _, p := range placements {
+			place := fmt.Sprintf("%q %q %v", p.Group, p.Variant, p.Size)
+			if taken[place] || p.Group == "" || p.Variant == "" || math.IsNaN(p.Size) || math.IsInf(p.Size, 0) {
+				t.Fatalf("%q is put at %s", p.Cell.Name, place)
+			}
+			taken[place] = true
+		}
+	})
+}
+
+func TestTheWholeSetShowsWhereNamesAreCut(t *testing.T) {
+	for names, want := range map[string]string{
+		"Oak_Static Elm_Static Ash_Static Oak_Param5 Elm_Param5": "Static|Oak|0 Static|Elm|0 Static|Ash|0 " +
+			"Param5|Oak|0 Param5|Elm|0",
+		"Encode_Oak Encode_Elm Decode_Oak Decode_Elm": "Encode|Oak|0 Encode|Elm|0 Decode|Oak|0 Decode|Elm|0",
+		"PackByOak PeelByOak PackByElmTree PeelByElmTree PackByAsh": "Pack|Oak|0 Peel|Oak|0 Pack|ElmTree|0 " +
+			"Peel|ElmTree|0 Pack|Ash|0",
+		"OakRead OakWrite RedElmRead RedElmWrite": "Read|Oak|0 Write|Oak|0 Read|RedElm|0 Write|RedElm|0",
+		"Sum_Loop_Int Sum_Generic_Int Sum_Loop_Float " +
+			"Sum_Generic_Float": "Sum_Int|Loop|0 Sum_Int|Generic|0 Sum_Float|Loop|0 Sum_Float|Generic|0",
+		"A/:Oak:size=1:p=0.5: A/:Elm:size=2:p=0.5": "A/p=0.5|Oak|1 A/p=0.5|Elm|2",
+		"A/oak,n=1 A/elm,n=2":                      "A|oak|1 A|elm|2",
+		"A/x_oak_r=9%,w=1% A/x_elm_r=1%,w=9%":      "A/r=9%/w=1%|oak|0 A/r=1%/w=9%|elm|0",
+		"A/r=9%,w=1% A/r=5%,w=5% A/r=1%,w=9%":      "A|A|9 A|A|5 A|A|1",
+		"A/n=1 A/n=2 A/n=1#01 A/n=2#01":            "A|A|1 A|A|2 A|A #2|1 A|A #2|2",
+		"A/level=-2 A/level=3":                     "A|A|-2 A|A|3",
+		"A/2s A/1m0s":                              "A|A|2 A|A|60",
+		"A/8x8 A/4x2x3":                            "A|A|64 A|A|24",
+		"A/Large/oak A/Tiny/oak A/Tiny/elm":        "A|oak|11 A|oak|2 A|elm|2",
+		"Hard1 Hard2 Hard3":                        "Benchmarks|Hard1|0 Benchmarks|Hard2|0 Benchmarks|Hard3|0",
+		"Oak_All Elm_All Ash_All Fir_All": "Benchmarks|Oak_All|0 " +
+			"Benchmarks|Elm_All|0 Benchmarks|Ash_All|0 Benchmarks|Fir_All|0",
+	} {
+		if got := places(t, results.Layout{}, fileOf("f", names)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", names, got, want)
+		}
+	}
+}
+
+func TestOnlyRelatedFunctionsAreRaced(t *testing.T) {
+	for _, c := range []struct {
+		names  string
+		layout results.Layout
+		listed bool
+	}{
+		{"Yoyo Rotate Fill", results.Layout{}, true}, {"Example1 Example2 Example3", results.Layout{}, true}, {"A/1 A/2 B/8 B/9", results.Layout{}, true},
+		{"Yoyo Rotate", results.Layout{Baseline: "Yoyo"}, false}, {"Yoyo Rotate", results.Layout{Series: "func"}, false},
+		{"BubbleSort QuickSort", results.Layout{}, false}, {"Parse1 Parse2", results.Layout{}, false}, {"A/1 A/2 B/1 B/2", results.Layout{}, false},
+	} {
+		placements, err := Arrange([]*results.File{fileOf("f", c.names)}, c.layout)
+		if err != nil || placements[0].Listed != c.listed {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestTheUsersExpressionSettlesANameOrSaysWhyNot(t *testing.T) {
+	for expression, want := range map[string]string{
+		`(?P<variant>.)(?P<job>\D+)(?P<n>\d+)`: "fast|a|10 fast|b|20", `Benchmark(?P<variant>.).*`: "Benchmarks|a|0 Benchmarks|b|0",
+		`(?P<variant>.)`: "matches no whole name", `(.*)`: "needs named groups", `(`: "--name: error parsing",
+	} {
+		got := places(t, results.Layout{Name: expression}, fileOf("f", "afast10 bfast20"))
+		if !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", expression, got)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package naming
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"puzzlebench/bench/results"
+)
+
+// takeApart cuts every name into its parts: the function, those of the name, and then the fixed ones.
+func takeApart(files []*results.File, layout results.Layout) ([]*named, error) {
+	pattern, err := CompileName(layout.Name)
+	if err != nil {
+		return nil, err
+	}
+	var all, guessed []*named
+	for _, file := range files {
+		for _, cell := range file.Cells {
+			n := &named{file, cell, byPattern(pattern, cell.Name)}
+			all = append(all, n)
+			if n.parts == nil {
+				function, parts := splitName(cell.Name)
+				n.parts, guessed = append(
+					[]part{{key: functionKey, value: function, text: function}},
+					parts...), append(
+					guessed,
+					n,
+				)
+			}
+		}
+	}
+	if pattern != nil && len(all) > 0 && len(guessed) == len(all) {
+		return nil, fmt.Errorf("--name %q matches no whole name; they look like %s", layout.Name, all[0].cell.Name)
+	}
+	cutFunctionSizes(guessed)
+	unglue(guessed)
+	labels := sourceLabels(files)
+	for _, n := range all {
+		for i, p := range n.parts[1:] { // a name's own key must not hide a fixed one
+			if slices.Contains([]string{functionKey, fileKey, procsKey, packageKey}, p.key) {
+				n.parts[i+1].key = "/" + p.key
+			}
+		}
+		procs, label := strconv.Itoa(n.cell.Procs), labels[sourceOf(n.file, n.cell)]
+		n.parts = append(
+			n.parts,
+			newPart(procsKey, procs, "procs="+procs),
+			part{
+				key:   packageKey,
+				value: n.cell.Config.Pkg,
+				text:  n.cell.Config.Pkg,
+			},
+			part{key: fileKey, value: label, text: label},
+		)
+	}
+	return all, nil
+}
+
+// CompileName checks the expression of --name. It returns nil for an empty one.
+func CompileName(expression string) (*regexp.Regexp, error) {
+	if expression == "" {
+		return nil, nil
+	}
+	own, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, fmt.Errorf("--name: %w", err)
+	}
+	if strings.Join(own.SubexpNames(), "") == "" {
+		return nil, errors.New(
+			"--name needs named groups, which become the keys, as in '(?P<variant>[^_]+)_(?P<workload>.+)'",
+		)
+	}
+	return regexp.Compile("^(?:" + expression + ")$")
+}
+
+// byPattern returns the parts that the user's expression finds in a name, with its prefix or without, or nil.
+func byPattern(pattern *regexp.Regexp, name string) []part {
+	if pattern == nil {
+		return nil
+	}
+	match := pattern.FindStringSubmatch(name)
+	if match == nil {
+		match = pattern.FindStringSubmatch("Benchmark" + name)
+	}
+	if match == nil {
+		return nil
+	}
+	parts := []part{{key: functionKey, value: "Benchmarks"}}
+	for i, key := range pattern.SubexpNames() {
+		p := newPart(key, match[i], match[i])
+		if p.numeric() && p.scale != Words {
+			p.text = key + "=" + p.text
+		}
+		switch {
+		case key == functionKey:
+			parts[0] = p
+		case key != "" && match[i] != "":
+			parts = append(parts, p)
+		}
+	}
+	return parts
+}
+
+// cutFunctionSizes gives names such as Sort10, Sort100 and Sort1000 their size.
+func cutFunctionSizes(all []*named) {
+	endings := map[string]map[string]part{}
+	for _, n := range all {
+		stem, size, found := functionSize(n.parts[0].value)
+		if found && !slices.ContainsFunc(n.parts, part.numeric) {
+			if endings[stem] == nil {
+				endings[stem] = map[string]part{}
+			}
+			endings[stem][size.value] = size
+		}
+	}
+	sized := map[string]bool{}
+	for stem, sizes := range endings {
+		sized[stem] = areSizes(sizes)
+	}
+	for _, n := range all {
+		if stem, size, found := functionSize(n.parts[0].value); found && sized[stem] && n.part("size").key == "" {
+			n.parts[0].value, n.parts[0].text = stem, stem
+			n.parts = append(n.parts, size)
+		}
+	}
+}

@@ -1,0 +1,230 @@
+package profiler
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"puzzlebench/bench/driver"
+	"puzzlebench/bench/results"
+)
+
+// frame is one call in a stack.
+type frame struct {
+	*profile.Function
+	line int
+	// inlined is set if it has no code of its own, but is part of its caller's.
+	inlined bool
+}
+
+// framesOf returns a sample's calls, outermost first.
+func framesOf(sample *profile.Sample) (frames []frame) {
+	for _, location := range sample.Location {
+		for i, line := range location.Line {
+			frames = append(frames, frame{line.Function, int(line.Line), i < len(location.Line)-1})
+		}
+	}
+	slices.Reverse(frames)
+	return frames
+}
+
+func namesOf(frames []frame) (names []string) {
+	for _, f := range frames {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func packageOf(function string) string {
+	function, _, _ = strings.Cut(function, "[")
+	slash := strings.LastIndexByte(function, '/') + 1
+	name, _, _ := strings.Cut(function[slash:], ".")
+	return strings.TrimSuffix(function[:slash]+strings.ReplaceAll(name, "%2e", "."), "_test")
+}
+
+// digest turns a subject's raw profiles into a [results.Profile].
+type digest struct {
+	*results.Profile
+	subject Subject
+	goroot  string
+	sources map[string]*source
+	own     map[string]*function
+	// loops is set if the timed loop was found, and counted if it runs b.N times.
+	loops, counted bool
+	// compiled is the time of each function that has code of its own, with what was inlined into it.
+	compiled map[string]float64
+}
+
+type function struct {
+	*profile.Function
+	lines map[int]*results.Line
+	// calls holds, by line, the functions that were seen to be called from it.
+	calls map[int]map[string]*profile.Function
+}
+
+func newDigest(s Subject, cpu *profile.Profile) *digest {
+	d := &digest{
+		Profile: &results.Profile{Key: s.Key}, subject: s,
+		sources: map[string]*source{}, own: map[string]*function{}, compiled: map[string]float64{},
+	}
+	for _, f := range cpu.Function {
+		for _, known := range []string{"/src/runtime/", "/src/testing/"} {
+			if root, _, found := strings.Cut(f.Filename, known); found && packageOf(f.Name) == path.Base(known) {
+				d.goroot = root + "/src/"
+			}
+		}
+	}
+	for _, sample := range cpu.Sample {
+		for _, f := range framesOf(sample) {
+			if s.TimedIn == "" && d.isOwn(f) {
+				d.loops = d.loops || within(d.source(f).loops, f.line)
+				d.counted = d.counted || within(d.source(f).counted, f.line)
+			}
+		}
+	}
+	d.counted = d.counted || !d.loops // as with RunParallel
+	return d
+}
+
+// isOwn tells the benchmark's code and its dependencies from the runtime and the standard library.
+func (d *digest) isOwn(f frame) bool {
+	pkg := packageOf(f.Name)
+	root, _, _ := strings.Cut(pkg, "/")
+	switch {
+	case strings.Contains(f.Name, "puzzlebench_"), strings.Contains(f.Name, "."+driver.TestName):
+		return false
+	case strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
+		return false
+	case pkg == d.subject.Package, pkg == "main":
+		return true
+	case d.goroot != "":
+		return !strings.HasPrefix(f.Filename, d.goroot)
+	default: // built with -trimpath
+		return strings.Contains(root, ".") || strings.HasPrefix(d.subject.Package+"/", root+"/")
+	}
+}
+
+func (d *digest) source(f frame) *source {
+	if d.sources[f.Filename] == nil {
+		d.sources[f.Filename] = readSource(f.Filename, d.subject.Source)
+	}
+	return d.sources[f.Filename]
+}
+
+// timedPart returns the calls of a stack from the timed loop inward, or nil if it is not timed work.
+func (d *digest) timedPart(frames []frame) []frame {
+	const deepest = 60 // a profile cuts deeper stacks short, and their outer calls are then not known
+	first := slices.IndexFunc(frames, d.isOwn)
+	if first < 0 {
+		return nil
+	}
+	if d.subject.TimedIn != "" {
+		at := slices.IndexFunc(frames, func(f frame) bool { return strings.HasPrefix(f.Name, d.subject.TimedIn) })
+		if at < 0 && len(frames) < deepest {
+			return nil
+		}
+		return frames[min(at+1, len(frames)-1):]
+	}
+	for _, f := range frames {
+		if d.isOwn(f) && within(d.source(f).paused, f.line) {
+			return nil
+		}
+	}
+	i := slices.IndexFunc(frames, func(f frame) bool { return d.isOwn(f) && within(d.source(f).loops, f.line) })
+	if i >= 0 {
+		return frames[i:]
+	}
+	// A goroutine that the benchmark started has no sign of the loop, and is taken to be part of it.
+	byTesting := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).runN" })
+	beforeAll := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "runtime.main" })
+	if beforeAll || byTesting && d.loops ||
+		slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).Run" }) {
+		return nil
+	}
+	return frames[first:]
+}
+
+// lineOf returns the innermost line of the benchmark's own code, and notes the calls that lead to it.
+func (d *digest) lineOf(frames []frame) *results.Line {
+	line := &results.Line{}
+	for i, f := range frames {
+		if !d.isOwn(f) {
+			continue
+		}
+		own := d.own[f.Name]
+		if own == nil {
+			own = &function{f.Function, map[int]*results.Line{}, map[int]map[string]*profile.Function{}}
+			d.own[f.Name] = own
+		}
+		if own.lines[f.line] == nil {
+			own.lines[f.line], own.calls[f.line] = &results.Line{Number: f.line}, map[string]*profile.Function{}
+		}
+		line = own.lines[f.line]
+		if i+1 < len(frames) && !frames[i+1].inlined && d.isOwn(frames[i+1]) {
+			own.calls[f.line][frames[i+1].Name] = frames[i+1].Function
+		}
+	}
+	return line
+}
+
+func (d *digest) calls(p *pass) float64 {
+	iterations := p.iterations
+	if d.counted {
+		iterations += p.repeats
+	}
+	return iterations * float64(max(p.Calls, 1))
+}
+
+// addTime returns the number of samples that were timed work.
+func (d *digest) addTime(cpu *profile.Profile, p *pass) (samples int64) {
+	d.Seconds = p.timed / 1e9 / p.iterations / float64(max(p.Calls, 1))
+	d.Sample = float64(cpu.Period) / 1e9 / d.calls(p)
+	stacks := map[string]*results.Stack{}
+	for _, sample := range cpu.Sample {
+		frames, seconds := framesOf(sample), float64(sample.Value[0])*d.Sample
+		work, timed := results.WorkOf(namesOf(frames)), d.timedPart(frames)
+		if timed == nil {
+			if slices.ContainsFunc(frames, d.isOwn) {
+				d.SetUp += seconds
+			} else if work == results.Collection {
+				d.Collector += seconds
+			}
+			continue
+		}
+		samples += sample.Value[0]
+		d.lineOf(timed).Seconds += seconds
+		for _, f := range slices.Backward(timed) {
+			if !f.inlined && d.isOwn(f) {
+				d.compiled[f.Name] += seconds
+				break
+			}
+		}
+		names := slices.Compact(namesOf(timed)) // a recursion is one frame
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "runtime.asyncPreempt" })
+		id := strings.Join(names, "\n")
+		stacks[id] = cmp.Or(stacks[id], &results.Stack{Frames: names, Work: work})
+		stacks[id].Seconds += seconds
+	}
+	for _, id := range slices.Sorted(maps.Keys(stacks)) {
+		d.Stacks = append(d.Stacks, *stacks[id])
+	}
+	return samples
+}
+
+// addBytes also drops from the profile what the timed loop did not allocate.
+func (d *digest) addBytes(allocations *profile.Profile, p *pass, allocates bool) {
+	column := slices.IndexFunc(allocations.SampleType,
+		func(t *profile.ValueType) bool { return t.Type == "alloc_space" })
+	allocations.Sample = slices.DeleteFunc(allocations.Sample, func(sample *profile.Sample) bool {
+		timed := d.timedPart(framesOf(sample))
+		if timed == nil || !allocates {
+			return true
+		}
+		d.lineOf(timed).Bytes += float64(sample.Value[column]) / d.calls(p)
+		return false
+	})
+}

@@ -1,0 +1,189 @@
+package benchtext
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"puzzlebench/bench/results"
+)
+
+// Marker opens the text of a run. Without it, "#" lines are a stranger's comments.
+const Marker = "# puzzlebench procs="
+
+// EndLine closes the text of a run that did all that it meant to.
+const EndLine = "# end"
+
+// logState is what the "#" lines of a run have said so far.
+type logState struct {
+	active bool
+	procs  int
+	round  int
+	layout int
+	// declared holds the processor counts that the run gave for single cases, by their printed names.
+	declared map[string]int
+	// latest holds the time on the latest line with a sample.
+	latest *results.Samples
+	// Joined logs each count their rounds from 1.
+	offset, highest int
+}
+
+func (l *logState) add(samples *results.Samples, value float64) {
+	samples.Values = append(samples.Values, value)
+	if samples.Unit == results.TimeUnit || samples.Unit == "" { // a control's times have no unit
+		l.latest = samples
+	}
+	if l.round > 0 {
+		samples.Rounds = append(samples.Rounds, l.round)
+	}
+	if l.layout > 0 {
+		samples.Layouts = append(samples.Layouts, l.layout)
+	}
+}
+
+// readLogLine handles the lines that [Folder] writes beside the samples.
+func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err error) {
+	if rest, ok := strings.CutPrefix(text, Marker); ok {
+		procs, _ := strconv.Atoi(strings.TrimSpace(rest))
+		if r.log.active && procs != r.log.procs {
+			procs = 0
+		}
+		r.log = logState{
+			active:   true,
+			procs:    procs,
+			offset:   r.log.highest,
+			highest:  r.log.highest,
+			declared: map[string]int{},
+		}
+		s.config.ofRun = true
+		return true, nil
+	}
+	words := strings.Fields(text)
+	if r.log.active && text == EndLine {
+		r.file.Finished = true
+		return true, nil
+	}
+	if !r.log.active || len(words) < 3 || words[0] != "#" {
+		return false, nil
+	}
+	kind, rest := words[1], words[3:]
+	switch kind {
+	case "round", "layout", "spent":
+		r.readRound(kind, words[2])
+		return true, nil
+	case "steady":
+		r.readSteady(l, words[2:])
+		return true, nil
+	case "procs":
+		if len(rest) == 1 {
+			r.log.declared[strings.TrimPrefix(words[2], "Benchmark")], _ = strconv.Atoi(rest[0])
+		}
+		return true, nil
+	case "warning":
+		r.file.Warnings = append(r.file.Warnings, strings.Join(words[2:], " "))
+		return true, nil
+	case "control",
+		"facts",
+		"caution",
+		string(results.Skipped),
+		string(results.TimedOut),
+		string(results.OutOfMemory),
+		string(results.Failed):
+	default:
+		return false, nil
+	}
+	printed, isCase := strings.CutPrefix(words[2], "Benchmark")
+	if !isCase {
+		return false, nil
+	}
+	cell, err := r.cell(s, []byte(printed))
+	switch {
+	case cell == nil:
+	case kind == "control":
+		r.readControl(cell, l, strings.Join(words[2:], " "))
+	case kind == "caution" && len(rest) > 0:
+		cell.Cautions = append(cell.Cautions,
+			results.Caution{Kind: results.CautionKind(rest[0]), Text: strings.Join(rest[1:], " ")})
+	case kind == "caution":
+	case kind == "facts":
+		r.readFacts(cell, l, rest)
+	default:
+		cell.Outcome = results.Outcome{Kind: results.OutcomeKind(kind), Reason: strings.Join(rest, " ")}
+	}
+	return true, err
+}
+
+// readRound takes one of the lines that open a round.
+func (r *reader) readRound(kind, number string) {
+	value, _ := strconv.ParseFloat(number, 64)
+	if !(value >= 0 && value < 1e9) {
+		value = 0
+	}
+	switch kind {
+	case "round":
+		r.log.round, r.log.layout, r.file.Finished = r.log.offset+int(value), 0, false
+		r.log.latest = nil
+		r.log.highest = max(r.log.highest, r.log.round)
+	case "layout":
+		r.log.layout = int(value)
+	case "spent":
+		r.file.Spent = value
+	}
+}
+
+func (r *reader) readSteady(l line, words []string) {
+	var nanoseconds, bytes float64
+	_, err := fmt.Sscanf(strings.Join(words, " "), "%g ns/op %g B/op", &nanoseconds, &bytes)
+	switch {
+	case err != nil || !(nanoseconds > 1e-90 && nanoseconds < 1e100 && bytes >= 0 && bytes < 1e100):
+		r.warn(l.number, "a steady time cannot be read")
+	case r.log.latest != nil && r.log.round > 0:
+		results.AddSteady(r.log.latest, r.log.round, results.Steady{Seconds: nanoseconds / 1e9, Bytes: bytes})
+	}
+	r.log.latest = nil
+}
+
+func (r *reader) readControl(cell *results.Cell, l line, text string) {
+	result, err := r.parse([]byte(text + " "))
+	if err != nil {
+		r.warn(l.number, "a control sample cannot be read")
+		return
+	}
+	for _, value := range result.Values {
+		value = tidied(value)
+		if faultOf(value, true) != "" {
+			continue
+		}
+		samples := results.ControlOf(cell, value.Unit)
+		if samples == nil {
+			samples = &results.Samples{Unit: value.Unit}
+			cell.OtherControls = append(cell.OtherControls, samples)
+		}
+		r.log.add(samples, value.Value)
+	}
+}
+
+func (r *reader) readFacts(cell *results.Cell, l line, pairs []string) {
+	if cell.Facts == nil {
+		cell.Facts = map[string]float64{}
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		value, err := strconv.ParseFloat(pair[0], 64)
+		if err != nil || len(pair) < 2 || !(value >= 0 && value < 1e100) {
+			r.warn(l.number, "a fact cannot be read")
+			return
+		}
+		cell.Facts[pair[1]] = value
+	}
+}
+
+// PrintedName returns a case's name as a test binary prints it.
+func PrintedName(name string, procs int) string { return "Benchmark" + name + procsSuffix(procs) }
+
+func procsSuffix(procs int) string {
+	if procs == 1 {
+		return ""
+	}
+	return "-" + strconv.Itoa(procs)
+}

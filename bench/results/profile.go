@@ -1,0 +1,140 @@
+package results
+
+import (
+	"slices"
+	"strings"
+)
+
+// Profile is where one case spends its time and its bytes.
+// Every figure is for one call, so two profiles can be subtracted.
+type Profile struct {
+	Key
+	Machine string `json:"machine"`
+	// Seconds is a call's time on the clock, and Sample the share of it that one sample of the profiler stands for.
+	Seconds float64 `json:"seconds"`
+	Sample  float64 `json:"sample_seconds"`
+	// Collector is the CPU time of the collector's own threads, and SetUp that outside the timed loop.
+	// No line is charged for either.
+	Collector float64    `json:"collector_seconds"`
+	SetUp     float64    `json:"set_up_seconds"`
+	Stacks    []Stack    `json:"stacks"`
+	Functions []Function `json:"functions"`
+	// Compiled is set if the functions have the compiler's notes.
+	Compiled bool     `json:"compiled"`
+	Remarks  []string `json:"remarks,omitempty"`
+}
+
+// Work is a kind of work.
+type Work string
+
+// The kinds of work.
+const (
+	OwnCode      Work = "own code"
+	Allocation   Work = "allocator"
+	Collection   Work = "GC"
+	MapWork      Work = "map"
+	Copying      Work = "memmove"
+	StackGrowth  Work = "stack growth"
+	OtherRuntime Work = "other runtime"
+)
+
+// Stack is the time spent under one chain of calls, outermost first.
+type Stack struct {
+	Frames  []string `json:"frames"`
+	Work    Work     `json:"work"`
+	Seconds float64  `json:"seconds"`
+}
+
+// Function is one of the benchmark's own functions.
+// Time in the runtime and the standard library is charged to the line that called it.
+type Function struct {
+	Name  string `json:"name"`
+	File  string `json:"file"`
+	Lines []Line `json:"lines"`
+	// Assembly is given for the hottest few. Instructions is equal for two of them if their code is, wherever it lies.
+	Assembly     string `json:"assembly,omitempty"`
+	Instructions string `json:"instructions,omitempty"`
+}
+
+// Line is a line of source and its cost.
+type Line struct {
+	Number  int     `json:"number"`
+	Text    string  `json:"text"`
+	Seconds float64 `json:"seconds,omitempty"`
+	Bytes   float64 `json:"bytes,omitempty"`
+	Notes   []Note  `json:"notes,omitempty"`
+}
+
+// NoteKind is a decision of the compiler that costs time.
+type NoteKind string
+
+// The decisions.
+const (
+	BoundsCheck NoteKind = "bounds-check"
+	Escapes     NoteKind = "escapes"
+	NotInlined  NoteKind = "not-inlined"
+)
+
+// Note is a decision at one line. Its text names what it is about.
+type Note struct {
+	Kind NoteKind `json:"kind"`
+	Text string   `json:"text,omitempty"`
+}
+
+// Cost returns the time and the bytes of a function's own lines.
+func (f Function) Cost() (seconds, bytes float64) {
+	for _, line := range f.Lines {
+		seconds, bytes = seconds+line.Seconds, bytes+line.Bytes
+	}
+	return seconds, bytes
+}
+
+// Marks of the kinds of work, anywhere in a stack. The first match wins,
+// so a map that grows is charged to the allocator for the allocation alone.
+var workMarks = []struct {
+	work     Work
+	prefixes []string
+}{
+	{StackGrowth, []string{"runtime.newstack", "runtime.copystack", "runtime.morestack"}},
+	{
+		Collection,
+		[]string{
+			"runtime.gcBgMarkWorker",
+			"runtime.gcAssist",
+			"runtime.gcDrain",
+			"runtime.gcStart",
+			"runtime.gcMark",
+			"runtime.gcWriteBarrier",
+			"runtime.wbBufFlush",
+			"runtime.bgsweep",
+			"runtime.bgscavenge",
+			"runtime._GC",
+			"runtime.GC",
+		},
+	},
+	{Allocation, []string{"runtime.mallocgc", "runtime.memclrNoHeapPointersChunked", "runtime.(*mheap)."}},
+	{MapWork, []string{"runtime.map", "internal/runtime/maps.", "runtime.makemap"}},
+	{Copying, []string{"runtime.memmove"}},
+}
+
+// WorkOf tells the kind of work from the functions of a stack.
+func WorkOf(functions []string) Work {
+	for _, mark := range workMarks {
+		for _, prefix := range mark.prefixes {
+			if slices.ContainsFunc(functions,
+				func(function string) bool { return strings.HasPrefix(function, prefix) }) {
+				return mark.work
+			}
+		}
+	}
+	if slices.ContainsFunc(functions, func(function string) bool { return !strings.Contains(function, "runtime") }) {
+		return OwnCode
+	}
+	return OtherRuntime
+}
+
+// ShortName is a function's name without the folders of its package.
+func ShortName(function string) string {
+	function, _, _ = strings.Cut(function, "[") // type arguments hold paths too
+	return function[strings.LastIndexByte(function, '/')+1:]
+}

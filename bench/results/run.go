@@ -1,0 +1,218 @@
+package results
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Run is the content of run.json.
+type Run struct {
+	Format    int       `json:"format"`
+	Started   time.Time `json:"started"`
+	Package   string    `json:"package"`
+	GoVersion string    `json:"go_version"`
+	Commit    string    `json:"commit"`
+	Binary    string    `json:"binary_sha256"`
+	Machine   Machine   `json:"machine"`
+	Settings
+	// Dirty is set if the working tree had changes beyond Commit.
+	Dirty bool `json:"dirty,omitempty"`
+	// Environment holds the Go settings that were set, such as GOGC.
+	Environment map[string]string `json:"environment,omitempty"`
+	Invocation  Invocation        `json:"invocation,omitzero"`
+	// Builds is empty in a run of the built-in puzzles. The first is the baseline.
+	Builds       []Build `json:"builds,omitempty"`
+	BuildSeconds float64 `json:"build_seconds,omitempty"`
+	// Sources holds the start of the SHA-256 of each Go file of the measured packages, by its name in its folder.
+	Sources map[string][]string `json:"sources,omitempty"`
+	// Plan is nil until the pilot has ended.
+	Plan    *Plan    `json:"plan"`
+	Puzzles []Puzzle `json:"puzzles,omitempty"`
+}
+
+// Machine identifies hardware, and never its owner.
+type Machine struct {
+	OS    string `json:"os"`
+	Arch  string `json:"arch"`
+	CPU   string `json:"cpu"`
+	Cores int    `json:"cores"`
+	Procs int    `json:"gomaxprocs"`
+	// L2 and L3 are the bytes of cache that one core can use, or 0 if that is not known.
+	L2 int64 `json:"l2_bytes,omitempty"`
+	L3 int64 `json:"l3_bytes,omitempty"`
+}
+
+// Settings are the user's choices that shape a plan.
+type Settings struct {
+	Seed          uint64  `json:"seed"`
+	Quick         bool    `json:"quick"`
+	Filter        string  `json:"filter"`
+	BudgetSeconds float64 `json:"budget_seconds"`
+	Rounds        int     `json:"rounds"` // 0 leaves it to the pilot
+	Tags          string  `json:"tags"`
+	Layout        Layout  `json:"layout"`
+	// Benchtime fixes the length of a turn, as "100x" or "50ms".
+	Benchtime string `json:"benchtime,omitempty"`
+	// Within is the tolerance in percent; 0 means the default.
+	Within float64 `json:"within,omitempty"`
+	// Layouts is the number of code layouts; 0 means the binary as it was linked.
+	Layouts int `json:"layouts,omitempty"`
+}
+
+// Invocation is the rest of what the user asked for, so that resuming needs none of it again.
+type Invocation struct {
+	// Dir is where the command was given. It is left out of run.json.
+	Dir         string   `json:"dir,omitempty"`
+	Packages    []string `json:"packages,omitempty"`
+	Bench       string   `json:"bench,omitempty"`
+	CPU         []int    `json:"cpu,omitempty"`
+	TestFlags   []string `json:"test_flags,omitempty"`
+	Against     []string `json:"against,omitempty"`
+	With        []string `json:"with,omitempty"`
+	FailAbove   []string `json:"fail_above,omitempty"`
+	Profiles    []string `json:"profiles,omitempty"`
+	Deadline    string   `json:"deadline,omitempty"`
+	MemoryLimit string   `json:"memory_limit,omitempty"`
+	Formats     []string `json:"formats,omitempty"`
+}
+
+// TreeBuild names the working tree.
+const TreeBuild = "tree"
+
+// Build is one way to turn the source into test binaries.
+type Build struct {
+	Name    string `json:"name"`
+	Commit  string `json:"commit,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// InRange marks the commits of A..B, which are drawn as steps.
+	InRange   bool     `json:"in_range,omitempty"`
+	Settings  []string `json:"settings,omitempty"`
+	GoVersion string   `json:"go_version,omitempty"`
+	// SameAs names, by package, an earlier build with the very same binary
+	// and settings, which is measured in its place.
+	SameAs map[string]string `json:"same_as,omitempty"`
+	// OwnBenchmarks lists, by package, the benchmarks whose code differs, where today's did not compile against it.
+	OwnBenchmarks map[string][]string `json:"own_benchmarks,omitempty"`
+	// Broken marks a commit of a range that does not build.
+	Broken bool `json:"broken,omitempty"`
+}
+
+// Plan is what the pilot decided.
+type Plan struct {
+	Groups []PlannedGroup `json:"groups"`
+}
+
+// PlannedGroup is the cases that take turns in a round.
+type PlannedGroup struct {
+	Steps []Step `json:"steps"`
+	// Headline groups get more of the spare time.
+	Headline bool `json:"headline,omitempty"`
+	// Leading groups lie on the curves that pass through a headline group.
+	Leading bool `json:"leading,omitempty"`
+}
+
+// Step is one case, or the control, in a plan. In each round it gets a process, which takes turns with the others.
+type Step struct {
+	Name    string `json:"name"`
+	Control bool   `json:"control,omitempty"`
+	// Iterations is the count of one turn.
+	Iterations int `json:"iterations"`
+	// Warmups is the number of turns that a process takes before those that are kept.
+	Warmups int `json:"warmups"`
+	// Rounds is the number that it gets whatever the budget.
+	Rounds int `json:"rounds"`
+	// KeepHeap has the process hold on to freed pages.
+	KeepHeap bool `json:"keep_heap,omitempty"`
+	// Seconds is the wall time that one round of it is expected to take.
+	Seconds float64 `json:"seconds"`
+
+	Build   string `json:"build,omitempty"`
+	Package string `json:"package,omitempty"`
+	Procs   int    `json:"procs,omitempty"`
+	Turns   int    `json:"turns,omitempty"`
+	// TurnSeconds is the wall time of one turn.
+	TurnSeconds float64 `json:"turn_seconds,omitempty"`
+	// Focus gets it rounds until its ratios to the group's other such steps are sharp.
+	Focus bool `json:"focus,omitempty"`
+	// Glimpses is the number of very short turns that open each round, and Glimpse the count of one.
+	Glimpses int `json:"glimpses,omitempty"`
+	Glimpse  int `json:"glimpse_iterations,omitempty"`
+	// LeadIn is the untimed iterations that open each turn.
+	LeadIn int `json:"lead_in,omitempty"`
+	// RunUp opens each turn with untimed iterations for as long as they get quicker.
+	RunUp bool `json:"run_up,omitempty"`
+	// Touch is the bytes of heap that a process takes from the system as it warms up, for its glimpses to use.
+	Touch int `json:"touch_bytes,omitempty"`
+	// Timed is set if a turn must run for a time, as go test does, and not for a count.
+	Timed time.Duration `json:"timed_ns,omitempty"`
+}
+
+// StepKey returns the key of a step's case.
+func StepKey(s Step) Key { return Key{s.Build, s.Package, s.Name, s.Procs} }
+
+// Puzzle is what a report needs to know of a puzzle.
+type Puzzle struct {
+	Function       string `json:"function"`
+	Title          string `json:"title"`
+	Summary        string `json:"summary"`
+	SizeKey        string `json:"size_key"`
+	SizeLabel      string `json:"size_label"`
+	SizeIsExponent bool   `json:"size_is_exponent"`
+	Element        string `json:"element"`
+	// Elements counts the elements by size, where that is not the size itself.
+	Elements    map[int64]int64 `json:"elements,omitempty"`
+	Baseline    string          `json:"baseline"`
+	Workloads   []Workload      `json:"workloads"`
+	Comparisons []Comparison    `json:"comparisons"`
+	Variants    []Variant       `json:"variants"`
+}
+
+// Workload describes a family of inputs.
+type Workload struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+}
+
+// Comparison is a question and the variants that answer it.
+type Comparison struct {
+	Name     string   `json:"name"`
+	Question string   `json:"question"`
+	Variants []string `json:"variants"`
+	Baseline string   `json:"baseline"`
+	// First marks a question that a summary answers before all others.
+	First bool `json:"first,omitempty"`
+}
+
+// Variant describes a benchmarked implementation.
+type Variant struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Role is "ranked", or else "build", "query" or "floor", which compete with nothing.
+	Role    string `json:"role"`
+	Idea    string `json:"idea"`
+	Source  string `json:"source"`
+	Support string `json:"support,omitempty"`
+	// Improves names the variant that this one is a step up from.
+	Improves string `json:"improves,omitempty"`
+}
+
+// Layout overrules what [Arrange] would work out. Empty fields overrule nothing.
+type Layout struct {
+	X        string `json:"x,omitempty"`
+	Series   string `json:"series,omitempty"`
+	Baseline string `json:"baseline,omitempty"`
+	// Name is a regular expression for whole names, whose named groups are the keys.
+	Name string `json:"name,omitempty"`
+}
+
+// IsMain reports whether a cell belongs to the build that a run's charts show:
+// the working tree, or the one that stands in for it.
+func IsMain(run *Run, c *Cell) bool {
+	if run == nil || c.Config.Build == "" {
+		return true
+	}
+	return slices.ContainsFunc(run.Builds, func(b Build) bool {
+		return b.Name == TreeBuild && cmp.Or(b.SameAs[c.Config.Pkg], b.Name) == c.Config.Build
+	})
+}

@@ -1,0 +1,91 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/results"
+)
+
+// Discover finds a binary's cases by running each benchmark that tour selects for one iteration.
+// When one ends the process, that one is recorded and the tour starts again without it.
+func (p Program) Discover(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
+	const mostDeaths = 200
+	tour.Benchtime = "1x"
+	var all Sights
+	var skips []string
+	known := map[string]bool{}
+	for range mostDeaths {
+		tour.Skip = strings.Join(skips, "|")
+		seen, err := p.Walk(ctx, tour, limits)
+		if err != nil {
+			return all, err
+		}
+		all.Units = seen.Units
+		if seen.Death.Kind != "" && len(seen.Announced) == 0 {
+			return all, fmt.Errorf("the test binary ended before any benchmark ran (%s)", seen.Death.Reason)
+		}
+		if seen.Death.Kind != "" {
+			culprit, err := p.blame(ctx, seen, tour.Procs, limits)
+			if err != nil {
+				return all, err
+			}
+			seen.Found = slices.DeleteFunc(seen.Found, func(f Found) bool { return f.Name == culprit.Name })
+			seen.Found = append(seen.Found, culprit)
+			skips = append(slices.Concat(finishedFunctions(seen.Announced, culprit.Name), skips), Pattern(culprit.Name))
+		}
+		for _, found := range seen.Found {
+			if !known[found.Name] {
+				known[found.Name], all.Found = true, append(all.Found, found)
+			}
+		}
+		if seen.Death.Kind == "" {
+			return all, nil
+		}
+	}
+	return all, fmt.Errorf("%d benchmarks ended their process; choose sound ones with --bench", mostDeaths)
+}
+
+// blame finds the benchmark that ended a tour. Package testing goes on until a panic
+// is printed, so that may not be the last one begun: the latest few are tried alone.
+func (p Program) blame(ctx context.Context, seen Sights, procs int, limits Limits) (Found, error) {
+	const mostSuspects = 8
+	last := len(seen.Announced) - 1
+	culprit := Found{Name: seen.Announced[last], Procs: procs, Outcome: seen.Death}
+	if seen.Death.Kind != results.Failed { // it was caught in the act
+		return culprit, nil
+	}
+	for i := last; i >= max(last-mostSuspects, 0); i-- {
+		name := seen.Announced[i]
+		if i < last && strings.HasPrefix(seen.Announced[i+1], name+"/") {
+			continue
+		}
+		alone, err := p.Walk(ctx, Tour{Bench: Pattern(name), Benchtime: "1x", Procs: procs}, limits)
+		switch {
+		case err != nil:
+			return culprit, err
+		case !slices.Contains(alone.Announced, name):
+			// Its name changes from run to run, so only its whole function can be passed over.
+			culprit.Name, _, _ = strings.Cut(name, "/")
+			return culprit, nil
+		case alone.Death.Kind != "":
+			return Found{Name: name, Procs: procs, Outcome: alone.Death}, nil
+		case len(alone.Found) > 0 && alone.Found[0].Outcome.Kind == "" && alone.Found[0].Sample.Value(Nanoseconds) == 0:
+			culprit.Name = name // its timer never stopped, so its process ended before its panic was printed
+		}
+	}
+	return culprit, nil
+}
+
+// finishedFunctions returns patterns for the functions that ran before the culprit's.
+func finishedFunctions(announced []string, culprit string) (patterns []string) {
+	own, _, _ := strings.Cut(culprit, "/")
+	for _, name := range announced[:max(slices.Index(announced, own), 0)] {
+		if !strings.Contains(name, "/") {
+			patterns = append(patterns, Pattern(name))
+		}
+	}
+	return patterns
+}

@@ -1,0 +1,140 @@
+package suite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/naming"
+	"puzzlebench/bench/results"
+)
+
+// Select returns the cases that the settings and a -bench pattern ask for, or an error that shows what exists.
+func Select(cases []Case, settings results.Settings, bench string) ([]Case, error) {
+	filter, err := regexp.Compile(settings.Filter)
+	if err != nil {
+		return nil, fmt.Errorf("--filter: %w", err)
+	}
+	matches, err := BenchMatcher(bench)
+	if err != nil {
+		return nil, err
+	}
+	selected := slices.DeleteFunc(slices.Clone(cases),
+		func(c Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
+	if len(selected) == 0 {
+		var examples []string
+		for i := 0; i < len(cases); i += len(cases)/3 + 1 {
+			examples = append(examples, cases[i].Name)
+		}
+		asked := fmt.Sprintf("--filter %q", settings.Filter)
+		if bench != "" {
+			asked = strings.TrimSuffix(fmt.Sprintf("--bench %q with %s", bench, asked), ` with --filter ""`)
+		}
+		return nil, fmt.Errorf("%s matches none of the %d cases, which have names such as %s",
+			asked, len(cases), strings.Join(examples, ", "))
+	}
+	// A filter that names only sizes outside the preview still gets them.
+	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
+		selected = preview(selected)
+	}
+	// What the report would reject after all the measuring is rejected now.
+	return selected, Arrange(slices.Clone(selected), settings.Layout)
+}
+
+// preview keeps the quick cases. Where that drops a curve's headline, its largest size stands in.
+func preview(cases []Case) []Case {
+	lostHeadline, largest := map[string]bool{}, map[string]float64{}
+	for _, c := range cases {
+		if c.Quick {
+			largest[c.Series] = max(largest[c.Series], c.Size)
+		} else if c.Headline {
+			lostHeadline[c.Series] = true
+		}
+	}
+	cases = slices.DeleteFunc(cases, func(c Case) bool { return !c.Quick })
+	for i, c := range cases {
+		cases[i].Headline = c.Headline || lostHeadline[c.Series] && c.Size == largest[c.Series]
+	}
+	return cases
+}
+
+// BenchMatcher reads a pattern as go test's -bench does: alternatives, each
+// with an expression for every level of a name.
+func BenchMatcher(pattern string) (func(name string) bool, error) {
+	var alternatives [][]*regexp.Regexp
+	for _, alternative := range splitOutsideBrackets(pattern, '|') {
+		var levels []*regexp.Regexp
+		for _, level := range splitOutsideBrackets(alternative, '/') {
+			expression, err := regexp.Compile(level)
+			if err != nil {
+				return nil, fmt.Errorf("--bench: %w", err)
+			}
+			levels = append(levels, expression)
+		}
+		alternatives = append(alternatives, levels)
+	}
+	return func(name string) bool {
+		parts := strings.Split("Benchmark"+name, "/")
+		return slices.ContainsFunc(alternatives, func(levels []*regexp.Regexp) bool {
+			for i, level := range levels[:min(len(levels), len(parts))] {
+				if !level.MatchString(parts[i]) {
+					return false
+				}
+			}
+			return true
+		})
+	}, nil
+}
+
+func splitOutsideBrackets(text string, separator byte) (pieces []string) {
+	start, depth, inClass := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case inClass:
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == separator && depth == 0:
+			pieces, start = append(pieces, text[start:i]), i+1
+		}
+	}
+	return append(pieces, text[start:])
+}
+
+// Arrange fills in the groups and series of one package's cases from their names.
+func Arrange(cases []Case, layout results.Layout) error {
+	variants, err := arrange(cases, layout)
+	if err != nil {
+		return err
+	}
+	return checkBaseline(layout.Baseline, variants)
+}
+
+func arrange(cases []Case, layout results.Layout) (variants []string, err error) {
+	file := &results.File{}
+	for _, c := range cases {
+		file.Cells = append(file.Cells, &results.Cell{Name: c.Name, Procs: 1})
+	}
+	placements, err := naming.Arrange([]*results.File{file}, layout)
+	for i, p := range placements {
+		variants = append(variants, p.Variant)
+		c := &cases[i]
+		c.Group, c.Series, c.Size = fmt.Sprint(p.Group, "\n", p.Size), p.Group+"\n"+p.Variant, p.Size
+		c.Quick = true
+	}
+	return variants, err
+}
+
+func checkBaseline(baseline string, variants []string) error {
+	if baseline == "" || slices.Contains(variants, baseline) {
+		return nil
+	}
+	return fmt.Errorf("--baseline %q is not a variant; choose from %s",
+		baseline, strings.Join(slices.Compact(slices.Sorted(slices.Values(variants))), ", "))
+}

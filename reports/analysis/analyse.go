@@ -1,0 +1,215 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/naming"
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/words"
+)
+
+// errNoResults is the error for inputs that hold nothing to report.
+var errNoResults = errors.New("no benchmark results")
+
+// Analyse groups and summarises the files' cells.
+func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
+	if err := checkNotEmpty(files); err != nil {
+		return nil, err
+	}
+	placements, err := naming.Arrange(files, layout)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Files: files, byName: map[string][]*Point{}}
+	noise := map[*results.File]Noise{}
+	for _, file := range files {
+		noise[file] = noiseOf(file)
+	}
+	groups, series := map[string]*Group{}, map[[2]string]*Series{}
+	for _, p := range placements {
+		g := groups[p.Group]
+		if g == nil {
+			g = newGroup(p)
+			groups[p.Group], r.Groups = g, append(r.Groups, g)
+		}
+		if noise[p.File].Floor > g.Noise.Floor {
+			g.Noise = noise[p.File]
+		}
+		g.noteSize(p)
+		key := [2]string{p.Group, p.Variant}
+		if series[key] == nil {
+			series[key] = g.addSeries(p.Variant)
+		}
+		r.byName[p.Cell.Name] = append(r.byName[p.Cell.Name], series[key].add(p))
+	}
+	if err := r.checkBaseline(layout.Baseline); err != nil {
+		return nil, err
+	}
+	for _, g := range r.Groups {
+		g.finish(layout.Baseline)
+		if !g.Aside {
+			r.Questions = append(r.Questions, g.questions(layout.Baseline)...)
+		}
+	}
+	if len(files) == 1 && HasBuilds(files[0]) {
+		r.Changes = CompareBuilds(files[0])
+	}
+	r.Notes, r.Warnings = r.notes(), warningsOf(files...)
+	return r, nil
+}
+
+func checkNotEmpty(files []*results.File) error {
+	var names, unselected, faults []string
+	for _, file := range files {
+		if slices.ContainsFunc(file.Cells,
+			func(c *results.Cell) bool { return len(c.Samples) > 0 && c.Outcome.Kind != results.Failed }) {
+			return nil
+		}
+		names = append(names, file.Name)
+		unselected = append(unselected, file.Unselected...)
+		faults = append(faults, warningsOf(file)...)
+	}
+	switch {
+	case len(unselected) > 0:
+		return fmt.Errorf("--filter leaves %w in %s; there are %s",
+			errNoResults, words.List(names), words.List(unselected))
+	case len(faults) > 0:
+		return fmt.Errorf("%w in %s (%s)", errNoResults, words.List(names), faults[0])
+	default:
+		return fmt.Errorf("%w in %s; expected the output of go test -bench", errNoResults, words.List(names))
+	}
+}
+
+func newGroup(p naming.Placement) *Group {
+	g := &Group{
+		Name:      p.Group,
+		Subject:   p.Subject,
+		Source:    p.Source,
+		SizeKey:   p.SizeKey,
+		SeriesKey: p.SeriesKey,
+		Within:    toleranceOf(p.File),
+	}
+	g.Listed, g.sizeNames = p.Listed, map[float64]string{}
+	g.Aside = !results.IsMain(p.File.Run, p.Cell)
+	if p.File.Run == nil || p.SeriesKey != "variant" {
+		return g
+	}
+	for i, puzzle := range p.File.Run.Puzzles {
+		for _, w := range puzzle.Workloads {
+			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/") &&
+				strings.HasSuffix(strings.Split(p.Cell.Name, "/")[1], "="+w.Name) {
+				g.Puzzle, g.Workload = &p.File.Run.Puzzles[i], w
+			}
+		}
+	}
+	return g
+}
+
+func (g *Group) addSeries(name string) *Series {
+	s := &Series{Variant: results.Variant{Name: name, Label: name, Role: ranked}, Group: g}
+	if i := g.declaredOrder(name); i >= 0 {
+		s.Variant = g.Puzzle.Variants[i]
+	}
+	g.Series = append(g.Series, s)
+	return s
+}
+
+func (g *Group) declaredOrder(variant string) int {
+	if g.Puzzle == nil {
+		return -1
+	}
+	return slices.IndexFunc(g.Puzzle.Variants, func(v results.Variant) bool { return v.Name == variant })
+}
+
+func (s *Series) add(placement naming.Placement) *Point {
+	cell := placement.Cell
+	p := &Point{
+		Series: s,
+		File:   placement.File,
+		Cell:   cell,
+		Size:   placement.Size,
+		X:      placement.Size,
+		Values: map[string]Estimate{},
+	}
+	if cell.Outcome.Kind == results.Failed || len(cell.Samples) == 0 {
+		s.Missing = append(s.Missing, p)
+		return p
+	}
+	if results.HasCaution(cell, results.IgnoresN) {
+		s.Role = unsound
+	}
+	for name, value := range cell.Facts {
+		if name != results.RealSizeFact {
+			p.Values[name] = unbounded(value, 1)
+		} else if s.Group.Puzzle != nil {
+			p.X = value
+		}
+	}
+	for _, samples := range cell.Samples {
+		unit := unitOf(placement.File, samples.Unit)
+		p.Values[unit.Name] = estimate(samples.Values, unit.Assumption)
+		if !slices.ContainsFunc(s.Group.Units, func(u Unit) bool { return u.Name == unit.Name }) {
+			s.Group.Units = append(s.Group.Units, unit)
+		}
+	}
+	s.Points = append(s.Points, p)
+	return p
+}
+
+func (r *Report) checkBaseline(baseline string) error {
+	variants := map[string]bool{}
+	for _, g := range r.Groups {
+		for _, s := range g.Series {
+			variants[s.Name] = true
+		}
+	}
+	if baseline != "" && !variants[baseline] {
+		return fmt.Errorf("--baseline %q is not a variant; choose from %s",
+			baseline, strings.Join(slices.Sorted(maps.Keys(variants)), ", "))
+	}
+	return nil
+}
+
+func (g *Group) finish(baseline string) {
+	g.spaceWords()
+	bySize := func(a, b *Point) int { return cmp.Compare(a.Size, b.Size) }
+	slices.SortStableFunc(g.Series, func(a, b *Series) int { return g.declaredOrder(a.Name) - g.declaredOrder(b.Name) })
+	for _, s := range g.Series {
+		slices.SortStableFunc(s.Points, bySize)
+		slices.SortStableFunc(s.Missing, bySize)
+	}
+	for _, s := range g.Series {
+		s.Growth = fitGrowth(s)
+	}
+	g.Baseline = g.Find(baseline)
+	switch {
+	case g.Baseline != nil, g.Listed:
+	case g.Puzzle != nil:
+		g.Baseline = g.Find(g.Puzzle.Baseline)
+	default:
+		g.Baseline = firstMeasured(g.Series)
+	}
+}
+
+func firstMeasured(series []*Series) *Series {
+	if i := slices.IndexFunc(series, func(s *Series) bool { return len(s.Points) > 0 }); i >= 0 {
+		return series[i]
+	}
+	return nil
+}
+
+// Points returns every measured case.
+func (r *Report) Points() []*Point {
+	var points []*Point
+	for _, g := range r.Groups {
+		for _, s := range g.Series {
+			points = append(points, s.Points...)
+		}
+	}
+	return points
+}

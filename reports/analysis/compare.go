@@ -1,0 +1,378 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	descriptive "github.com/montanaflynn/stats"
+	"golang.org/x/perf/benchmath"
+	"gonum.org/v1/gonum/stat"
+
+	"puzzlebench/bench/naming"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
+	"puzzlebench/reports/words"
+)
+
+// Comparison is two measurements of the same cases: two files, or two builds of one run.
+type Comparison struct {
+	Old, New string
+	Units    []*UnitChanges
+	// Absent are the cases that one side lacks.
+	Absent   []Absence
+	Warnings []string
+	Machines string
+	// Within is the largest difference, as a fraction, that is called the same.
+	Within float64
+	// OfBuilds is set if the two sides took turns in one run.
+	OfBuilds bool
+	// InRounds is set if they come from runs of this program, and not from go test.
+	InRounds bool
+	// Failures are what went wrong on the new side.
+	Failures []string
+}
+
+// UnitChanges is the shared cases in one unit.
+type UnitChanges struct {
+	Unit    Unit
+	Changes []Change
+}
+
+// Change is one case, new over old. Its verdict rests on Corrected.
+type Change struct {
+	Key      results.Key
+	Name     string
+	Old, New Estimate
+	Ratio    Ratio
+	// Corrected is P after allowing for the number of cases, by Holm's method.
+	P, Corrected float64
+	// Unlike, if set, says why the two sides cannot be compared.
+	Unlike string
+
+	raw  stats.Ratio
+	rule stats.Rule
+}
+
+// Absence is a case with samples on one side at most.
+type Absence struct {
+	Key     results.Key
+	Name    string
+	Verdict Verdict
+	// Outcome is why the side lacks it, if that was recorded.
+	Outcome results.Outcome
+}
+
+// side is some cells of a file, by the names that tell them apart.
+type side struct {
+	file  *results.File
+	names []string
+	cells map[string]*results.Cell
+}
+
+// Compare matches the cases of two files. With ignoreProcs set, their processor counts may differ.
+func Compare(before, after *results.File, ignoreProcs bool) (*Comparison, error) {
+	for _, file := range []*results.File{before, after} {
+		if err := checkNotEmpty([]*results.File{file}); err != nil {
+			return nil, err
+		}
+	}
+	names := naming.ShortNames([]*results.File{before, after})
+	c := &Comparison{
+		Old:      names[0],
+		New:      names[1],
+		Warnings: warningsOf(before, after),
+		Within:   stats.DefaultWithin,
+		Failures: FailuresOf(after),
+	}
+	c.InRounds = slices.ContainsFunc(after.Cells,
+		func(cell *results.Cell) bool { return measured(cell) && len(cell.Samples[0].Rounds) > 0 })
+	old, now := sidesOf(before, before.Cells, after, after.Cells, ignoreProcs)
+	c.match(old, now, Noise{})
+	if len(c.Units) == 0 {
+		advice := ""
+		loose, _ := sidesOf(before, before.Cells, after, after.Cells, true)
+		if !ignoreProcs && loose.cells[after.Cells[0].Name] != nil {
+			advice = "; they differ in GOMAXPROCS, and --ignore procs compares them all the same"
+		}
+		return nil, fmt.Errorf("%s and %s share no case: the first has %s, the second %s%s",
+			before.Name, after.Name, words.List(old.names), words.List(now.names), advice)
+	}
+	for _, u := range c.Units {
+		decide(u.all())
+	}
+	c.Warnings = append(c.Warnings, c.Time().wholeRunMoved()...)
+	return c, nil
+}
+
+// FailuresOf lists what a file says went wrong.
+func FailuresOf(file *results.File) []string {
+	return slices.Concat(failuresAmong(file.Cells), file.Failures)
+}
+
+func failuresAmong(cells []*results.Cell) (failures []string) {
+	for _, cell := range cells {
+		if isFailure(cell.Outcome) {
+			failures = append(failures, cell.Name+" ("+cell.Outcome.Reason+")")
+		}
+	}
+	return failures
+}
+
+func isFailure(o results.Outcome) bool { return o.Kind != "" && o.Kind != results.Skipped }
+
+// sidesOf names two sets of cells by as much as tells them apart in either.
+func sidesOf(
+	oldFile *results.File,
+	oldCells []*results.Cell,
+	newFile *results.File,
+	newCells []*results.Cell,
+	ignoreProcs bool,
+) (old, now side) {
+	severalPackages, severalProcs := false, false
+	for _, cells := range [][]*results.Cell{oldCells, newCells} {
+		for _, cell := range cells {
+			severalPackages = severalPackages || cell.Config.Pkg != cells[0].Config.Pkg
+			severalProcs = severalProcs || cell.Procs != cells[0].Procs ||
+				!ignoreProcs && len(oldCells) > 0 && cell.Procs != oldCells[0].Procs
+		}
+	}
+	name := func(file *results.File, cells []*results.Cell) side {
+		s, repeats := side{file: file, cells: map[string]*results.Cell{}}, map[string]int{}
+		for _, cell := range cells {
+			name := cmp.Or(cell.Name, "Benchmark")
+			if severalProcs {
+				name += fmt.Sprintf(" (procs=%d)", cell.Procs)
+			}
+			if severalPackages {
+				name = cell.Config.Pkg + " " + name
+			}
+			repeats[name]++
+			if repeats[name] > 1 { // under another configuration, and never pooled
+				name += fmt.Sprint(" #", repeats[name])
+			}
+			s.names, s.cells[name] = append(s.names, name), cell
+		}
+		return s
+	}
+	return name(oldFile, oldCells), name(newFile, newCells)
+}
+
+func measured(cell *results.Cell) bool {
+	return cell != nil && len(cell.Samples) > 0 && cell.Outcome.Kind != results.Failed
+}
+
+func (c *Comparison) match(old, now side, noise Noise) {
+	var points []*Point
+	onlyNew := slices.DeleteFunc(slices.Clone(now.names), func(name string) bool { return old.cells[name] != nil })
+	for _, name := range slices.Concat(old.names, onlyNew) {
+		was, is := old.cells[name], now.cells[name]
+		if !measured(was) || !measured(is) {
+			c.addAbsence(name, was, is)
+			continue
+		}
+		points = append(points, &Point{Cell: was}, &Point{Cell: is})
+		c.noteDifferences(was, is)
+		for _, samples := range was.Samples {
+			if other := is.Unit(samples.Unit); other != nil {
+				u := c.unit(samples.Unit, old.file, now.file)
+				change := c.changeOf(samples, other, u.Unit, noise)
+				change.Key, change.Name, change.Unlike = results.KeyOf(is), name, whyUnlike(was, is)
+				u.Changes = append(u.Changes, change)
+			}
+		}
+	}
+	c.Machines = Machines(points)
+}
+
+func (c *Comparison) addAbsence(name string, was, is *results.Cell) {
+	absence := Absence{Key: results.KeyOf(cmp.Or(is, was)), Name: name, Verdict: OnlyOld}
+	lacking := is
+	if measured(is) || was == nil {
+		absence.Verdict, lacking = OnlyNew, was
+	}
+	if lacking != nil {
+		absence.Outcome = lacking.Outcome
+	}
+	for _, cell := range []*results.Cell{was, is} {
+		if cell != nil && isFailure(cell.Outcome) {
+			absence.Verdict, absence.Outcome = Failed, cell.Outcome
+		}
+	}
+	if absence.Verdict == Failed || was == nil || is == nil || measured(was) || measured(is) { // else both skipped it
+		c.Absent = append(c.Absent, absence)
+	}
+}
+
+// noteDifferences warns, once, of each way in which the two sides were not run alike.
+func (c *Comparison) noteDifferences(was, is *results.Cell) {
+	warn := func(opening, rest string) {
+		if !slices.ContainsFunc(c.Warnings, func(w string) bool { return strings.HasPrefix(w, opening) }) {
+			c.Warnings = append(c.Warnings, opening+rest+", so a change may not come from the code")
+		}
+	}
+	if before, after := was.Config.Machine(), is.Config.Machine(); before != after {
+		warn("the machines differ",
+			fmt.Sprintf(" (%s against %s)", cmp.Or(before, "unknown"), cmp.Or(after, "unknown")))
+	}
+	if was.Procs != is.Procs && !c.OfBuilds {
+		warn("GOMAXPROCS differs", fmt.Sprintf(" (%d against %d)", was.Procs, is.Procs))
+	}
+}
+
+func whyUnlike(was, is *results.Cell) string {
+	either := func(kind results.CautionKind) bool {
+		return results.HasCaution(was, kind) || results.HasCaution(is, kind)
+	}
+	switch {
+	case either(results.IgnoresN):
+		return "it ignores its iteration count"
+	case either(results.DependsOnN) && was.Iterations != is.Iterations:
+		return fmt.Sprintf(
+			"it depends on the iteration count, which was %d and %d; measure both with --benchtime %[1]dx",
+			was.Iterations,
+			is.Iterations,
+		)
+	default:
+		return ""
+	}
+}
+
+func (c *Comparison) changeOf(old, now *results.Samples, unit Unit, noise Noise) Change {
+	change := Change{Old: estimate(old.Values, unit.Assumption), New: estimate(now.Values, unit.Assumption)}
+	change.raw = stats.Compare(stats.Side{Samples: now, Summary: stats.Estimate(change.New)},
+		stats.Side{Samples: old, Summary: stats.Estimate(change.Old)}, c.OfBuilds)
+	change.Ratio = Ratio{Estimate: Estimate(change.raw.Estimate), Paired: change.raw.Paired}
+	change.rule = stats.Rule{Better: unit.Better, Within: c.Within}
+	switch {
+	case c.OfBuilds:
+		change.P, change.rule.Floor = change.raw.P, noise.floorOf(unit.Name)
+	case unit.Assumption != benchmath.AssumeExact: // as benchstat has it
+		change.P = stats.RankSumP(old.Values, now.Values)
+	}
+	return change
+}
+
+func (u *UnitChanges) all() (changes []*Change) {
+	for i := range u.Changes {
+		changes = append(changes, &u.Changes[i])
+	}
+	return changes
+}
+
+// decide gives a table's verdicts, holding the chance of a false one for the table as a whole.
+func decide(table []*Change) {
+	var tested []*Change
+	var ps []float64
+	for _, c := range table {
+		c.Corrected = c.P
+		if !c.raw.Exact || !c.raw.Paired { // a constant count in one run cannot raise a false alarm
+			tested, ps = append(tested, c), append(ps, c.P)
+		}
+	}
+	for i, corrected := range stats.Holm(ps) {
+		tested[i].Corrected = corrected
+	}
+	for _, c := range table {
+		c.Ratio.Verdict = c.VerdictWithin(c.rule.Within)
+		// Saved results keep benchstat's meaning: a real difference is named, however small.
+		if strict := c.VerdictWithin(0); !c.raw.Paired && strict.Differs() {
+			c.Ratio.Verdict = strict
+		}
+	}
+}
+
+// VerdictWithin is the verdict under another tolerance.
+func (c Change) VerdictWithin(within float64) Verdict {
+	if c.Unlike != "" {
+		return stats.Unresolved
+	}
+	rule := c.rule
+	rule.Within = within
+	return rule.JudgeCorrected(c.raw, c.Corrected)
+}
+
+// IsNothing reports whether both sides are zero, which no reader needs to be told.
+func (c Change) IsNothing() bool { return c.Old.Value == 0 && c.New.Value == 0 }
+
+// TooFew reports whether a change's samples could not be resolved however far apart they lay.
+func (u *UnitChanges) TooFew(c Change) bool {
+	if c.raw.Exact || c.Ratio.Verdict != stats.Unresolved {
+		return false
+	}
+	if c.raw.Paired {
+		return !c.Ratio.Bounded()
+	}
+	return stats.LeastP(c.Old.N, c.New.N) >= u.threshold()
+}
+
+func (u *UnitChanges) threshold() float64 { return stats.FamilyAlpha / float64(max(len(u.Changes), 1)) }
+
+// Needed is the samples a side that so many cases need, if they were not taken in paired rounds.
+func (u *UnitChanges) Needed() int {
+	needed := 1
+	for stats.LeastP(needed, needed) >= u.threshold() {
+		needed++
+	}
+	return needed
+}
+
+func (c *Comparison) unit(name string, before, after *results.File) *UnitChanges {
+	if i := slices.IndexFunc(c.Units, func(u *UnitChanges) bool { return u.Unit.Name == name }); i >= 0 {
+		return c.Units[i]
+	}
+	unit := unitOf(before, name)
+	if after.Units.Get(name, "better") != nil || after.Units.Get(name, "assume") != nil {
+		unit = unitOf(after, name)
+	}
+	c.Units = append(c.Units, &UnitChanges{Unit: unit})
+	return c.Units[len(c.Units)-1]
+}
+
+// Time returns the changes in time, of which there may be none.
+func (c *Comparison) Time() *UnitChanges {
+	if i := slices.IndexFunc(c.Units, func(u *UnitChanges) bool { return u.Unit.Name == results.TimeUnit }); i >= 0 {
+		return c.Units[i]
+	}
+	return &UnitChanges{Unit: Time}
+}
+
+// Geomean is the geometric mean of the ratios. It leaves out cases with a zero on one side, and is NaN if all have one.
+func (u *UnitChanges) Geomean() (ratio float64, cases int) {
+	var ratios []float64
+	for _, c := range u.Changes {
+		if c.Ratio.Value > 0 {
+			ratios = append(ratios, c.Ratio.Value)
+		}
+	}
+	return stat.GeometricMean(ratios, nil), len(ratios)
+}
+
+// wholeRunMoved notices nearly all cases shifting alike, which is more often the machine than the code.
+func (u *UnitChanges) wholeRunMoved() []string {
+	const fewestCases, notable = 4, 0.03
+	var ratios descriptive.Float64Data
+	for _, c := range u.Changes {
+		if c.Ratio.Value > 0 {
+			ratios = append(ratios, c.Ratio.Value)
+		}
+	}
+	if len(ratios) < fewestCases {
+		return nil
+	}
+	low, _ := descriptive.PercentileNearestRank(ratios, 15)
+	high, _ := descriptive.PercentileNearestRank(ratios, 85)
+	median, _ := descriptive.Median(ratios)
+	if low <= 1 && high >= 1 || math.Abs(math.Log(median)) < notable {
+		return nil
+	}
+	return []string{
+		fmt.Sprintf(
+			"the whole run may have drifted: nearly all times moved the same way, by a median of %+.1f%%; "+
+				"unless the change touches every case, measure both sides again",
+			100*(median-1),
+		),
+	}
+}

@@ -1,0 +1,180 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
+)
+
+// Ladder is the steps from a first version to the fastest. Steps may branch.
+type Ladder struct {
+	// Rungs has every rung after the one that it improves on. The first is the start.
+	Rungs []*Rung
+	// Floor is nil unless a variant shows the least that the job could cost.
+	Floor *Point
+}
+
+// Rung is one step. Its ratios say how many times as fast it is.
+type Rung struct {
+	*Point
+	Label string
+	// Below is the rung that it improves on, and is nil for the start.
+	Below       *Rung
+	Step, Total Ratio
+}
+
+func (l *Ladder) add(p *Point, label string, below *Rung) *Rung {
+	r := &Rung{Point: p, Label: label, Below: below}
+	l.Rungs = append(l.Rungs, r)
+	r.Total = RatioOf(l.Rungs[0].Point, p, Time)
+	if below != nil {
+		r.Step = RatioOf(below.Point, p, Time)
+	}
+	return r
+}
+
+// Chain makes a ladder of cases, each a step from the one before.
+func Chain(points []*Point, labels []string) *Ladder {
+	l := &Ladder{}
+	var below *Rung
+	for i, p := range points {
+		below = l.add(p, labels[i], below)
+	}
+	return l
+}
+
+// Ladder follows what each variant says it improves on, at the largest size that most of them reach.
+// It is nil if none says so.
+func (g *Group) Ladder() *Ladder {
+	onLadder := slices.DeleteFunc(slices.Clone(g.Series), func(s *Series) bool {
+		return s.Improves == "" &&
+			!slices.ContainsFunc(g.Series, func(other *Series) bool { return other.Improves == s.Name })
+	})
+	q := g.Ask(onLadder, nil)
+	if q == nil {
+		return nil
+	}
+	points := q.rankMost(Time)
+	if len(points) < 2 {
+		return nil
+	}
+	return g.LadderAt(points[0].Size)
+}
+
+// LadderAt is the ladder at one size. A variant that was not measured there is stepped over.
+func (g *Group) LadderAt(size float64) *Ladder {
+	l := &Ladder{}
+	var climb func(name string, below *Rung, depth int)
+	climb = func(name string, below *Rung, depth int) {
+		if s := g.Find(name); s != nil && s.At(size).Has(results.TimeUnit) && (below != nil || len(l.Rungs) == 0) {
+			below = l.add(s.At(size), s.Label, below)
+		}
+		for _, v := range g.Puzzle.Variants {
+			if v.Improves == name && depth < len(g.Puzzle.Variants) {
+				climb(v.Name, below, depth+1)
+			}
+		}
+	}
+	if g.Puzzle == nil {
+		return nil
+	}
+	for _, v := range g.Puzzle.Variants {
+		if v.Improves == "" &&
+			slices.ContainsFunc(g.Puzzle.Variants,
+				func(other results.Variant) bool { return other.Improves == v.Name }) {
+			climb(v.Name, nil, 0)
+		}
+	}
+	for _, s := range g.Series {
+		if s.IsFloor() && s.At(size).Has(results.TimeUnit) {
+			l.Floor = s.At(size)
+		}
+	}
+	if len(l.Rungs) < 2 {
+		return nil
+	}
+	return l
+}
+
+// Commits returns a ladder of the run's range of commits for each case that changed, the largest change first.
+// If none did, it returns that of the first case.
+func (r *Report) Commits() (ladders []*Ladder) {
+	const most = 12
+	run := r.Files[0].Run
+	if r.Changes == nil || !slices.ContainsFunc(run.Builds, func(b results.Build) bool { return b.InRange }) {
+		return nil
+	}
+	reach := map[*Ladder]float64{}
+	for _, p := range r.Points() {
+		if p.Series.Group.Aside {
+			continue
+		}
+		var points []*Point
+		var labels []string
+		for _, b := range run.Builds {
+			other := r.InBuild(p, b.Name)
+			if len(b.Settings) == 0 && !b.Broken && other.Has(results.TimeUnit) &&
+				(b.Commit != "" || !slices.Contains(points, other)) {
+				points, labels = append(points, other), append(labels, strings.TrimSpace(b.Name+" "+b.Subject))
+			}
+		}
+		if len(points) < 2 {
+			continue
+		}
+		l := Chain(points, labels)
+		for _, rung := range l.Rungs[1:] {
+			if rung.Total.Verdict.Differs() {
+				reach[l] = max(reach[l], math.Abs(math.Log(rung.Total.Value)))
+			}
+		}
+		ladders = append(ladders, l)
+	}
+	slices.SortStableFunc(ladders, func(a, b *Ladder) int { return cmp.Compare(reach[b], reach[a]) })
+	return ladders[:min(max(len(reach), 1), len(ladders), most)]
+}
+
+// Headline states the whole gain, and the step that gave the most of it.
+func (l *Ladder) Headline() string {
+	top := slices.MaxFunc(l.Rungs, func(a, b *Rung) int { return cmp.Compare(a.Total.Value, b.Total.Value) })
+	start, last := l.Rungs[0], l.Rungs[len(l.Rungs)-1]
+	switch {
+	case last.Total.Verdict == stats.Better && top.Total.Verdict != stats.Worse:
+		return at(last.Point, "%s takes %s as long as %s",
+			last.Label, RatioOf(last.Point, start.Point, Time).String(), start.Label)
+	case top.Total.Verdict != stats.Worse:
+		return at(top.Point, "no step is resolved to be faster than %s", start.Label)
+	}
+	steps, largest := 0, top
+	for r := top; r.Below != nil; r = r.Below {
+		steps++
+		if r.Step.Value > largest.Step.Value {
+			largest = r
+		}
+	}
+	text := at(top.Point, "%s is %s as fast as %s", top.Label, top.Total.String(), start.Label)
+	if steps > 1 {
+		text += fmt.Sprintf("; the largest of %d steps is %s, with %s", steps, largest.Label, largest.Step)
+	}
+	return text
+}
+
+// StepText says what a rung bought.
+func (r *Rung) StepText(write func(Ratio) string) string {
+	switch r.Step.Verdict {
+	case "":
+		return "the start"
+	case Baseline:
+		return "the same binary"
+	case stats.Same:
+		return "the same"
+	case stats.Unresolved:
+		return write(r.Step) + ", unresolved"
+	default:
+		return write(r.Step)
+	}
+}

@@ -1,0 +1,108 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/figure"
+	"puzzlebench/reports/page"
+	"puzzlebench/reports/words"
+)
+
+// Comparison is the change from one measurement to another.
+type Comparison struct {
+	changes       *analysis.Comparison
+	before, after *results.File
+}
+
+// Compare matches the cases of two inputs. It fails if they share none.
+// With ignoreProcs set, their processor counts may differ.
+func Compare(before, after *results.File, ignoreProcs bool) (*Comparison, error) {
+	changes, err := analysis.Compare(before, after, ignoreProcs)
+	return &Comparison{changes, before, after}, err
+}
+
+// Warnings are the doubts that a reader of the comparison should have.
+func (c *Comparison) Warnings() []string {
+	warnings, times := slices.Clone(c.changes.Warnings), c.changes.Time()
+	few := slices.DeleteFunc(slices.Clone(times.Changes),
+		func(change analysis.Change) bool { return !times.TooFew(change) })
+	if len(few) > 0 {
+		warnings = append(
+			warnings,
+			fmt.Sprintf("too few samples to resolve any change in time for %s: %s",
+				words.Count(len(few), "case"), moreSamples(c.changes, times, few[0])),
+		)
+	}
+	for _, change := range times.Changes {
+		if change.Unlike != "" {
+			warnings = append(warnings, change.Name+" is not judged: "+change.Unlike)
+		}
+	}
+	return warnings
+}
+
+// Text returns a table for each unit, and the cases that are on one side only.
+func (c *Comparison) Text() string {
+	var blocks []string
+	for _, u := range c.changes.Units {
+		blocks = append(blocks, terminalTable(figure.ChangesTable(u)))
+	}
+	c.eachSide(func(heading string, names []string) {
+		blocks = append(blocks, heading+"\n  "+strings.Join(names, "\n  ")+"\n")
+	})
+	return strings.Join(blocks, "\n")
+}
+
+func (c *Comparison) eachSide(list func(heading string, names []string)) {
+	headings := map[analysis.Verdict]string{
+		analysis.OnlyOld: "Missing from the new side",
+		analysis.OnlyNew: "Missing from the old side",
+		analysis.Failed:  "Failed",
+	}
+	for _, verdict := range []analysis.Verdict{analysis.Failed, analysis.OnlyOld, analysis.OnlyNew} {
+		var names []string
+		for _, absent := range c.changes.Absent {
+			if absent.Verdict == verdict {
+				names = append(names, absent.Name)
+			}
+		}
+		if len(names) > 0 {
+			list(headings[verdict]+", and left out of the means:", names)
+		}
+	}
+}
+
+const compareOpening = "# Comparison\n\nFrom "
+
+// Write puts compare.md, changes.csv, changes.md and a chart for each unit into dir.
+func (c *Comparison) Write(dir string, options Options) error {
+	var m page.Markdown
+	var figures []*figure.Figure
+	names, links := figure.Names{}, page.Links{Dir: chartsFolder, Format: options.formats()[0]}
+	m.Block(compareOpening + page.Escape(c.changes.Old+" to "+c.changes.New+". "+c.changes.Machines+"."))
+	m.List("## Warnings", c.Warnings())
+	for _, u := range c.changes.Units {
+		title := analysis.UnitTitle(u.Unit.Name)
+		m.Block("## " + page.Escape(title))
+		for _, drawn := range figure.ChangePages(c.changes, u) {
+			figures = append(figures, figure.Single(names.New("compare", title), drawn))
+			m.Block(links.Picture(figures[len(figures)-1]))
+		}
+		m.Table(figure.ChangesTable(u))
+	}
+	c.eachSide(m.List)
+	if len(figures) > maxCharts {
+		return fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter",
+			len(figures), maxCharts)
+	}
+	both := []*analysis.Comparison{c.changes}
+	return newFolder(dir, options, c.before, c.after).write(map[string][]byte{
+		"compare.md":  []byte(m.String()),
+		"changes.csv": changesCSV(both),
+		"changes.md":  changesMarkdown(both, nil, c.Warnings()),
+	}, gallery{chartsFolder, figures})
+}

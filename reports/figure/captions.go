@@ -1,0 +1,91 @@
+package figure
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/chart"
+	"puzzlebench/reports/words"
+)
+
+// Subject says what a group measures.
+func Subject(g *analysis.Group) string {
+	if g.Puzzle == nil {
+		return g.Name + "."
+	}
+	subject := g.Puzzle.Title + ". " + g.Workload.Summary + "."
+	if g.Source != "" {
+		subject += " Run: " + g.Source + "."
+	}
+	return subject
+}
+
+func subtitle(q *analysis.Question, unit analysis.Unit) string {
+	some := ""
+	if all := len(q.Group.Series); q.Group.Puzzle == nil && len(q.Series) < all && all > analysis.MostSeries {
+		some = fmt.Sprintf(" %d of its %d variants are shown.", len(q.Series), all)
+	}
+	return Subject(q.Group) + some + direction(unit)
+}
+
+func direction(unit analysis.Unit) string {
+	return [...]string{" Lower is better.", "", " Higher is better."}[unit.Better+1]
+}
+
+func valueAxis(unit analysis.Unit) chart.Axis {
+	label := analysis.UnitTitle(unit.Name)
+	switch unit.Name {
+	case results.TimeUnit, "B/op", "allocs/op":
+		label += " per call"
+	case results.PeakUnit:
+		label += " of one call, heap and stack"
+	}
+	return chart.Axis{Label: label, Unit: unit.Name}
+}
+
+// footer says how the points were measured; marks is what the chart calls its intervals.
+func footer(points []*analysis.Point, unit, marks string) string {
+	if len(points) == 0 {
+		return "No values."
+	}
+	var estimates []analysis.Estimate
+	preview := ""
+	for _, p := range points {
+		estimates = append(estimates, p.Values[unit])
+		if p.File.Run != nil && p.File.Run.Quick {
+			preview = "Preview run. "
+		}
+	}
+	return preview + sampling(estimates, marks) + "\n" + analysis.Machines(points) + "."
+}
+
+func sampling(estimates []analysis.Estimate, marks string) string {
+	fewest, most := estimates[0].N, 0
+	for _, e := range estimates {
+		fewest, most = min(fewest, e.N), max(most, e.N)
+	}
+	count := words.Exact(float64(most))
+	if fewest < most {
+		count = words.Exact(float64(fewest)) + "–" + count
+	}
+	switch {
+	case slices.ContainsFunc(estimates, analysis.Estimate.Bounded):
+		return fmt.Sprintf("Medians of %s samples; %s are 95%% intervals.", count, marks)
+	case most == 1:
+		return "One sample each, so no intervals, and too few to be sure of any order."
+	default:
+		return fmt.Sprintf("Medians of %s samples, too few for intervals or to be sure of any order.", count)
+	}
+}
+
+// describeBars lists a chart's bars after its title.
+func describeBars(c *chart.Chart) {
+	var values []string
+	for _, bar := range c.Bars {
+		values = append(values, bar.Label+": "+bar.Note)
+	}
+	c.Description = c.Title + ". " + strings.Join(values, "; ") + "."
+}

@@ -1,0 +1,194 @@
+// Package figure decides which charts and tables answer a question, and what they say.
+//
+// It stands between analysis, which knows the numbers, and chart, which knows
+// how to draw. A [Figure] is only a name until its chart is asked for, so a
+// report can count and name its charts before it draws any.
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/chart"
+)
+
+// Figure is one chart of a report.
+type Figure struct {
+	// Name is unique in its report and safe as a file name.
+	Name string
+	// Kind is a word or two that tells it from the other figures of its question.
+	Kind  string
+	Chart func() *chart.Chart
+	// Blank is set if it has nothing to show, such as lines that are all at zero. Pages leave it out.
+	Blank bool
+	// Only is set if the author asked for one theme.
+	Only *chart.Theme
+
+	// question and build make the chart anew for an author's options. They are nil if it answers no question.
+	question *analysis.Question
+	build    func(*analysis.Question) *chart.Chart
+}
+
+// Set is the figures of one report.
+type Set struct {
+	All []*Figure
+	// Overviews holds one figure for each puzzle, and SidesBySide one for each of the report's.
+	Overviews, SidesBySide []*Figure
+	ByQuestion             map[*analysis.Question][]*Figure
+
+	ByChange map[*analysis.Comparison][]*Figure
+	// Ladders holds one for each puzzle, and Commits one for each case that a range of commits changed.
+	Ladders, Commits []Steps
+	// Highlights are the few figures that answer the report's questions, under names that say so.
+	Highlights []*Figure
+
+	styles map[string]chart.Style
+	names  Names
+}
+
+// NewSet names every figure of a report.
+func NewSet(report *analysis.Report) *Set {
+	s := &Set{ByQuestion: map[*analysis.Question][]*Figure{}, styles: assignStyles(report), names: Names{}}
+	shown := map[string]bool{}
+	for _, g := range report.Groups {
+		if g.Puzzle == nil || g.Aside || shown[g.Puzzle.Function+g.Source] {
+			continue
+		}
+		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
+			shown[g.Puzzle.Function+g.Source] = true
+			s.Overviews = append(
+				s.Overviews,
+				s.addOf(q, g.Puzzle.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
+					return bars(q, analysis.Time, q.Headline())
+				}),
+			)
+			if l := g.Ladder(); l != nil {
+				s.Ladders = append(s.Ladders, s.addLadder(l, g.Puzzle.Function+" "+g.Source, "Ladder", Subject(g)))
+			}
+		}
+	}
+	for _, side := range report.SidesBySide() {
+		s.SidesBySide = append(s.SidesBySide,
+			s.add(side.Groups[0].Subject, "Side by side", func() *chart.Chart { return sideBySide(side) }))
+	}
+	for _, q := range report.Questions {
+		s.ByQuestion[q] = s.figuresOf(q)
+	}
+	s.ByChange = map[*analysis.Comparison][]*Figure{}
+	for _, c := range report.Changes {
+		s.ByChange[c] = s.addChanges(report, c)
+	}
+	for _, l := range report.Commits() {
+		name := l.Rungs[0].Cell.Name
+		s.Commits = append(s.Commits, s.addLadder(l, "steps", name, name+", commit by commit."))
+	}
+	s.chooseHighlights(report)
+	return s
+}
+
+func (s *Set) add(stem, kind string, build func() *chart.Chart) *Figure {
+	f := &Figure{Name: s.names.New(stem, kind), Kind: kind, Chart: sync.OnceValue(build)}
+	s.All = append(s.All, f)
+	return f
+}
+
+func (s *Set) addOf(q *analysis.Question, stem, kind string, build func(*analysis.Question) *chart.Chart) *Figure {
+	f := s.add(stem, kind, func() *chart.Chart { return build(q) })
+	f.question, f.build = q, build
+	return f
+}
+
+// Featured returns the questions that open a report: those of each puzzle's first workload, and all others.
+func Featured(report *analysis.Report) []*analysis.Question {
+	first := map[*results.Puzzle]*analysis.Group{}
+	return slices.DeleteFunc(slices.Clone(report.Questions), func(q *analysis.Question) bool {
+		first[q.Group.Puzzle] = cmp.Or(first[q.Group.Puzzle], q.Group)
+		return q.Group.Puzzle != nil && first[q.Group.Puzzle] != q.Group
+	})
+}
+
+func (s *Set) chooseHighlights(report *analysis.Report) {
+	const most = 14
+	names := Names{}
+	add := func(name string, f *Figure) {
+		if copied := *f; len(s.Highlights) < most {
+			copied.Name, s.Highlights = names.New(name, ""), append(s.Highlights, &copied)
+		}
+	}
+	for _, c := range report.Changes {
+		if figures := s.ByChange[c]; len(figures) > 0 {
+			add(c.New+" against "+c.Old, figures[0])
+		}
+	}
+	featured := Featured(report)
+	for _, q := range featured {
+		name := q.Text
+		if q.Group.Puzzle == nil {
+			name = q.Group.Name + " " + q.Name
+		} else if name == "" || slices.ContainsFunc(featured, func(other *analysis.Question) bool { return other != q && other.Text == name }) {
+			name = q.Group.Puzzle.Function + " " + name
+		}
+		add(name, s.ByQuestion[q][0])
+	}
+	for _, steps := range slices.Concat(s.Ladders, s.Commits) {
+		add(steps.Figure.Name, steps.Figure)
+	}
+}
+
+// Names hands out file names. They hold only a-z, 0-9 and dashes, so no result can steer a path.
+type Names map[string]bool
+
+// New returns a name made of the words of stem and kind, and a number if that is taken.
+func (n Names) New(stem, kind string) string {
+	base := slug(stem, "chart")
+	if kind != "" {
+		base += "-" + slug(kind, "unit")
+	}
+	name := base
+	for i := 2; n[name] || n[name+darkSuffix] || strings.HasSuffix(name, darkSuffix); i++ {
+		name = fmt.Sprint(base, "-", i)
+	}
+	n[name] = true
+	return name
+}
+
+func slug(text, fallback string) string {
+	const longest = 60
+	plain := strings.Join(
+		strings.FieldsFunc(strings.ToLower(text),
+			func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }),
+		"-",
+	)
+	if plain == "" {
+		return fallback
+	}
+	return strings.TrimRight(plain[:min(len(plain), longest)], "-")
+}
+
+const darkSuffix = "-dark"
+
+// File returns the name of the figure's file in a theme and a format.
+func (f *Figure) File(theme *chart.Theme, format string) string {
+	if theme == chart.Dark && f.Only == nil {
+		return f.Name + darkSuffix + "." + format
+	}
+	return f.Name + "." + format
+}
+
+// Themes are those that the figure is drawn in.
+func (f *Figure) Themes() []*chart.Theme {
+	if f.Only != nil {
+		return []*chart.Theme{f.Only}
+	}
+	return []*chart.Theme{chart.Light, chart.Dark}
+}
+
+// Single wraps a chart that belongs to no report.
+func Single(name string, c *chart.Chart) *Figure {
+	return &Figure{Name: name, Chart: func() *chart.Chart { return c }}
+}

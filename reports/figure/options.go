@@ -1,0 +1,220 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"puzzlebench/bench/naming"
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/chart"
+)
+
+// OptionNames are what an author may set of a chart, each as "name=value".
+var OptionNames = []string{"variants", "label", "title", "x-label", "from", "to", "linear", "size", "theme"}
+
+type options struct {
+	variants                []string
+	labels                  map[string]string
+	title, xLabel, from, to string
+	linear                  bool
+	width, height           int
+	theme                   *chart.Theme
+}
+
+// Unknown is the error for a mistyped name.
+func Unknown(what, typed string, names []string) error {
+	if len(names) == 0 {
+		return fmt.Errorf("there is no %s %q, nor any other", what, typed)
+	}
+	return fmt.Errorf("there is no %s %q; the nearest are %s",
+		what, typed, strings.Join(naming.Nearest(typed, names), ", "))
+}
+
+func parseOptions(settings []string) (options, error) {
+	const smallest, largest = 300, 8000
+	o := options{labels: map[string]string{}}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(results.Printable(setting), "=")
+		switch name {
+		case "variants":
+			o.variants = append(o.variants, value)
+		case "label":
+			variant, text, _ := strings.Cut(value, "=")
+			o.labels[variant] = text
+			if strings.TrimSpace(text) == "" {
+				return o, fmt.Errorf("the label %q must be a variant, an equals sign and its text", value)
+			}
+		case "title":
+			o.title = value
+		case "x-label":
+			o.xLabel = value
+		case "from":
+			o.from = value
+		case "to":
+			o.to = value
+		case "linear":
+			o.linear = value != "false"
+		case "size":
+			width, height, _ := strings.Cut(value, "x")
+			o.width, _ = strconv.Atoi(width)
+			o.height, _ = strconv.Atoi(height)
+			if min(o.width, o.height) < smallest || max(o.width, o.height) > largest {
+				return o, fmt.Errorf("the size %q must be like 1280x720, with sides of %d to %d pixels",
+					value, smallest, largest)
+			}
+		case "theme":
+			o.theme = map[string]*chart.Theme{chart.Light.Name: chart.Light, chart.Dark.Name: chart.Dark}[value]
+			if o.theme == nil {
+				return o, fmt.Errorf("the theme %q must be light or dark", value)
+			}
+		default:
+			return o, Unknown("option", name, OptionNames)
+		}
+	}
+	return o, nil
+}
+
+// Find returns the figure of that name, from charts/ or highlights/, as an author's settings change it.
+func (s *Set) Find(name string, settings []string) (*Figure, error) {
+	var names []string
+	for _, f := range slices.Concat(s.All, s.Highlights) {
+		names = append(names, f.Name)
+		if f.Name == name {
+			return Tailor(f, settings)
+		}
+	}
+	return nil, Unknown("chart", strings.TrimSpace(name), names)
+}
+
+// Tailor returns a figure as an author's settings change it, under a name of its own.
+func Tailor(f *Figure, settings []string) (*Figure, error) {
+	o, err := parseOptions(settings)
+	if err != nil || len(settings) == 0 {
+		return f, err
+	}
+	c, err := o.narrow(f)
+	if err != nil {
+		return nil, err
+	}
+	if o.title != "" {
+		c.Title, c.Description = o.title, o.title+strings.TrimPrefix(c.Description, c.Title)
+	}
+	c.X.Label = cmp.Or(o.xLabel, c.X.Label)
+	if len(c.Curves) == 0 { // rows have their values along the bottom
+		c.Y.Label = cmp.Or(o.xLabel, c.Y.Label)
+	}
+	c.X.Linear, c.Y.Linear = c.X.Linear || o.linear, c.Y.Linear || o.linear
+	c.Width, c.Height = o.width, o.height
+	tailored := Single(f.Name+"-"+results.Fingerprint([]byte(strings.Join(settings, "\n")))[:6], c)
+	tailored.Only = o.theme
+	return tailored, nil
+}
+
+// narrow returns a chart of its own, which the caller may change.
+func (o options) narrow(f *Figure) (*chart.Chart, error) {
+	q := f.question
+	if q == nil {
+		return o.narrowRows(f)
+	}
+	g := q.Group
+	var names []string
+	for _, s := range g.Series {
+		names = append(names, s.Name)
+	}
+	chosen, err := o.choose(names)
+	series := q.Series
+	if len(chosen) > 0 {
+		series = nil
+		for _, name := range chosen {
+			series = append(series, g.Find(name))
+		}
+	}
+	from, fromErr := sizeIn(g, o.from, math.Inf(-1))
+	to, toErr := sizeIn(g, o.to, math.Inf(1))
+	if err := cmp.Or(err, fromErr, toErr); err != nil {
+		return nil, err
+	}
+	q = q.Narrow(series, o.labels, from, to)
+	if q != nil {
+		c := f.build(q)
+		if len(c.Curves) > 0 || slices.ContainsFunc(c.Bars, func(bar chart.Bar) bool { return !bar.Absent }) {
+			return c, nil
+		}
+	}
+	return nil, fmt.Errorf("those variants and sizes leave nothing of %s", f.Name)
+}
+
+// choose checks the variants and the labels against the names that there are.
+func (o options) choose(names []string) (chosen []string, err error) {
+	for _, list := range o.variants {
+		if slices.Contains(names, list) { // a name may hold a comma
+			chosen = append(chosen, list)
+			continue
+		}
+		for name := range strings.SplitSeq(list, ",") {
+			name = strings.TrimSpace(name)
+			if !slices.Contains(chosen, name) {
+				chosen = append(chosen, name)
+			}
+		}
+	}
+	for _, name := range slices.Concat(chosen, slices.Sorted(maps.Keys(o.labels))) {
+		if !slices.Contains(names, name) {
+			return nil, Unknown("variant", name, names)
+		}
+	}
+	return chosen, nil
+}
+
+func sizeIn(g *analysis.Group, text string, otherwise float64) (float64, error) {
+	for size, name := range g.SizeNames() {
+		if name == text {
+			return size, nil
+		}
+	}
+	size, valid := naming.ParseSize(text)
+	switch {
+	case text == "":
+		return otherwise, nil
+	case g.SizeKey == "":
+		return 0, fmt.Errorf("%s has no sizes to choose from", g.Name)
+	case !valid:
+		return 0, fmt.Errorf("%q is not a size; write one such as 1000, 1e6 or 32KiB", text)
+	}
+	return size, nil
+}
+
+// narrowRows serves the charts of changes and ladders.
+// Their titles speak of all their rows, so rows can be renamed but not left out.
+func (o options) narrowRows(f *Figure) (*chart.Chart, error) {
+	if len(o.variants) > 0 || o.from+o.to != "" {
+		return nil, fmt.Errorf("%s takes no variants or sizes; a template's ladder takes the cases that you name",
+			f.Name)
+	}
+	c := *f.Chart()
+	c.Bars, c.Curves = slices.Clone(c.Bars), slices.Clone(c.Curves)
+	var labels []*string
+	for i := range c.Bars {
+		labels = append(labels, &c.Bars[i].Label)
+	}
+	for i := range c.Curves {
+		labels = append(labels, &c.Curves[i].Label)
+	}
+	var names, renamings []string
+	for _, label := range labels {
+		names = append(names, *label)
+		if o.labels[*label] != "" {
+			renamings, *label = append(renamings, *label, o.labels[*label]), o.labels[*label]
+		}
+	}
+	rename := strings.NewReplacer(renamings...)
+	c.Title, c.Description = rename.Replace(c.Title), rename.Replace(c.Description)
+	_, err := o.choose(names)
+	return &c, err
+}

@@ -1,0 +1,57 @@
+package page
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"puzzlebench/reports/chart"
+)
+
+// CSVText keeps a spreadsheet from running a name as a formula.
+func CSVText(text string) string {
+	if trimmed := strings.TrimLeft(text, " \t\r\n"); trimmed != "" && strings.ContainsAny(trimmed[:1], "=+-@") {
+		return "'" + text
+	}
+	return text
+}
+
+// CSVNumber writes a plain decimal without the noise of unit conversion. What is unknown stays empty.
+func CSVNumber(value float64) string {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return ""
+	}
+	if value != math.Trunc(value) {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 11, 64), 64)
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// chartRows returns what a chart shows.
+func chartRows(c *chart.Chart) [][]string {
+	rows := [][]string{{"variant", "size", "unit", "value", "low", "high"}}
+	add := func(label string, p chart.Point) {
+		rows = append(
+			rows,
+			[]string{
+				CSVText(label),
+				CSVNumber(p.X),
+				CSVText(c.Y.Unit),
+				CSVNumber(p.Value),
+				CSVNumber(p.Low),
+				CSVNumber(p.High),
+			},
+		)
+	}
+	for _, curve := range c.Curves {
+		for _, p := range curve.Points {
+			add(curve.Label, p)
+		}
+	}
+	for _, bar := range c.Bars {
+		if !bar.Absent {
+			add(bar.Label, bar.Point)
+		}
+	}
+	return rows
+}

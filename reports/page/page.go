@@ -1,0 +1,236 @@
+// Package page writes a report as Markdown and as one offline HTML file.
+//
+// Both come from the same [Document], whose every string is plain text. Escaping
+// happens here and nowhere earlier, so a name such as "<b>" or "a|b" stays a name.
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/naming"
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/figure"
+	"puzzlebench/reports/words"
+)
+
+// Document is a report, ready to write.
+type Document struct {
+	Title, Machine  string
+	Overviews       []*figure.Figure
+	Parts           []*Part
+	Notes, Warnings []string
+	// Repeat is the commands that repeat the run.
+	Repeat []string
+}
+
+// Part is a puzzle, or the sections that belong to none.
+type Part struct {
+	Title, Summary string
+	Sections       []Section
+	// Variants are those whose code the report holds.
+	Variants []results.Variant
+}
+
+// Section is one question and its answer.
+type Section struct {
+	ID, Heading, Subject string
+	// Answer has intervals, and Brief has none.
+	Answer, Brief    string
+	Findings, Growth []string
+	Figures          []*figure.Figure
+	Tables           []figure.Table
+	// Topic is what the contents list it under, and Entry what they call it.
+	Topic, Entry string
+	// Names are its benchmarks as they were named, for searching.
+	Names []string
+	// Variants are those of the part whose code it offers.
+	Variants []results.Variant
+	Diffs    []Diff
+	// Featured sections are those whose answers open the report. The First of them do so even on a phone.
+	Featured, First bool
+}
+
+// Diff is the code that one step of a ladder changed.
+type Diff struct{ Heading, Idea, Text string }
+
+// New arranges a report's findings and figures.
+func New(report *analysis.Report, figures *figure.Set) *Document {
+	d := &Document{
+		Title: titleOf(report), Machine: analysis.Machines(report.Points()),
+		Overviews: figures.Overviews, Notes: report.Notes, Warnings: report.Warnings,
+	}
+	for _, c := range report.Changes {
+		if shown := figures.ByChange[c]; len(shown) > 0 {
+			d.add("Changes", "", changesSection(report, c, shown))
+		}
+	}
+	for _, steps := range figures.Commits {
+		d.add("Changes", "", ladderSection(steps, steps.Rungs[0].Cell.Name+", commit by commit"))
+	}
+	for i, side := range report.SidesBySide() {
+		f := figures.SidesBySide[i]
+		d.add("Side by side", "", Section{
+			ID: f.Name, Heading: side.Groups[0].Subject, Answer: side.Headline() + ".", Featured: true,
+			Figures: []*figure.Figure{f}, Tables: []figure.Table{figure.Sources(side)},
+		})
+	}
+	d.addQuestions(report, figures)
+	for _, file := range report.Files {
+		if file.Run != nil {
+			d.Repeat = append(d.Repeat, repeat(file.Run))
+		}
+	}
+	if len(d.Repeat) == 0 {
+		d.Repeat = []string{
+			"# These results were saved elsewhere. To measure them in paired rounds:\npuzzlebench run PACKAGE",
+		}
+	}
+	return d
+}
+
+func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
+	featured := figure.Featured(report)
+	for i, q := range report.Questions {
+		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
+		section.Featured = slices.Contains(featured, q)
+		section.First = section.Featured && q.First
+		if g.Puzzle == nil {
+			d.add("Results", "", section)
+			continue
+		}
+		title := strings.TrimSuffix(g.Puzzle.Title+": "+g.Source, ": ")
+		d.add(title, g.Puzzle.Summary, section).Variants = g.Puzzle.Variants
+		lastOfGroup := i+1 == len(report.Questions) || report.Questions[i+1].Group != g
+		for _, steps := range figures.Ladders {
+			if lastOfGroup && steps.Rungs[0].Series.Group == g {
+				ladder := ladderSection(steps, "From textbook to fastest")
+				ladder.Topic = section.Topic
+				d.add(title, "", ladder)
+			}
+		}
+	}
+}
+
+// titleOf names what was measured.
+func titleOf(report *analysis.Report) string {
+	var subjects []string
+	note := func(subject string) {
+		if subject != "" && !slices.Contains(subjects, subject) {
+			subjects = append(subjects, subject)
+		}
+	}
+	for _, p := range report.Points() {
+		if puzzle := p.Series.Group.Puzzle; puzzle != nil {
+			note(puzzle.Title)
+		} else {
+			note(p.Cell.Config.Pkg)
+		}
+	}
+	if len(subjects) == 0 {
+		subjects = naming.ShortNames(report.Files)
+	}
+	title := "Benchmarks of " + words.List(subjects)
+	if len(report.Changes) == 1 {
+		title += ": " + report.Changes[0].New + " against " + report.Changes[0].Old
+	}
+	if slices.ContainsFunc(report.Files, func(f *results.File) bool { return f.Run != nil && f.Run.Quick }) {
+		title += " (preview)"
+	}
+	return title
+}
+
+func (d *Document) add(title, summary string, section Section) *Part {
+	i := slices.IndexFunc(d.Parts, func(p *Part) bool { return p.Title == title })
+	if i < 0 {
+		i, d.Parts = len(d.Parts), append(d.Parts, &Part{Title: title, Summary: summary})
+	}
+	section.Entry, section.Brief = cmp.Or(section.Entry, section.Heading), cmp.Or(section.Brief, section.Answer)
+	d.Parts[i].Sections = append(d.Parts[i].Sections, section)
+	return d.Parts[i]
+}
+
+// Leads returns the sections whose answers open the page. If none is marked as first, the first is.
+func (p *Part) Leads() []Section {
+	const most = 6
+	leads := slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return !s.Featured })
+	if len(leads) > 0 && !slices.ContainsFunc(leads, func(s Section) bool { return s.First }) {
+		leads[0].First = true
+	}
+	return leads[:min(len(leads), most)]
+}
+
+func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
+	g := q.Group
+	s := Section{
+		ID: figures[0].Name, Heading: strings.TrimSuffix(g.Name+": "+q.Text, ": "),
+		Answer: q.Answer(), Brief: q.TimeHeadline() + ".", Findings: q.Findings(),
+		Figures: slices.DeleteFunc(slices.Clone(figures), func(f *figure.Figure) bool { return f.Blank }),
+		Tables:  []figure.Table{figure.Standings(q, q.Size())},
+	}
+	if g.Puzzle != nil {
+		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text,
+			"Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
+		s.Heading = s.Entry + " (" + g.Workload.Name + ")"
+	}
+	if work := figure.Work(q); len(work.Rows) > 0 {
+		s.Tables = append(s.Tables, work)
+	}
+	for _, series := range q.Series {
+		if g.CountsWork() && len(series.With(results.TimeUnit)) > 0 {
+			s.Growth = append(s.Growth, series.GrowthSentence())
+		}
+		if series.Source != "" {
+			s.Variants = append(s.Variants, series.Variant)
+		}
+		for _, p := range series.Points {
+			s.Names = append(s.Names, "Benchmark"+p.Cell.Name)
+		}
+	}
+	return s
+}
+
+func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
+	run := report.Files[0].Run
+	s := Section{
+		ID:       figures[0].Name,
+		Heading:  c.New + " against " + c.Old,
+		Answer:   figure.Unchanged(c),
+		Figures:  figures,
+		Featured: true,
+		Subject:  "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
+	}
+	for _, u := range c.Units {
+		shown := &analysis.UnitChanges{
+			Unit:    u.Unit,
+			Changes: slices.DeleteFunc(slices.Clone(u.Changes), analysis.Change.IsNothing),
+		}
+		if len(shown.Changes) > 0 {
+			s.Tables = append(s.Tables, figure.ChangesTable(shown))
+		}
+	}
+	for _, change := range c.Time().Changes {
+		s.Names = append(s.Names, "Benchmark"+change.Key.Name)
+	}
+	for _, absent := range c.Absent {
+		s.Findings = append(s.Findings, absent.Name+": "+strings.ReplaceAll(string(absent.Verdict), "-", " ")+".")
+	}
+	return s
+}
+
+func ladderSection(steps figure.Steps, heading string) Section {
+	s := Section{
+		ID: steps.Figure.Name, Heading: heading, Answer: steps.Headline() + ".", Featured: true,
+		Figures: []*figure.Figure{steps.Figure}, Tables: []figure.Table{figure.LadderTable(steps.Ladder)},
+	}
+	for _, r := range steps.Rungs[1:] {
+		if before, after := r.Below.Series, r.Series; before.Source != after.Source {
+			heading := r.Below.Label + " → " + r.Label + ": " + r.StepText(analysis.Ratio.WithInterval)
+			s.Diffs = append(s.Diffs,
+				Diff{heading, after.Idea, UnifiedDiff(before.Name, after.Name, before.Source, after.Source)})
+		}
+	}
+	return s
+}

@@ -1,0 +1,92 @@
+package post
+
+import (
+	"fmt"
+	"strings"
+
+	"puzzlebench/bench/stats"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/figure"
+	"puzzlebench/reports/page"
+	"puzzlebench/reports/words"
+)
+
+// Start returns a first template for a report: its findings with their real
+// names, and a claim for each that is resolved.
+func Start(report *analysis.Report) string {
+	const mostSections = 12
+	f := &filler{report: report, figures: figure.NewSet(report)}
+	f.nameCases()
+	var m page.Markdown
+	m.Block("# What we measured")
+	m.Block(
+		"{{/* Write around the figures, and delete what you do not need. A claim writes nothing, " +
+			"and stops the post if a later run no longer bears it out. */ -}}",
+	)
+	for _, c := range report.Changes {
+		f.startChanges(&m, c)
+	}
+	questions := figure.Featured(report)
+	for _, q := range questions[:min(len(questions), mostSections)] {
+		m.Block("## " + prose(strings.TrimSuffix(q.Group.Name+": "+q.Text, ": ")))
+		if len(q.Ranking) > 0 && q.Unit == analysis.Time {
+			f.startFinding(&m, q)
+		}
+		m.Block(fmt.Sprintf("{{chart %q}}", f.figures.ByQuestion[q][0].Name))
+	}
+	m.Block("Measured on {{machine}}.")
+	return m.String()
+}
+
+// prose keeps a name from being read as Markdown or as an action.
+func prose(text string) string { return strings.ReplaceAll(page.Escape(text), "{", `\{`) }
+
+func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
+	best, worst := q.Ranking[0], q.Ranking[len(q.Ranking)-1]
+	text := fmt.Sprintf("{{$best := %q}}%s takes {{time $best}}", f.names[best], prose(best.Series.Label))
+	if q.Group.SizeKey != "" {
+		text += " at " + prose(best.Where())
+	}
+	if best == worst || q.Group.Listed {
+		m.Block(text + ".")
+		return
+	}
+	text += fmt.Sprintf(".\n{{$other := %q}}%s takes {{ratio $other $best}} as long.",
+		f.names[worst], prose(worst.Series.Label))
+	m.Block(text + claimFor(analysis.RatioOf(worst, best, analysis.Time), "$best", "$other"))
+	m.Block("{{table $best}}")
+}
+
+// claimFor states how many times as long b takes as a, with room for the next run to differ.
+func claimFor(r analysis.Ratio, a, b string) string {
+	const margin = 1.5
+	switch {
+	case r.Verdict == stats.Worse && r.Low > 2*margin:
+		return fmt.Sprintf("\n{{claimFaster %s %s %s}}", a, b, page.CSVNumber(words.Round(r.Low/margin, 2)))
+	case r.Verdict == stats.Worse:
+		return fmt.Sprintf("\n{{claimFaster %s %s}}", a, b)
+	case r.Verdict == stats.Better:
+		return fmt.Sprintf("\n{{claimFaster %s %s}}", b, a)
+	case r.Bounded():
+		return fmt.Sprintf("\n{{claimWithin %s %s %.2f}}", a, b, 1.1*max(r.High, 1/r.Low))
+	default:
+		return "" // no claim holds on so few samples
+	}
+}
+
+func (f *filler) startChanges(m *page.Markdown, c *analysis.Comparison) {
+	figures := f.figures.ByChange[c]
+	if len(figures) == 0 {
+		return
+	}
+	m.Block("## " + prose(c.New+" against "+c.Old))
+	for _, change := range c.Time().Changes {
+		if change.Ratio.Verdict.Differs() {
+			now := f.report.PointOf(change.Key)
+			text := fmt.Sprintf("{{$new := %q}}{{$old := build %q $new}}%s is {{percent $new $old}}.",
+				f.names[now], c.Old, prose(change.Name))
+			m.Block(text + claimFor(analysis.RatioOf(f.report.InBuild(now, c.Old), now, analysis.Time), "$new", "$old"))
+		}
+	}
+	m.Block(fmt.Sprintf("{{chart %q}}", figures[0].Name))
+}

@@ -1,0 +1,179 @@
+package reports
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/benchtext"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/page"
+	"puzzlebench/reports/post"
+)
+
+// ErrClaimsFailed is the error of a [Write] whose run does not bear out its template.
+var ErrClaimsFailed = errors.New("the run does not bear out the text")
+
+// PostOptions say what [Write] reads and writes.
+type PostOptions struct {
+	Options
+	Template string
+	// Out ends in .md or .html.
+	Out string
+	// Charts is the folder for a Markdown post's charts; by default NAME-charts, beside Out.
+	Charts string
+	// PlainImages writes Markdown's own images, and URLPrefix, if set, is where the site serves the charts.
+	PlainImages bool
+	URLPrefix   string
+	// Warn, if set, is told of doubts that do not stop the post.
+	Warn func(warnings []string)
+}
+
+// Claim is one statement that a template made of a run.
+type Claim struct {
+	Line           int
+	Holds          bool
+	Text, Measured string
+	// Inapplicable is set, with Holds, if the machine lacks a variant that the claim needs.
+	Inapplicable bool
+}
+
+// Write fills in a template from a run. Unless every claim holds, it writes nothing and returns [ErrClaimsFailed].
+func Write(run *results.File, options PostOptions) ([]Claim, error) {
+	extension := strings.ToLower(filepath.Ext(options.Out))
+	if !slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, extension) {
+		return nil, fmt.Errorf("--out %q must end in .md or .html", options.Out)
+	}
+	asHTML := strings.HasPrefix(extension, ".htm")
+	text, err := readTemplate(options)
+	if err != nil {
+		return nil, err
+	}
+	report, err := analysis.Analyse([]*results.File{run}, options.Layout)
+	if err != nil {
+		return nil, err
+	}
+	charts := cmp.Or(options.Charts, strings.TrimSuffix(options.Out, filepath.Ext(options.Out))+"-charts")
+	picture := page.EmbeddedPicture
+	if !asHTML {
+		link, err := relativePath(filepath.Dir(options.Out), charts)
+		if err != nil {
+			return nil, err
+		}
+		picture = page.Links{
+			Dir:    link,
+			Format: options.formats()[0],
+			Prefix: options.URLPrefix,
+			Plain:  options.PlainImages,
+		}.Picture
+	}
+	out := newFolder("", options.Options, run)
+	filled, err := post.Fill(post.Template{
+		Name: options.Template, Text: text, Picture: picture,
+		ReadFile: func(path string) ([]byte, error) {
+			path = filepath.Join(filepath.Dir(options.Template), path)
+			out.inputs = append(out.inputs, path)
+			return os.ReadFile(path)
+		},
+	}, report)
+	if err != nil {
+		return nil, err
+	}
+	var claims []Claim
+	for _, check := range filled.Checks {
+		claims = append(claims, Claim{check.Line, check.Holds, check.Claim, check.Measured, check.Inapplicable})
+	}
+	if options.Warn != nil {
+		options.Warn(filled.Warnings)
+	}
+	if slices.ContainsFunc(claims, func(c Claim) bool { return !c.Holds }) {
+		return claims, ErrClaimsFailed
+	}
+
+	content := []byte(filled.Markdown)
+	err = out.checkNotInput(options.Out)
+	switch {
+	case err != nil:
+	case asHTML:
+		title, body := titleOf(filled.Markdown)
+		content, err = page.Post(title, []byte(body))
+	default:
+		err = out.write(nil, gallery{charts, filled.Figures})
+	}
+	if err != nil {
+		return claims, err
+	}
+	return claims, out.put(options.Out, content)
+}
+
+func readTemplate(options PostOptions) (string, error) {
+	if err := options.Validate(); err != nil {
+		return "", err
+	}
+	template, err := os.Stat(options.Template)
+	if err != nil {
+		return "", err
+	}
+	if out, err := os.Stat(options.Out); err == nil && os.SameFile(template, out) {
+		return "", fmt.Errorf("the post would replace its template, %s; choose another --out", options.Template)
+	}
+	raw, err := os.ReadFile(options.Template)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(benchtext.Decode(bytes.NewReader(raw)))
+	if err == nil && bytes.IndexByte(text, 0) >= 0 {
+		err = fmt.Errorf("%s is not text; save it as UTF-8", options.Template)
+	}
+	return strings.TrimPrefix(string(text), "\ufeff"), err
+}
+
+func relativePath(from, to string) (string, error) {
+	from, fromErr := filepath.Abs(from)
+	to, toErr := filepath.Abs(to)
+	relative, err := filepath.Rel(from, to)
+	return filepath.ToSlash(relative), errors.Join(fromErr, toErr, err)
+}
+
+var (
+	frontMatter = regexp.MustCompile(`(?s)\A(?:---\r?\n.*?\n---|\+\+\+\r?\n.*?\n\+\+\+)\r?\n`)
+	titleLine   = regexp.MustCompile(`(?m)^title\s*[:=]\s*["']?(.*?)["']?\s*$`)
+	headingLine = regexp.MustCompile(`(?m)^# (.*\S)`)
+)
+
+// titleOf also takes off the front matter, which is for a site and not for a reader.
+func titleOf(markdown string) (title, body string) {
+	front := frontMatter.FindString(markdown)
+	body = markdown[len(front):]
+	heading, given := headingLine.FindStringSubmatch(body), titleLine.FindStringSubmatch(front)
+	switch {
+	case given != nil && heading == nil:
+		return given[1], "# " + page.Escape(given[1]) + "\n\n" + body
+	case given != nil:
+		return given[1], body
+	case heading != nil:
+		return strings.NewReplacer("`", "", `\`, "").Replace(heading[1]), body
+	default:
+		return "Post", body
+	}
+}
+
+// Start writes a first template for a run, unless the file exists.
+func Start(run *results.File, options PostOptions) error {
+	if _, err := os.Lstat(options.Template); err == nil {
+		return fmt.Errorf("%s exists already; --start writes only a new template", options.Template)
+	}
+	report, err := analysis.Analyse([]*results.File{run}, options.Layout)
+	if err != nil {
+		return err
+	}
+	return newFolder("", options.Options).put(options.Template, []byte(post.Start(report)))
+}
