@@ -1,11 +1,14 @@
 package variants
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
+	"puzzlebench/bench/results/source"
 	"puzzlebench/variants/internal/queue"
 
 	"github.com/dustin/go-humanize"
@@ -47,12 +50,13 @@ type WorkloadDescription struct{ Name, Summary string }
 // Describe implements [Puzzle].
 func (d *Definition[I]) Describe() Description {
 	description := Description{Facts: d.Facts, Sources: map[string]fs.FS{d.Name: d.Sources, "queue": queue.Files()}}
-	helpers := declarationsOf(d.Sources)
+	helpers := helpersOf(d.Sources)
 	for _, v := range d.Variants {
 		// A missing file leaves the texts empty, which the tests reject.
 		name := strings.ReplaceAll(v.Name, "-", "_") + ".go"
 		file, _ := fs.ReadFile(d.Sources, name)
-		idea, source := splitOpeningComment(string(file))
+		idea, code := splitOpeningComment(string(file))
+		needed := helpers.NeededBy(source.Parse(name, file))
 		description.Variants = append(description.Variants, VariantDescription{
 			Name:        v.Name,
 			Label:       v.Label,
@@ -60,8 +64,8 @@ func (d *Definition[I]) Describe() Description {
 			Limit:       d.limit(v),
 			Unavailable: v.Unavailable,
 			Idea:        idea,
-			Source:      source,
-			Support:     strings.TrimSpace(helpers.usedBy(name) + v.Support),
+			Source:      code,
+			Support:     strings.TrimSpace(needed.String() + "\n\n" + v.Support),
 			Improves:    v.Improves,
 			Timed:       v.timed(),
 		})
@@ -97,12 +101,27 @@ func (d *Definition[I]) limit(v Variant[I]) string {
 }
 
 // splitOpeningComment returns a file's first comment as paragraphs, and the code after the package clause.
-func splitOpeningComment(file string) (idea, source string) {
+func splitOpeningComment(file string) (idea, code string) {
 	comment, rest, _ := strings.Cut(file, "\npackage ")
-	_, source, _ = strings.Cut(rest, "\n")
+	_, code, _ = strings.Cut(rest, "\n")
 	var paragraphs []string
 	for paragraph := range strings.SplitSeq(comment, "\n//\n") {
 		paragraphs = append(paragraphs, strings.Join(strings.Fields(strings.ReplaceAll(paragraph, "//", "")), " "))
 	}
-	return strings.Join(paragraphs, "\n\n"), strings.TrimSpace(source)
+	return strings.Join(paragraphs, "\n\n"), strings.TrimSpace(code)
+}
+
+// helpersOf returns the functions and types that a puzzle's variants may use. It leaves out the untimed counting,
+// and the files of one architecture, which a variant names as its Support.
+func helpersOf(sources fs.FS) (all source.Declarations) {
+	names, _ := fs.Glob(sources, "*.go") // the pattern is valid
+	for _, name := range names {
+		text, _ := fs.ReadFile(sources, name)
+		if name != "counts.go" && !strings.HasSuffix(name, "_test.go") && !bytes.HasPrefix(text, []byte("//go:build")) {
+			all = append(all, source.Parse(name, text)...)
+		}
+	}
+	return slices.DeleteFunc(all, func(d source.Declaration) bool {
+		return d.Function == nil && !strings.HasPrefix(d.Code, "type ") || d.Name == "variant"
+	})
 }

@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"go/ast"
 	gobuild "go/build"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/source"
 )
 
 // Package is a package with test files.
@@ -95,12 +93,9 @@ type benchmark struct {
 func benchmarksOf(p Package, files overlay) (found []benchmark) {
 	for i, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
-		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-		for _, declaration := range file.Decls {
-			f, ok := declaration.(*ast.FuncDecl)
-			if ok && f.Recv == nil && isBenchmark(f.Name.Name) && int(f.End()) <= len(text)+1 {
-				found = append(found,
-					benchmark{f.Name.Name, name, string(text[f.Pos()-1 : f.End()-1]), i >= len(p.TestGoFiles)})
+		for _, d := range source.Parse(name, text) {
+			if d.Function != nil && d.Function.Recv == nil && isBenchmark(d.Name) {
+				found = append(found, benchmark{d.Name, name, d.Code, i >= len(p.TestGoFiles)})
 			}
 		}
 	}

@@ -3,9 +3,6 @@ package post
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"maps"
 	"path"
 	"regexp"
@@ -13,6 +10,7 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/source"
 	"puzzlebench/reports/page"
 )
 
@@ -103,17 +101,8 @@ func excerpt(names []string, files ...string) (string, error) {
 		for _, found := range macro.FindAllStringSubmatch(text, -1) {
 			declared[found[1]] = append(declared[found[1]], found[0])
 		}
-		// Whatever does parse as Go is used.
-		file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments)
-		for _, declaration := range file.Decls {
-			name, doc := nameOf(declaration)
-			start := declaration.Pos()
-			if doc != nil {
-				start = doc.Pos()
-			}
-			if name != "" && int(declaration.End()) <= len(text)+1 {
-				declared[name] = append(declared[name], text[start-1:declaration.End()-1])
-			}
+		for _, d := range source.Parse("", []byte(text)) {
+			declared[d.Name] = append(declared[d.Name], d.Text)
 		}
 	}
 	var pieces []string
@@ -124,16 +113,4 @@ func excerpt(names []string, files ...string) (string, error) {
 		pieces = append(pieces, declared[name]...)
 	}
 	return strings.Join(pieces, "\n\n"), nil
-}
-
-func nameOf(declaration ast.Decl) (string, *ast.CommentGroup) {
-	switch d := declaration.(type) {
-	case *ast.FuncDecl:
-		return d.Name.Name, d.Doc
-	case *ast.GenDecl:
-		if d.Tok == token.TYPE && len(d.Specs) > 0 {
-			return d.Specs[0].(*ast.TypeSpec).Name.Name, d.Doc
-		}
-	}
-	return "", nil
 }
