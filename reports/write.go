@@ -133,7 +133,7 @@ func readTemplate(options PostOptions) (string, error) {
 	if err == nil && bytes.IndexByte(text, 0) >= 0 {
 		err = fmt.Errorf("%s is not text; save it as UTF-8", options.Template)
 	}
-	return strings.TrimPrefix(string(text), "\ufeff"), err
+	return string(text), err
 }
 
 func relativePath(from, to string) (string, error) {

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"puzzlebench/bench/results"
 )
 
@@ -76,30 +78,28 @@ func Resolve(ctx context.Context, patterns, against, with []string) ([]*Spec, er
 }
 
 var (
-	variable = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	// A word may have quoted parts, as in -gcflags="-N -l".
-	word      = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
-	quoted    = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+	variable  = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	buildFlag = regexp.MustCompile(
 		`^--?(?:(?:race|msan|asan|trimpath|cover|linkshared)(?:=\w+)?|(?:gcflags|asmflags|ldflags|tags|pgo|buildmode|mod|modfile|covermode|coverpkg)=.*)$`,
 	)
 )
 
 func parseWith(typed string) (*Spec, error) {
-	const longestName = 60
+	const longestName, backslash = 60, "\x00"
 	name, settings, _ := strings.Cut(typed, ":")
 	spec := &Spec{Build: results.Build{Name: strings.Join(strings.Fields(name), " ")}}
-	words := word.FindAllString(settings, -1)
+	// A backslash is kept, as in a path on Windows.
+	words, err := shellquote.Split(strings.ReplaceAll(settings, `\`, backslash))
 	switch {
+	case err != nil:
+		return nil, errors.New("a quote is not closed")
 	case spec.Name == "" || len(words) == 0 || strings.Contains(name, "="):
 		return nil, errors.New("write a name, a colon and settings, as in 'v3: GOAMD64=v3'")
 	case results.Printable(typed) != typed || len(spec.Name) > longestName:
 		return nil, fmt.Errorf("it must be one line of text, with a name of at most %d characters", longestName)
-	case strings.TrimSpace(word.ReplaceAllString(settings, "")) != "":
-		return nil, errors.New("a quote is not closed")
 	}
 	for _, setting := range words {
-		setting = quoted.ReplaceAllString(setting, "$1$2")
+		setting = strings.ReplaceAll(setting, backslash, `\`)
 		spec.Settings = append(spec.Settings, Publishable(setting))
 		switch {
 		case variable.MatchString(setting):

@@ -64,16 +64,13 @@ func Median(values []float64) float64 {
 type centre struct{ mean, err, freedom float64 }
 
 func trimmedMean(values []float64) centre {
-	sorted := slices.Sorted(slices.Values(values))
-	n, cut := len(sorted), len(sorted)/5
-	kept := sorted[cut : n-cut]
-	c := centre{mean: stat.Mean(kept, nil), freedom: float64(len(kept) - 1)}
-	// The spread counts each value that was left out as if it were the nearest one kept.
-	for i := range cut {
-		sorted[i], sorted[n-1-i] = kept[0], kept[len(kept)-1]
-	}
-	c.err = math.Sqrt(stat.Variance(sorted, nil) * float64(n-1) / (float64(len(kept)) * c.freedom))
-	return c
+	const cut = 0.2
+	// These fail only for no values, and the mean is then NaN.
+	mean, _ := descriptive.TrimmedMean(values, cut)
+	winsorised, _ := descriptive.Winsorize(values, cut)
+	n := float64(len(values))
+	kept := n - 2*math.Floor(cut*n)
+	return centre{mean, math.Sqrt(stat.Variance(winsorised, nil) * (n - 1) / (kept * (kept - 1))), kept - 1}
 }
 
 // margin is half the width of the interval at a level.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	descriptive "github.com/montanaflynn/stats"
 	"golang.org/x/perf/benchmath"
 	"gonum.org/v1/gonum/stat/combin"
 )
@@ -15,27 +16,22 @@ func RankSumP(a, b []float64) float64 {
 	pooled := slices.Concat(a, b)
 	slices.Sort(pooled)
 	if tied := len(slices.Compact(slices.Clone(pooled))) < len(pooled); tied && max(len(a), len(b)) <= largestExact {
-		return permutationP(a, pooled)
+		return permutationP(a, b)
 	}
 	return benchmath.AssumeNothing.Compare(newSample(a), newSample(b)).P
 }
 
-// permutationP is the share of all ways to pick len(a) of the sorted, pooled values
+// permutationP is the share of all ways to pick len(a) of the pooled values
 // whose rank sum lies at least as far from its mean as a's does.
-func permutationP(a, pooled []float64) float64 {
+func permutationP(a, b []float64) float64 {
+	pooled, _ := descriptive.Rank(slices.Concat(a, b)) // it fails only for no values
 	// Tied values share their mean rank; doubling keeps it whole.
-	doubledRank := func(value float64) int {
-		first, _ := slices.BinarySearch(pooled, value)
-		last := first
-		for last+1 < len(pooled) && pooled[last+1] == value {
-			last++
-		}
-		return first + last
-	}
+	doubledRank := func(rank float64) int { return int(2 * (rank - 1)) }
 	observed, mean := 0, len(a)*(len(pooled)-1)
-	for _, value := range a {
-		observed += doubledRank(value)
+	for _, rank := range pooled[:len(a)] {
+		observed += doubledRank(rank)
 	}
+	slices.Sort(pooled)
 	// ways[k][sum] counts the picks of k values with that rank sum.
 	ways := make([][]float64, len(a)+1)
 	for k := range ways {

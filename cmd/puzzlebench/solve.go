@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"puzzlebench/bench/results/benchtext"
 	"puzzlebench/variants"
 )
 
@@ -50,11 +51,11 @@ func (a *app) solve(name string, args []string, variant string, path bool) error
 	}
 	if len(args) == 1 && args[0] == "-" {
 		const longestInput = 16 << 20 // past every puzzle's own limit, which then speaks
-		text, err := io.ReadAll(io.LimitReader(a.stdin, longestInput))
+		text, err := io.ReadAll(io.LimitReader(benchtext.Decode(a.stdin), longestInput))
 		if err != nil {
 			return err
 		}
-		args = strings.Fields(strings.TrimPrefix(string(text), "\ufeff"))
+		args = strings.Fields(string(text))
 		if len(args) == 0 {
 			return errors.New("standard input is empty; it must hold " + puzzle.Describe().Arguments)
 		}

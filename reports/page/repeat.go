@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
@@ -19,13 +21,13 @@ func repeat(run *results.Run) string {
 		asked.Packages = []string{run.Package}
 	}
 	for _, pkg := range asked.Packages {
-		command += " " + shellWord(pkg)
+		command += " " + shellquote.Join(pkg)
 	}
 	for _, revision := range asked.Against {
-		command += " --against " + shellWord(revision)
+		command += " --against " + shellquote.Join(revision)
 	}
 	for _, build := range asked.With {
-		command += " --with " + shellWord(build)
+		command += " --with " + shellquote.Join(build)
 	}
 	if run.Quick {
 		command += " --quick"
@@ -51,7 +53,7 @@ func repeat(run *results.Run) string {
 		{"within", within},
 	} {
 		if flag[1] != "" {
-			command += " --" + flag[0] + " " + shellWord(flag[1])
+			command += " --" + flag[0] + " " + shellquote.Join(flag[1])
 		}
 	}
 	about := fmt.Sprintf("Run on %s with %s, commit %s, GOMAXPROCS=%d",
@@ -66,14 +68,7 @@ func repeat(run *results.Run) string {
 		if i == 0 {
 			command += " --"
 		}
-		command += " " + shellWord(flag)
+		command += " " + shellquote.Join(flag)
 	}
 	return "# " + strings.Join(strings.Fields(about), " ") + "\n" + command
-}
-
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789./_-=,") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

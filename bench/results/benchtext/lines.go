@@ -115,19 +115,5 @@ func cutLine(data []byte, atEOF bool) (advance int, text []byte) {
 	return 0, nil
 }
 
-// Decode turns UTF-16, with a BOM or without, into UTF-8.
-func Decode(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	head, _ := buffered.Peek(4) // a read error comes up again when the lines are read
-	if len(head) < 4 {
-		return buffered
-	}
-	switch {
-	case head[0] == 0xFF && head[1] == 0xFE, head[0] != 0 && head[1] == 0 && head[3] == 0:
-		return transform.NewReader(buffered, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder())
-	case head[0] == 0xFE && head[1] == 0xFF, head[0] == 0 && head[2] == 0 && head[1] != 0:
-		return transform.NewReader(buffered, unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder())
-	default:
-		return buffered
-	}
-}
+// Decode gives UTF-8 for text that opens with a byte order mark, and leaves other text as it is.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }

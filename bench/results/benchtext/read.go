@@ -10,6 +10,7 @@ package benchtext
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -95,6 +96,9 @@ func (r *reader) readLine(l line) error {
 			config: configuration{values: map[string]string{"pkg": l.stream}, current: results.Config{Pkg: l.stream}},
 		}
 		r.streams[l.stream] = s
+	}
+	if l.number == 1 && bytes.IndexByte(l.text, 0) >= 0 {
+		return errors.New("is not text, or is UTF-16 with no byte order mark; save it as UTF-8")
 	}
 	if r.log.active && !l.ended {
 		r.warn(l.number, "the last line is torn and was left out")

@@ -68,7 +68,6 @@ func savedForms() map[string]string {
 		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16LE":     utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":     utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 bare":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"indented":     eachLineOf(func(line string) string { return "    " + line }),
 		"quoted":       eachLineOf(func(line string) string { return "> " + line }),
 		"coloured":     eachLineOf(func(line string) string { return "\x1b[32m" + line[:len(line)-1] + "\x1b[0m\n" }),
@@ -192,4 +191,18 @@ func FuzzRead(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestUTF16WithNoMarkIsRefusedByName(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		text, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(clean)
+		if _, err := Read(
+			strings.NewReader(text),
+			"in.txt",
+			nil,
+		); err == nil ||
+			!strings.Contains(err.Error(), "UTF-16") {
+			t.Errorf("got %v", err)
+		}
+	}
 }

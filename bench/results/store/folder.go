@@ -117,19 +117,6 @@ func (f *Folder) SaveRun() error {
 	return ReplaceFile(filepath.Join(f.Dir, runName), append(text, '\n'))
 }
 
-// ReplaceFile writes a file whole or not at all.
-func ReplaceFile(path string, content []byte) error {
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	err := os.WriteFile(draft, content, 0o666)
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // the first error is the one to report
-	}
-	return err
-}
-
 func (f *Folder) append(text string) error {
 	_, err := f.text.WriteString(text)
 	return err

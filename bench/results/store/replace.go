@@ -1,0 +1,21 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+// ReplaceFile writes a file whole or not at all, even if the machine then loses power.
+func ReplaceFile(path string, content []byte) error {
+	draft, err := os.Create(fmt.Sprintf("%s.%d.tmp", path, os.Getpid()))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(content)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
