@@ -75,8 +75,8 @@ func prepare(c variants.Case) runner.Preparation {
 	return preparation
 }
 
-func describe(function string, d variants.Description) results.Puzzle {
-	described := results.Puzzle{
+func describe(function string, d variants.Description) results.Problem {
+	described := results.Problem{
 		Function: function, Title: d.Title, Summary: d.Summary, Baseline: d.Baseline,
 		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
 	}
@@ -97,7 +97,7 @@ func describe(function string, d variants.Description) results.Puzzle {
 			described.Variants = append(described.Variants, results.Variant{
 				Name:     timed.Name,
 				Label:    timed.Label,
-				Role:     string(timed.Role),
+				Role:     results.Role(timed.Role),
 				Idea:     v.Idea,
 				Source:   v.Source,
 				Support:  v.Support,

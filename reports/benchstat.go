@@ -26,14 +26,14 @@ func writeBenchstat(w io.Writer, report *analysis.Report) error {
 			func(s *analysis.Series) bool { return s == q.Baseline || len(s.Points) == 0 })
 		columns = slices.Insert(columns, 0, q.Baseline)
 		out.WriteString("# " + strings.TrimSuffix(q.Group.Name+": "+q.Text, ": ") + "\n")
-		if g := q.Group; g.Puzzle != nil {
+		if g := q.Group; g.Problem != nil {
 			var names []string
 			for _, s := range columns {
 				names = append(names, s.Name)
 			}
 			fmt.Fprintf(&out,
 				"# benchstat -filter '.name:%s /workload:%s' -row /%s@num -col '/variant@(%s)' results.txt\n",
-				g.Puzzle.Function, g.Workload.Name, g.SizeKey, strings.Join(names, " "))
+				g.Problem.Function, g.Workload.Name, g.SizeKey, strings.Join(names, " "))
 		}
 		for _, unit := range q.Group.Units {
 			if q.Has(unit.Name) {

@@ -18,22 +18,22 @@ func takeApart(files []*results.File, layout results.Layout) ([]*named, error) {
 		return nil, err
 	}
 	var all, guessed []*named
+	matched := pattern == nil
 	for _, file := range files {
 		for _, cell := range file.Cells {
 			n := &named{file, cell, byPattern(pattern, cell.Name)}
-			all = append(all, n)
+			all, matched = append(all, n), matched || n.parts != nil
+			if n.parts == nil {
+				n.parts = byPlace(file.Run.ProblemOf(cell), cell.Place)
+			}
 			if n.parts == nil {
 				function, parts := splitName(cell.Name)
-				n.parts, guessed = append(
-					[]part{{key: functionKey, value: function, text: function}},
-					parts...), append(
-					guessed,
-					n,
-				)
+				n.parts = append([]part{{key: functionKey, value: function, text: function}}, parts...)
+				guessed = append(guessed, n)
 			}
 		}
 	}
-	if pattern != nil && len(all) > 0 && len(guessed) == len(all) {
+	if !matched && len(all) > 0 {
 		return nil, fmt.Errorf("--name %q matches no whole name; they look like %s", layout.Name, all[0].cell.Name)
 	}
 	cutFunctionSizes(guessed)
@@ -58,6 +58,20 @@ func takeApart(files []*results.File, layout results.Layout) ([]*named, error) {
 		)
 	}
 	return all, nil
+}
+
+// byPlace returns the parts of a problem's case, for which nothing has to be guessed, or nil if there is no problem.
+func byPlace(problem *results.Problem, place results.Place) []part {
+	if problem == nil {
+		return nil
+	}
+	size := strconv.FormatFloat(place.Size, 'f', -1, 64)
+	return []part{
+		{key: functionKey, value: place.Problem, text: place.Problem},
+		{key: "workload", value: place.Workload, text: "workload=" + place.Workload},
+		{key: variantKey, value: place.Variant, text: variantKey + "=" + place.Variant},
+		newPart(problem.SizeKey, size, problem.SizeKey+"="+size),
+	}
 }
 
 // CompileName checks the expression of --name. It returns nil for an empty one.

@@ -46,23 +46,13 @@ type File struct {
 	Profiles []*Profile
 }
 
-// Key tells a case from every other, from the plan to the page.
-type Key struct {
-	// Build is empty in a run of one build.
-	Build   string `json:"build,omitempty"`
-	Package string `json:"package,omitempty"`
-	Name    string `json:"name"` // without the Benchmark prefix or the -N suffix
-	Procs   int    `json:"procs,omitempty"`
-}
-
-// KeyOf returns a cell's key.
-func KeyOf(c *Cell) Key { return Key{c.Config.Build, c.Config.Pkg, c.Name, c.Procs} }
-
 // Cell is all that is known of one case under one configuration.
 type Cell struct {
-	Name    string // without the Benchmark prefix or the -N suffix
-	Procs   int
-	Config  Config
+	Name   string // without the Benchmark prefix or the -N suffix
+	Procs  int
+	Config Config
+	// Place is zero unless the case belongs to a problem.
+	Place   Place
 	Samples []*Samples
 	// Control holds times from a second measurement of the same case.
 	Control Samples

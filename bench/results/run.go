@@ -27,8 +27,10 @@ type Run struct {
 	// Sources holds the start of the SHA-256 of each Go file of the measured packages, by its name in its folder.
 	Sources map[string][]string `json:"sources,omitempty"`
 	// Plan is nil until the pilot has ended.
-	Plan    *Plan    `json:"plan"`
-	Puzzles []Puzzle `json:"puzzles,omitempty"`
+	Plan     *Plan     `json:"plan"`
+	Problems []Problem `json:"puzzles,omitempty"`
+	// Cases are those of the problems. Any other case has only its name to say what it is.
+	Cases []Case `json:"cases,omitempty"`
 }
 
 // Machine identifies hardware, and never its owner.
@@ -151,53 +153,7 @@ type Step struct {
 // StepKey returns the key of a step's case.
 func StepKey(s Step) Key { return Key{s.Build, s.Package, s.Name, s.Procs} }
 
-// Puzzle is what a report needs to know of a puzzle.
-type Puzzle struct {
-	Function       string `json:"function"`
-	Title          string `json:"title"`
-	Summary        string `json:"summary"`
-	SizeKey        string `json:"size_key"`
-	SizeLabel      string `json:"size_label"`
-	SizeIsExponent bool   `json:"size_is_exponent"`
-	Element        string `json:"element"`
-	// Elements counts the elements by size, where that is not the size itself.
-	Elements    map[int64]int64 `json:"elements,omitempty"`
-	Baseline    string          `json:"baseline"`
-	Workloads   []Workload      `json:"workloads"`
-	Comparisons []Comparison    `json:"comparisons"`
-	Variants    []Variant       `json:"variants"`
-}
-
-// Workload describes a family of inputs.
-type Workload struct {
-	Name    string `json:"name"`
-	Summary string `json:"summary"`
-}
-
-// Comparison is a question and the variants that answer it.
-type Comparison struct {
-	Name     string   `json:"name"`
-	Question string   `json:"question"`
-	Variants []string `json:"variants"`
-	Baseline string   `json:"baseline"`
-	// First marks a question that a summary answers before all others.
-	First bool `json:"first,omitempty"`
-}
-
-// Variant describes a benchmarked implementation.
-type Variant struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
-	// Role is "ranked", or else "build", "query" or "floor", which compete with nothing.
-	Role    string `json:"role"`
-	Idea    string `json:"idea"`
-	Source  string `json:"source"`
-	Support string `json:"support,omitempty"`
-	// Improves names the variant that this one is a step up from.
-	Improves string `json:"improves,omitempty"`
-}
-
-// Layout overrules what [Arrange] would work out. Empty fields overrule nothing.
+// Layout overrules what package naming would work out. Empty fields overrule nothing.
 type Layout struct {
 	X        string `json:"x,omitempty"`
 	Series   string `json:"series,omitempty"`

@@ -96,7 +96,7 @@ func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {
 		)
 	}
 	if a.Known != nil {
-		a.Run.Puzzles = a.Known.Puzzles
+		a.Run.Problems = a.Known.Puzzles
 		return slices.Clone(a.Known.Cases), nil
 	}
 	seen, err := b.Discover(ctx, worker.Tour{Bench: b.Bench, Procs: orElse(a.CPU, 0)[0], Seen: a.checkClock}, limits)

@@ -26,7 +26,7 @@ type Target struct {
 	Package string
 	Commit  string
 	Cases   []Case
-	Puzzles []results.Puzzle
+	Puzzles []results.Problem
 
 	// For profiles: TimedIn is the function that makes the timed calls, and Source reads
 	// the files of the packages that the pattern SourcePackages names.
@@ -78,7 +78,7 @@ func OfTarget(ctx context.Context, target Target, options runner.Options, cpus [
 		return runner.Suite{}, err
 	}
 	run := newRun(options)
-	run.Package, run.Puzzles, run.Binary = target.Package, target.Puzzles, fmt.Sprintf("%x", sha256.Sum256(binary))
+	run.Package, run.Problems, run.Binary = target.Package, target.Puzzles, fmt.Sprintf("%x", sha256.Sum256(binary))
 	run.Commit, run.Dirty = strings.CutSuffix(target.Commit, "-dirty")
 	run.Environment = build.Environment(ctx, false)
 	if info, err := buildinfo.ReadFile(target.Binary); err == nil {

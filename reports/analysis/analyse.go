@@ -96,34 +96,34 @@ func newGroup(p naming.Placement) *Group {
 	}
 	g.Listed, g.sizeNames = p.Listed, map[float64]string{}
 	g.Aside = !results.IsMain(p.File.Run, p.Cell)
-	if p.File.Run == nil || p.SeriesKey != "variant" {
+	// The user may have asked to see a problem's cases along other axes.
+	problem := p.File.Run.ProblemOf(p.Cell)
+	if problem == nil || p.Variant != p.Cell.Place.Variant || p.SizeKey != problem.SizeKey {
 		return g
 	}
-	for i, puzzle := range p.File.Run.Puzzles {
-		for _, w := range puzzle.Workloads {
-			if puzzle.SizeKey == p.SizeKey && strings.HasPrefix(p.Cell.Name, puzzle.Function+"/") &&
-				strings.HasSuffix(strings.Split(p.Cell.Name, "/")[1], "="+w.Name) {
-				g.Puzzle, g.Workload = &p.File.Run.Puzzles[i], w
-			}
+	g.Problem = problem
+	for _, w := range problem.Workloads {
+		if w.Name == p.Cell.Place.Workload {
+			g.Workload = w
 		}
 	}
 	return g
 }
 
 func (g *Group) addSeries(name string) *Series {
-	s := &Series{Variant: results.Variant{Name: name, Label: name, Role: ranked}, Group: g}
+	s := &Series{Variant: results.Variant{Name: name, Label: name, Role: results.Ranked}, Group: g}
 	if i := g.declaredOrder(name); i >= 0 {
-		s.Variant = g.Puzzle.Variants[i]
+		s.Variant = g.Problem.Variants[i]
 	}
 	g.Series = append(g.Series, s)
 	return s
 }
 
 func (g *Group) declaredOrder(variant string) int {
-	if g.Puzzle == nil {
+	if g.Problem == nil {
 		return -1
 	}
-	return slices.IndexFunc(g.Puzzle.Variants, func(v results.Variant) bool { return v.Name == variant })
+	return slices.IndexFunc(g.Problem.Variants, func(v results.Variant) bool { return v.Name == variant })
 }
 
 func (s *Series) add(placement naming.Placement) *Point {
@@ -146,7 +146,7 @@ func (s *Series) add(placement naming.Placement) *Point {
 	for name, value := range cell.Facts {
 		if name != results.RealSizeFact {
 			p.Values[name] = unbounded(value, 1)
-		} else if s.Group.Puzzle != nil {
+		} else if s.Group.Problem != nil {
 			p.X = value
 		}
 	}
@@ -189,8 +189,8 @@ func (g *Group) finish(baseline string) {
 	g.Baseline = g.Find(baseline)
 	switch {
 	case g.Baseline != nil, g.Listed:
-	case g.Puzzle != nil:
-		g.Baseline = g.Find(g.Puzzle.Baseline)
+	case g.Problem != nil:
+		g.Baseline = g.Find(g.Problem.Baseline)
 	default:
 		g.Baseline = firstMeasured(g.Series)
 	}

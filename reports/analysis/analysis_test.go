@@ -296,7 +296,7 @@ func TestHeadlinesStepBackFromPointsWithOneSample(t *testing.T) {
 		}
 	}
 	g := analyse(t, file).Groups[0]
-	g.Puzzle = &results.Puzzle{}
+	g.Problem = &results.Problem{}
 	q := g.Ask(g.Series, g.Find("a"))
 	if headline := q.TimeHeadline(); q.Size() != 1000 || !strings.HasPrefix(headline, "At n = 10, c already takes") {
 		t.Errorf("ranked at %v: %s", q.Size(), headline)

@@ -45,7 +45,7 @@ func (c Crossover) Sentence() string {
 }
 
 func (q *Question) payoffs() []string {
-	if !slices.ContainsFunc(q.Series, func(s *Series) bool { return s.Role == build }) {
+	if !slices.ContainsFunc(q.Series, func(s *Series) bool { return s.Role == results.Setup }) {
 		return nil
 	}
 	var sentences []string

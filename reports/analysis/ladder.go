@@ -74,18 +74,18 @@ func (g *Group) LadderAt(size float64) *Ladder {
 		if s := g.Find(name); s != nil && s.At(size).Has(results.TimeUnit) && (below != nil || len(l.Rungs) == 0) {
 			below = l.add(s.At(size), s.Label, below)
 		}
-		for _, v := range g.Puzzle.Variants {
-			if v.Improves == name && depth < len(g.Puzzle.Variants) {
+		for _, v := range g.Problem.Variants {
+			if v.Improves == name && depth < len(g.Problem.Variants) {
 				climb(v.Name, below, depth+1)
 			}
 		}
 	}
-	if g.Puzzle == nil {
+	if g.Problem == nil {
 		return nil
 	}
-	for _, v := range g.Puzzle.Variants {
+	for _, v := range g.Problem.Variants {
 		if v.Improves == "" &&
-			slices.ContainsFunc(g.Puzzle.Variants,
+			slices.ContainsFunc(g.Problem.Variants,
 				func(other results.Variant) bool { return other.Improves == v.Name }) {
 			climb(v.Name, nil, 0)
 		}

@@ -40,8 +40,8 @@ type Group struct {
 	Name string
 	// Groups from different machines or files share a Subject and differ in Source.
 	Subject, Source string
-	// Puzzle is nil unless the group is one workload of a built-in puzzle.
-	Puzzle   *results.Puzzle
+	// Problem is nil unless the group is one workload of a problem.
+	Problem  *results.Problem
 	Workload results.Workload
 	// SizeKey is empty when the cases have no size.
 	SizeKey, SeriesKey string
@@ -92,21 +92,14 @@ type Point struct {
 	Values map[string]Estimate
 }
 
-// The roles of variants that the analysis tells apart.
-const (
-	ranked = "ranked"
-	build  = "build"
-	query  = "query"
-	floor  = "floor"
-	// unsound is given to a series whose figures mean nothing, because it ignores its iteration count.
-	unsound = "unsound"
-)
+// unsound is the role of a series whose figures mean nothing, as when it ignores its iteration count.
+const unsound results.Role = "unsound"
 
 // Ranked reports whether s does the whole job, and so competes with the others.
-func (s *Series) Ranked() bool { return s.Role == ranked }
+func (s *Series) Ranked() bool { return s.Role == results.Ranked }
 
 // IsFloor reports whether s solves nothing and only shows the least possible cost.
-func (s *Series) IsFloor() bool { return s.Role == floor }
+func (s *Series) IsFloor() bool { return s.Role == results.Floor }
 
 // At returns the measured point of a nominal size, or nil.
 func (s *Series) At(size float64) *Point {
@@ -181,8 +174,8 @@ func (g *Group) Unit(name string) Unit {
 
 // Element names what a time per element divides by.
 func (g *Group) Element() string {
-	if g.Puzzle != nil {
-		return g.Puzzle.Element
+	if g.Problem != nil {
+		return g.Problem.Element
 	}
 	return "unit of " + g.SizeKey
 }
@@ -190,7 +183,7 @@ func (g *Group) Element() string {
 // PerElement returns p's time divided by the number of its elements. It is false for an empty input.
 func (p *Point) PerElement() (Estimate, bool) {
 	elements := p.X
-	if puzzle := p.Series.Group.Puzzle; puzzle != nil && puzzle.Elements != nil {
+	if puzzle := p.Series.Group.Problem; puzzle != nil && puzzle.Elements != nil {
 		elements = float64(puzzle.Elements[int64(p.Size)])
 	}
 	t := p.Time()

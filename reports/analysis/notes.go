@@ -79,7 +79,7 @@ func (r *Report) choices() []string {
 	var order []string
 	groups := map[string][]*Group{}
 	for _, g := range r.Groups {
-		if g.Puzzle != nil || g.Aside {
+		if g.Problem != nil || g.Aside {
 			continue
 		}
 		choice := "no size"

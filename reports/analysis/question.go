@@ -48,8 +48,8 @@ func (g *Group) questions(baseline string) []*Question {
 		return q
 	}
 	rest := slices.Clone(g.Series)
-	if g.Puzzle != nil {
-		for _, c := range g.Puzzle.Comparisons {
+	if g.Problem != nil {
+		for _, c := range g.Problem.Comparisons {
 			declared := func(s *Series) bool { return slices.Contains(c.Variants, s.Name) }
 			series := slices.DeleteFunc(slices.Clone(g.Series), func(s *Series) bool { return !declared(s) })
 			if len(series) < 2 { // a filter has left nothing to compare
@@ -183,7 +183,7 @@ func (q *Question) rankLargest(unit Unit, enough int) []*Point {
 	for _, size := range slices.Backward(q.Sizes()) {
 		points := q.rank(size, unit)
 		// A run of the puzzles may leave its slowest side cases a sample or two, which answer no question.
-		solid := q.Group.Puzzle == nil || !slices.ContainsFunc(points, lacksInterval)
+		solid := q.Group.Problem == nil || !slices.ContainsFunc(points, lacksInterval)
 		switch {
 		case len(points) >= enough && solid:
 			return points
@@ -246,9 +246,9 @@ func Payoff(rival *Point) (Estimate, bool) {
 	var built, asked *Point
 	for _, s := range rival.Series.Group.Series {
 		switch s.Role {
-		case build:
+		case results.Setup:
 			built = s.At(rival.Size)
-		case query:
+		case results.Query:
 			asked = s.At(rival.Size)
 		}
 	}

@@ -31,8 +31,8 @@ func (g *Group) SizeUnit() string {
 // SizeLabel names the size for an axis.
 func (g *Group) SizeLabel() string {
 	switch {
-	case g.Puzzle != nil:
-		return g.Puzzle.SizeLabel
+	case g.Problem != nil:
+		return g.Problem.SizeLabel
 	case g.Scale == naming.Words && strings.Trim(g.SizeKey, "0123456789") == "":
 		return "size"
 	default:
@@ -49,7 +49,7 @@ func (g *Group) Where(x float64) string {
 		return g.SizeKey + " = " + words.Exact(x) + "%"
 	case g.SizeUnit() != "":
 		return g.SizeKey + " = " + words.Tick(x, g.SizeUnit())
-	case g.Puzzle != nil && strings.HasSuffix(g.SizeKey, "s") && x != 1: // its key is a plural noun
+	case g.Problem != nil && strings.HasSuffix(g.SizeKey, "s") && x != 1: // its key is a plural noun
 		return words.Exact(x) + " " + g.SizeKey
 	default:
 		return g.SizeKey + " = " + words.Exact(x)
@@ -64,8 +64,8 @@ func (g *Group) CountsWork() bool {
 
 // IsLinear reports whether sizes belong on a linear axis: they are evenly spaced, or are no amounts at all.
 func (g *Group) IsLinear(sizes []float64) bool {
-	if g.Puzzle != nil {
-		return g.Puzzle.SizeIsExponent
+	if g.Problem != nil {
+		return g.Problem.SizeIsExponent
 	}
 	even := len(sizes) > 2
 	for i := 2; i < len(sizes); i++ {

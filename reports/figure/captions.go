@@ -13,10 +13,10 @@ import (
 
 // Subject says what a group measures.
 func Subject(g *analysis.Group) string {
-	if g.Puzzle == nil {
+	if g.Problem == nil {
 		return g.Name + "."
 	}
-	subject := g.Puzzle.Title + ". " + g.Workload.Summary + "."
+	subject := g.Problem.Title + ". " + g.Workload.Summary + "."
 	if g.Source != "" {
 		subject += " Run: " + g.Source + "."
 	}
@@ -25,7 +25,7 @@ func Subject(g *analysis.Group) string {
 
 func subtitle(q *analysis.Question, unit analysis.Unit) string {
 	some := ""
-	if all := len(q.Group.Series); q.Group.Puzzle == nil && len(q.Series) < all && all > analysis.MostSeries {
+	if all := len(q.Group.Series); q.Group.Problem == nil && len(q.Series) < all && all > analysis.MostSeries {
 		some = fmt.Sprintf(" %d of its %d variants are shown.", len(q.Series), all)
 	}
 	return Subject(q.Group) + some + direction(unit)

@@ -56,19 +56,19 @@ func NewSet(report *analysis.Report) *Set {
 	s := &Set{ByQuestion: map[*analysis.Question][]*Figure{}, styles: assignStyles(report), names: Names{}}
 	shown := map[string]bool{}
 	for _, g := range report.Groups {
-		if g.Puzzle == nil || g.Aside || shown[g.Puzzle.Function+g.Source] {
+		if g.Problem == nil || g.Aside || shown[g.Problem.Function+g.Source] {
 			continue
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
-			shown[g.Puzzle.Function+g.Source] = true
+			shown[g.Problem.Function+g.Source] = true
 			s.Overviews = append(
 				s.Overviews,
-				s.addOf(q, g.Puzzle.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
+				s.addOf(q, g.Problem.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
 					return bars(q, analysis.Time, q.Headline())
 				}),
 			)
 			if l := g.Ladder(); l != nil {
-				s.Ladders = append(s.Ladders, s.addLadder(l, g.Puzzle.Function+" "+g.Source, "Ladder", Subject(g)))
+				s.Ladders = append(s.Ladders, s.addLadder(l, g.Problem.Function+" "+g.Source, "Ladder", Subject(g)))
 			}
 		}
 	}
@@ -105,10 +105,10 @@ func (s *Set) addOf(q *analysis.Question, stem, kind string, build func(*analysi
 
 // Featured returns the questions that open a report: those of each puzzle's first workload, and all others.
 func Featured(report *analysis.Report) []*analysis.Question {
-	first := map[*results.Puzzle]*analysis.Group{}
+	first := map[*results.Problem]*analysis.Group{}
 	return slices.DeleteFunc(slices.Clone(report.Questions), func(q *analysis.Question) bool {
-		first[q.Group.Puzzle] = cmp.Or(first[q.Group.Puzzle], q.Group)
-		return q.Group.Puzzle != nil && first[q.Group.Puzzle] != q.Group
+		first[q.Group.Problem] = cmp.Or(first[q.Group.Problem], q.Group)
+		return q.Group.Problem != nil && first[q.Group.Problem] != q.Group
 	})
 }
 
@@ -128,10 +128,10 @@ func (s *Set) chooseHighlights(report *analysis.Report) {
 	featured := Featured(report)
 	for _, q := range featured {
 		name := q.Text
-		if q.Group.Puzzle == nil {
+		if q.Group.Problem == nil {
 			name = q.Group.Name + " " + q.Name
 		} else if name == "" || slices.ContainsFunc(featured, func(other *analysis.Question) bool { return other != q && other.Text == name }) {
-			name = q.Group.Puzzle.Function + " " + name
+			name = q.Group.Problem.Function + " " + name
 		}
 		add(name, s.ByQuestion[q][0])
 	}

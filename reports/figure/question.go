@@ -18,8 +18,8 @@ import (
 func (s *Set) figuresOf(q *analysis.Question) []*Figure {
 	g := q.Group
 	stem := g.Name + " " + q.Name
-	if g.Puzzle != nil {
-		stem = strings.Join([]string{g.Puzzle.Function, q.Name, g.Workload.Name, g.Source}, " ")
+	if g.Problem != nil {
+		stem = strings.Join([]string{g.Problem.Function, q.Name, g.Workload.Name, g.Source}, " ")
 	}
 	var figures []*Figure
 	add := func(kind string, build func(*analysis.Question) *chart.Chart) {
@@ -44,7 +44,7 @@ func (s *Set) figuresOf(q *analysis.Question) []*Figure {
 		}
 	}
 	for _, unit := range slices.Concat(g.Units, []analysis.Unit{g.Unit(results.PeakUnit), g.Unit(results.ResidentUnit)}) {
-		if unit.Name == results.TimeUnit || unit.Name == "GCs/op" && g.Puzzle != nil || !q.Has(unit.Name) {
+		if unit.Name == results.TimeUnit || unit.Name == "GCs/op" && g.Problem != nil || !q.Has(unit.Name) {
 			continue
 		}
 		add(analysis.UnitTitle(unit.Name), func(q *analysis.Question) *chart.Chart {

@@ -22,8 +22,8 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 		}
 	}
 	for _, file := range report.Files {
-		for i := 0; file.Run != nil && i < len(file.Run.Puzzles); i++ {
-			for _, comparison := range file.Run.Puzzles[i].Comparisons {
+		for i := 0; file.Run != nil && i < len(file.Run.Problems); i++ {
+			for _, comparison := range file.Run.Problems[i].Comparisons {
 				meet(comparison.Variants...)
 			}
 		}

@@ -97,12 +97,12 @@ func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
 		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
 		section.Featured = slices.Contains(featured, q)
 		section.First = section.Featured && q.First
-		if g.Puzzle == nil {
+		if g.Problem == nil {
 			d.add("Results", "", section)
 			continue
 		}
-		title := strings.TrimSuffix(g.Puzzle.Title+": "+g.Source, ": ")
-		d.add(title, g.Puzzle.Summary, section).Variants = g.Puzzle.Variants
+		title := strings.TrimSuffix(g.Problem.Title+": "+g.Source, ": ")
+		d.add(title, g.Problem.Summary, section).Variants = g.Problem.Variants
 		lastOfGroup := i+1 == len(report.Questions) || report.Questions[i+1].Group != g
 		for _, steps := range figures.Ladders {
 			if lastOfGroup && steps.Rungs[0].Series.Group == g {
@@ -123,7 +123,7 @@ func titleOf(report *analysis.Report) string {
 		}
 	}
 	for _, p := range report.Points() {
-		if puzzle := p.Series.Group.Puzzle; puzzle != nil {
+		if puzzle := p.Series.Group.Problem; puzzle != nil {
 			note(puzzle.Title)
 		} else {
 			note(p.Cell.Config.Pkg)
@@ -170,7 +170,7 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 		Figures: slices.DeleteFunc(slices.Clone(figures), func(f *figure.Figure) bool { return f.Blank }),
 		Tables:  []figure.Table{figure.Standings(q, q.Size())},
 	}
-	if g.Puzzle != nil {
+	if g.Problem != nil {
 		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text,
 			"Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
 		s.Heading = s.Entry + " (" + g.Workload.Name + ")"

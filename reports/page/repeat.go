@@ -17,7 +17,7 @@ import (
 func repeat(run *results.Run) string {
 	command := "puzzlebench run"
 	asked := run.Invocation
-	if len(run.Puzzles) == 0 && len(asked.Packages) == 0 {
+	if len(run.Problems) == 0 && len(asked.Packages) == 0 {
 		asked.Packages = []string{run.Package}
 	}
 	for _, pkg := range asked.Packages {

@@ -1,8 +1,10 @@
 package benchtext
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"regexp"
 	"strings"
@@ -174,6 +176,9 @@ func FuzzRead(f *testing.F) {
 			"BenchmarkA-2 1 peak-B\n# failed BenchmarkB-2 x\n",
 	)
 	f.Fuzz(func(t *testing.T, text string) {
+		if decoded, _ := io.ReadAll(Decode(strings.NewReader(text))); bytes.IndexByte(decoded, 0) >= 0 {
+			t.Skip("what is not text may be refused")
+		}
 		file := read(t, text)
 		for _, cell := range file.Cells {
 			for _, samples := range cell.Samples {

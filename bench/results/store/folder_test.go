@@ -85,7 +85,7 @@ func TestAFolderOfEveryEarlierFormatOpensWhole(t *testing.T) {
 				t.Errorf("format %d: read %d of its %d %q lines", format, count, lines, opening)
 			}
 		}
-		if file.Run.Format != format || len(file.Run.Puzzles) != 3 ||
+		if file.Run.Format != format || len(file.Run.Problems) != 3 ||
 			len(file.Cells) != want.cells || len(file.Profiles) != want.profiles {
 			t.Errorf("format %d: %d cells and %d profiles", format, len(file.Cells), len(file.Profiles))
 		}

@@ -73,6 +73,7 @@ func Load(path string, filter *regexp.Regexp) (*results.File, error) {
 	file.Name, file.Run = path, run
 	if run != nil {
 		migrate(file)
+		place(file)
 		if file.Profiles, err = ReadProfiles(path); err != nil {
 			file.Warnings = append(file.Warnings, profilesName+" is damaged, and was left out")
 		}
@@ -86,4 +87,15 @@ func PathsOf(file *results.File) []string {
 		return []string{file.Name}
 	}
 	return []string{filepath.Join(file.Name, textName), filepath.Join(file.Name, runName)}
+}
+
+// place gives each cell the place that its run recorded, which is the same in every build.
+func place(file *results.File) {
+	places := map[results.Key]results.Place{}
+	for _, c := range file.Run.Cases {
+		places[c.Key] = c.Place
+	}
+	for _, cell := range file.Cells {
+		cell.Place = places[results.Key{Package: cell.Config.Pkg, Name: cell.Name}]
+	}
 }

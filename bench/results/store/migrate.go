@@ -1,7 +1,9 @@
 package store
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"puzzlebench/bench/results"
@@ -14,4 +16,23 @@ func migrate(file *results.File) {
 	if file.Run.Format == 1 && slices.ContainsFunc(file.Warnings, endedOnPurpose) {
 		file.Finished = true
 	}
+	if len(file.Run.Cases) == 0 && len(file.Run.Problems) > 0 {
+		file.Run.Cases = casesFromNames(file)
+	}
+}
+
+// Formats 1 and 2 kept a case's place only in its name.
+var placeInName = regexp.MustCompile(`^(\w+)/workload=([^/]+)/variant=([^/]+)/\w+=(\d+)$`)
+
+func casesFromNames(file *results.File) (cases []results.Case) {
+	for _, cell := range file.Cells {
+		if part := placeInName.FindStringSubmatch(cell.Name); part != nil {
+			size, _ := strconv.ParseFloat(part[4], 64) // it is all digits
+			cases = append(cases, results.Case{
+				Key:   results.Key{Package: cell.Config.Pkg, Name: cell.Name},
+				Place: results.Place{Problem: part[1], Workload: part[2], Variant: part[3], Size: size},
+			})
+		}
+	}
+	return cases
 }

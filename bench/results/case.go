@@ -1,0 +1,83 @@
+package results
+
+import (
+	"fmt"
+	"time"
+)
+
+// Key tells a case from every other, from the plan to the page.
+type Key struct {
+	// Build is empty in a run of one build.
+	Build   string `json:"build,omitempty"`
+	Package string `json:"package,omitempty"`
+	Name    string `json:"name"` // without the Benchmark prefix or the -N suffix
+	Procs   int    `json:"procs,omitempty"`
+}
+
+// KeyOf returns a cell's key.
+func KeyOf(c *Cell) Key { return Key{c.Config.Build, c.Config.Pkg, c.Name, c.Procs} }
+
+// Place is where a case stands in a [Problem].
+type Place struct {
+	// Problem is that problem's Function.
+	Problem  string `json:"problem"`
+	Workload string `json:"workload"`
+	Variant  string `json:"variant"`
+	// Size is also set for an ordinary benchmark that is about to be measured, if its name has one.
+	Size float64 `json:"size"`
+}
+
+// Case is one benchmark, from the list of what to measure to the page. A run stores only its key and its place.
+type Case struct {
+	Key
+	Place
+
+	// Cases of one Group are compared, and so measured side by side. A Series is one variant across sizes.
+	Group, Series string   `json:"-"`
+	Priority      Priority `json:"-"`
+	// Quick cases are part of a preview, Essential ones stay in a run whatever they cost,
+	// and a full run stores a profile of the Profiled ones.
+	Quick, Essential, Profiled bool `json:"-"`
+	// Inputs is the size of its pool, which every sample covers; 0 means that it has none.
+	Inputs int `json:"-"`
+	// Seen is how long it took when it was found or checked, if it was run then.
+	Seen time.Duration `json:"-"`
+	// Outcome is set if it is already known not to be measurable.
+	Outcome Outcome `json:"-"`
+	// Prepare, if set, is called before it first runs.
+	Prepare func() Preparation `json:"-"`
+}
+
+// Priority is how much a case's sharpness matters beside that of others.
+type Priority int
+
+// The priorities.
+const (
+	Ordinary Priority = iota
+	// Headline cases are those that write-ups quote.
+	Headline
+	// Opening cases answer the questions that a report opens with.
+	Opening
+)
+
+// Preparation is what a case's owner works out only for cases that may run.
+type Preparation struct {
+	// Skip is a reason not to run it.
+	Skip string
+	// Env is added to its processes' environment.
+	Env []string
+	// Facts are recorded if the case is measured.
+	Facts func() map[string]float64
+}
+
+// Case returns the problem's case of a variant on a workload at a size.
+func (p *Problem) Case(workload, variant string, size int64) Case {
+	family := p.Function + "/workload=" + workload
+	sized := fmt.Sprint("/", p.SizeKey, "=", size)
+	return Case{
+		Key:    Key{Name: family + "/variant=" + variant + sized},
+		Place:  Place{p.Function, workload, variant, float64(size)},
+		Group:  family + sized,
+		Series: family + "/variant=" + variant,
+	}
+}
