@@ -1,34 +1,19 @@
 package variants
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
+
+	"puzzlebench/bench/results"
 )
 
 // Case is one variant on one workload at one size.
 type Case struct {
-	Function string // the benchmark function without its prefix, such as "Convert"
-	Workload string
-	Variant  string
-	SizeKey  string
-	Size     int64
-	Quick    bool // part of a preview run
-	// Essential cases stay in a run whatever they cost.
-	Essential bool
-	// Headline cases are those of a headline workload at a headline size.
-	Headline bool
-	// Inputs is the size of the pool, which one pass covers once.
-	Inputs int
+	results.Case
 	// Load makes the inputs, or says why the variant cannot take them.
 	Load func() (Job, error)
-}
-
-// Name returns the case's name, such as "Convert/workload=exact/variant=bfs-ring/y=10".
-func (c Case) Name() string {
-	return c.Function + "/workload=" + c.Workload + "/variant=" + c.Variant + "/" + c.SizeKey + "=" + fmt.Sprint(c.Size)
 }
 
 // Job is a case with its inputs made.
@@ -47,9 +32,10 @@ type Job struct {
 
 // Task is the code to time.
 type Task struct {
-	Pass    func()       // covers the pool once
-	One     func()       // handles the pool's first input only
-	Answers func() []int // from the latest Pass
+	// Run solves the pool's inputs from one index up to another.
+	Run func(from, to int)
+	// Answers are the latest to each input.
+	Answers func() []int
 }
 
 // pool is the inputs and right answers that all variants share at one workload and size.
@@ -62,9 +48,7 @@ type pool[I Input] struct {
 func (d *Definition[I]) Function() string { return strings.ToUpper(d.Name[:1]) + d.Name[1:] }
 
 // Cases implements [Puzzle].
-func (d *Definition[I]) Cases() []Case {
-	var cases []Case
-	function := d.Function()
+func (d *Definition[I]) Cases() (cases []Case) {
 	for _, w := range d.Workloads {
 		for _, size := range d.Sizes {
 			count := 1
@@ -81,13 +65,10 @@ func (d *Definition[I]) Cases() []Case {
 				}
 				for _, timed := range v.timed() {
 					c := Case{
-						Function: function, Workload: w.Name, Variant: timed.Name, SizeKey: d.SizeKey, Size: size,
-						Quick:     slices.Contains(d.QuickSizes, size),
-						Essential: v.Essential && size == slices.Max(d.Sizes), Inputs: count,
-						Headline: w.Headline && slices.Contains(d.HeadlineSizes, size),
-						Load:     func() (Job, error) { return d.load(*v, timed.Role, shared) },
+						d.caseOf(w, v, timed.Name, size),
+						func() (Job, error) { return d.load(*v, timed.Role, shared) },
 					}
-					if timed.Role == Build {
+					if c.Inputs = count; timed.Role == results.Setup {
 						c.Inputs = 1
 					}
 					cases = append(cases, c)
@@ -96,6 +77,19 @@ func (d *Definition[I]) Cases() []Case {
 		}
 	}
 	return cases
+}
+
+func (d *Definition[I]) caseOf(w Workload[I], v *Variant[I], name string, size int64) results.Case {
+	c := (&results.Problem{Function: d.Function(), SizeKey: d.SizeKey}).Case(w.Name, name, size)
+	c.Quick, c.Essential = slices.Contains(d.QuickSizes, size), v.Essential && size == slices.Max(d.Sizes)
+	if !w.Headline || !slices.Contains(d.HeadlineSizes, size) {
+		return c
+	}
+	c.Priority = results.Headline
+	if w.Name == d.Workloads[0].Name && size == slices.Max(d.HeadlineSizes) {
+		c.Priority, c.Profiled = results.Opening, slices.Contains(d.Profiled, name)
+	}
+	return c
 }
 
 func (d *Definition[I]) newPool(w Workload[I], size int64, count int) pool[I] {
@@ -132,19 +126,21 @@ func (d *Definition[I]) load(v Variant[I], role Role, shared pool[I]) (Job, erro
 func newTask[I Input](v Variant[I], role Role, inputs []I) Task {
 	answers := make([]int, len(inputs))
 	size := inputs[0].Size()
-	if role == Build {
+	if role == results.Setup {
 		var query func(I) int
-		build := func() {
+		build := func(I) int {
 			query = nil // dropping the old graph keeps the heap as a first build finds it
 			query = v.Prepare(size)
+			return 0
 		}
-		pass := func() { timedPass(func(I) int { build(); return 0 }, inputs[:1], answers) }
-		return Task{Pass: pass, One: build, Answers: func() []int { return solveAll(query, inputs, answers) }}
+		return Task{
+			Run:     func(from, to int) { timedPass(build, inputs[from:to], answers) },
+			Answers: func() []int { return solveAll(query, inputs, answers) },
+		}
 	}
 	solve := v.solver(size)
 	return Task{
-		Pass:    func() { timedPass(solve, inputs, answers) },
-		One:     func() { answers[0] = solve(inputs[0]) },
+		Run:     func(from, to int) { timedPass(solve, inputs[from:to], answers[from:to]) },
 		Answers: func() []int { return answers },
 	}
 }

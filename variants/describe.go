@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/source"
 	"puzzlebench/variants/internal/queue"
 
@@ -17,78 +18,74 @@ import (
 // Description is what a listing or a report needs to know of a puzzle.
 type Description struct {
 	Facts
-	Variants  []VariantDescription
-	Workloads []WorkloadDescription
-	// Sources holds the files of the puzzle's package and of the queues, by the name of their folder.
+	// Problem is what a run stores of it.
+	Problem  results.Problem
+	Variants []VariantDescription
+	// Sources holds the files of the puzzle's package and of the queues, by their folders under this package.
 	Sources map[string]fs.FS
 }
 
-// VariantDescription presents one variant.
+// VariantDescription presents one variant, whether or not it is timed.
 type VariantDescription struct {
-	Name, Label string
-	Role        Role
-	Limit       string
-	Unavailable string
-	Idea        string // the comment that opens its file
-	Source      string // the rest of the file
-	// Support is the code from other files that it needs.
-	Support  string
-	Improves string
-	// Timed lists the names under which it is benchmarked.
-	Timed []Timed
+	results.Variant
+	Limit, Unavailable string
 }
-
-// Timed is one benchmarked form of a variant.
-type Timed struct {
-	Name, Label string
-	Role        Role
-}
-
-// WorkloadDescription presents one workload.
-type WorkloadDescription struct{ Name, Summary string }
 
 // Describe implements [Puzzle].
 func (d *Definition[I]) Describe() Description {
-	description := Description{Facts: d.Facts, Sources: map[string]fs.FS{d.Name: d.Sources, "queue": queue.Files()}}
+	description := Description{
+		Facts: d.Facts, Problem: d.problem(),
+		Sources: map[string]fs.FS{d.Name: d.Sources, "internal/queue": queue.Files()},
+	}
 	helpers := helpersOf(d.Sources)
 	for _, v := range d.Variants {
 		// A missing file leaves the texts empty, which the tests reject.
 		name := strings.ReplaceAll(v.Name, "-", "_") + ".go"
 		file, _ := fs.ReadFile(d.Sources, name)
-		idea, code := splitOpeningComment(string(file))
-		needed := helpers.NeededBy(source.Parse(name, file))
-		description.Variants = append(description.Variants, VariantDescription{
-			Name:        v.Name,
-			Label:       v.Label,
-			Role:        v.role(),
-			Limit:       d.limit(v),
-			Unavailable: v.Unavailable,
-			Idea:        idea,
-			Source:      code,
-			Support:     strings.TrimSpace(needed.String() + "\n\n" + v.Support),
-			Improves:    v.Improves,
-			Timed:       v.timed(),
-		})
-	}
-	for _, w := range d.Workloads {
-		description.Workloads = append(description.Workloads, WorkloadDescription{w.Name, w.Summary})
+		described := results.Variant{Name: v.Name, Label: v.Label, Role: v.role(), Improves: v.Improves}
+		described.Idea, described.Source = splitOpeningComment(string(file))
+		described.Support = strings.TrimSpace(helpers.NeededBy(source.Parse(name, file)).String() + "\n\n" + v.Support)
+		description.Variants = append(description.Variants, VariantDescription{described, d.limit(v), v.Unavailable})
+		for _, timed := range v.timed() {
+			described.Name, described.Label, described.Role = timed.Name, timed.Label, timed.Role
+			description.Problem.Variants = append(description.Problem.Variants, described)
+		}
 	}
 	return description
 }
 
+// problem lacks the variants.
+func (d *Definition[I]) problem() results.Problem {
+	p := results.Problem{
+		Function: d.Function(), Title: d.Title, Summary: d.Summary, Baseline: d.Baseline, Comparisons: d.Comparisons,
+		SizeKey: d.SizeKey, SizeLabel: d.SizeLabel, SizeIsExponent: d.SizeIsExponent, Element: d.Element,
+	}
+	if d.Elements != nil {
+		p.Elements = map[int64]int64{}
+		for _, size := range d.Sizes {
+			p.Elements[size] = d.Elements(size)
+		}
+	}
+	for _, w := range d.Workloads {
+		p.Workloads = append(p.Workloads, results.Workload{Name: w.Name, Summary: w.Summary})
+	}
+	return p
+}
+
 func (v Variant[I]) role() Role { return cmp.Or(v.Role, Ranked) }
 
-func (v Variant[I]) timed() []Timed {
+// timed lists the forms in which a variant is benchmarked.
+func (v Variant[I]) timed() []results.Variant {
 	switch v.Role {
 	case CounterExample:
 		return nil
 	case Prepared:
-		return []Timed{
-			{v.Name + "-build", v.Label + ": build", Build},
-			{v.Name + "-query", v.Label + ": one query", Query},
+		return []results.Variant{
+			{Name: v.Name + "-build", Label: v.Label + ": build", Role: results.Setup},
+			{Name: v.Name + "-query", Label: v.Label + ": one query", Role: results.Query},
 		}
 	default:
-		return []Timed{{v.Name, v.Label, v.role()}}
+		return []results.Variant{{Name: v.Name, Label: v.Label, Role: v.role()}}
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"iter"
 	"math/rand/v2"
+
+	"puzzlebench/bench/results"
 )
 
 // Answers that are not a number of steps.
@@ -45,16 +47,16 @@ type Input interface {
 }
 
 // Role says how a variant takes part in rankings.
-type Role string
+type Role = results.Role
 
-// The roles. Only Ranked variants compete with each other.
+// The roles of a puzzle's variant. Only Ranked variants compete with each other.
 const (
-	Ranked         Role = "ranked"          // does the whole job in every call
-	Prepared       Role = "prepared"        // timed as a Build and a Query
-	Build          Role = "build"           // the one-off part of a Prepared variant
-	Query          Role = "query"           // the repeated part of a Prepared variant
-	Floor          Role = "floor"           // solves nothing; shows the least a pass can cost
-	CounterExample Role = "counter-example" // known to be wrong; never timed
+	Ranked = results.Ranked
+	Floor  = results.Floor
+	// Prepared is timed as a one-off part and a repeated one.
+	Prepared Role = "prepared"
+	// CounterExample is known to be wrong, and never timed.
+	CounterExample Role = "counter-example"
 )
 
 // Variant is one implementation. Its source file is named after it, with
@@ -101,14 +103,7 @@ type Workload[I Input] struct {
 }
 
 // Comparison is a question, the few variants that answer it, and their baseline.
-type Comparison struct {
-	Name     string
-	Question string
-	Variants []string
-	Baseline string
-	// First marks a question that a summary answers before all others.
-	First bool
-}
+type Comparison = results.Comparison
 
 // Facts are the parts of a puzzle that do not depend on its input type.
 type Facts struct {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/variants"
 	"puzzlebench/variants/convert"
 	"puzzlebench/variants/elevator"
@@ -48,9 +49,9 @@ func TestDescriptionsAreWhole(t *testing.T) {
 				t.Errorf("%s %s needs a label, and a file of its own that opens with its idea and its cost",
 					d.Name, v.Name)
 			}
-			for _, form := range v.Timed {
-				timed = append(timed, form.Name)
-			}
+		}
+		for _, form := range d.Problem.Variants {
+			timed = append(timed, form.Name)
 		}
 		for _, c := range d.Comparisons {
 			if !slices.Contains(c.Variants, c.Baseline) ||
@@ -66,7 +67,7 @@ func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
 	for _, c := range convert.Puzzle().Cases() {
 		if c.Essential {
 			if _, err := c.Load(); err != nil || c.Size != 1_000_000 {
-				t.Errorf("%s: %v", c.Name(), err)
+				t.Errorf("%s: %v", c.Name, err)
 			}
 			essential++
 		}
@@ -86,7 +87,7 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 		served := map[string]bool{} // by the template's variable
 		for _, group := range all(`(\$\w+) := "\w+/workload=(\w+)"`) {
 			served[group[1]] = slices.ContainsFunc(puzzle.Cases(),
-				func(c variants.Case) bool { return c.Workload == group[2] && c.Headline })
+				func(c variants.Case) bool { return c.Workload == group[2] && c.Priority > results.Ordinary })
 		}
 		for _, c := range all(`(\$\w+) := case (\$\w+) `) {
 			served[c[1]] = served[c[2]]

@@ -42,6 +42,8 @@ type Binary struct {
 	// Differing lists the benchmarks that are not today's, if a revision had to run its own.
 	Differing []string
 	OwnTests  bool
+	// DriverError is why the binary lacks the driver, if it should have had it.
+	DriverError error
 
 	spec *Spec
 	pkg  Package
@@ -127,26 +129,19 @@ func (b *Builder) Build(ctx context.Context, spec *Spec, p Package, today *Packa
 
 // compile adds the driver if it can. The go command refuses that in the module cache.
 func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files overlay) (*Binary, error) {
-	var internal, external []string
-	for _, function := range benchmarksOf(p, files) {
-		if function.external {
-			external = append(external, function.name)
-		} else {
-			internal = append(internal, function.name)
-		}
-	}
 	binary := &Binary{Dir: p.Dir, GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
-	binary.functions = slices.Concat(internal, external)
-	attempts, err := b.withDriver(p, files, internal, external)
-	if err != nil {
+	for _, function := range benchmarksOf(p, files) {
+		binary.functions = append(binary.functions, function.name)
+	}
+	var err error
+	if binary.overlay, err = b.overlaid(files, p.Dir, driverFiles(p, files)); err != nil {
 		return nil, err
 	}
-	// Go allows no overlay in the module cache.
-	// And if the fault is the user's, this gives the compiler's words for it alone.
-	for _, binary.overlay = range append(attempts, files) {
-		if binary.Path, err = b.link(ctx, binary, ""); err == nil {
-			break
-		}
+	binary.Path, err = b.link(ctx, binary, "")
+	// If the fault is the user's, a build without the driver gives the compiler's words for it alone.
+	if err != nil && len(binary.overlay) > len(files) && p.Generated == nil {
+		binary.overlay, binary.DriverError = files, err
+		binary.Path, err = b.link(ctx, binary, "")
 	}
 	if err != nil {
 		return nil, err
@@ -182,7 +177,7 @@ func (b *Builder) link(ctx context.Context, binary *Binary, linkerFlags string, 
 // cache line, and one can be far slower than the other. An aligned layout takes that luck
 // out for code that did not change. It freezes the luck of code that did, so some layouts are left loose.
 func (b *Builder) Relink(ctx context.Context, binary *Binary, layout, seed int) (string, error) {
-	flags := fmt.Sprint("-randlayout=", seed)
+	flags := fmt.Sprint("-s -w -randlayout=", seed)
 	if results.IsAligned(layout) && version.Compare(binary.GoVersion, "go1.25") >= 0 {
 		flags += " -funcalign=64"
 	}

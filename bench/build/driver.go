@@ -1,53 +1,72 @@
 package build
 
 import (
+	"bytes"
+	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"puzzlebench/bench/driver"
 )
 
-// withDriver returns the overlays that add the driver to a package's files, best first.
-// Rerouting b.Run goes by names alone, so in an odd file it may not compile.
-func (b *Builder) withDriver(p Package, files overlay, internal, external []string) ([]overlay, error) {
-	plain, err := driver.File(p.Name, p.ImportPath, internal, external, false)
-	if err != nil {
-		return nil, err
+// DriverFolder is the subfolder in which a package under test seems to have the driver.
+const DriverFolder = "zz_puzzlebench"
+
+// profilerFile is in the external test package, which may import anything.
+const profilerFile = `package %s_test
+
+import (
+	puzzlebench_pprof "runtime/pprof"
+
+	puzzlebench_driver %q
+)
+
+func init() {
+	puzzlebench_driver.StartProfile = puzzlebench_pprof.StartCPUProfile
+	puzzlebench_driver.StopProfile = puzzlebench_pprof.StopCPUProfile
+}
+`
+
+// driverFiles returns the files, by their names in a package's folder, that give its loops a pause.
+// There are none if it has no ordinary loop, and nothing generated that needs the driver.
+func driverFiles(p Package, files overlay) map[string][]byte {
+	driverPath, texts := path.Join(p.ImportPath, DriverFolder), maps.Clone(p.Generated)
+	if texts == nil {
+		texts = map[string][]byte{}
 	}
-	const driverName, hookName = "zz_puzzlebench_driver_test.go", "zz_puzzlebench_hook_test.go"
-	rerouted := map[string][]byte{driverName: plain}
 	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
-		source, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong
-		isExternal := slices.Contains(p.XTestGoFiles, name)
-		text := driver.Reroute(source, isExternal)
-		if text == nil {
-			continue
-		}
-		rerouted[name] = text
-		if !isExternal {
-			rerouted[hookName] = driver.HookFile(p.Name)
+		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong
+		if rewritten := withPauses(text, driverPath); rewritten != nil {
+			texts[name] = rewritten
 		}
 	}
-	if rerouted[hookName] != nil {
-		if rerouted[driverName], err = driver.File(p.Name, p.ImportPath, internal, external, true); err != nil {
-			return nil, err
+	if len(texts) == 0 {
+		return nil
+	}
+	texts["zz_puzzlebench_profiler_test.go"] = fmt.Appendf(nil, profilerFile, p.Name, driverPath)
+	maps.Copy(texts, Copied(driver.Sources(), DriverFolder))
+	return texts
+}
+
+// Copied returns some of our own Go files as those of a subfolder of the package under test.
+// Each says which language it needs, since that package's module may ask for an older one.
+func Copied(sources fs.FS, folder string) map[string][]byte {
+	const constraint, language = "//go:build ", "//go:build go1.22"
+	texts := map[string][]byte{}
+	names, _ := fs.Glob(sources, "*.go") // the pattern is valid, and the files are embedded
+	for _, name := range names {
+		text, _ := fs.ReadFile(sources, name)
+		opening := language + "\n\n"
+		if rest, constrained := bytes.CutPrefix(text, []byte(constraint)); constrained {
+			opening, text = language+" && ", rest
 		}
+		texts[path.Join(folder, name)] = append([]byte(opening), text...)
 	}
-	choices := []map[string][]byte{rerouted}
-	if len(rerouted) > 1 {
-		choices = append(choices, map[string][]byte{driverName: plain})
-	}
-	var attempts []overlay
-	for _, texts := range choices {
-		attempt, err := b.overlaid(files, p.Dir, texts)
-		if err != nil {
-			return nil, err
-		}
-		attempts = append(attempts, attempt)
-	}
-	return attempts, nil
+	return texts
 }
 
 // overlaid adds to an overlay some texts, by their names in a folder.
@@ -59,7 +78,7 @@ func (b *Builder) overlaid(files overlay, dir string, texts map[string][]byte) (
 		if err := os.WriteFile(path, text, 0o666); err != nil {
 			return nil, err
 		}
-		all[filepath.Join(dir, name)] = path
+		all[filepath.Join(dir, filepath.FromSlash(name))] = path
 	}
 	return all, nil
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -62,4 +63,16 @@ var (
 // Publishable takes folders and what may be secret out of a setting, since run.json is meant to be published.
 func Publishable(setting string) string {
 	return folders.ReplaceAllString(secrets.ReplaceAllString(setting, "$1…"), "$1…/")
+}
+
+// BuildsLikeItself reports whether the go command would compile code as this very program was compiled.
+func (b *Builder) BuildsLikeItself(ctx context.Context) bool {
+	tree, own, now := Tree(), Environment(ctx, false), Environment(ctx, true)
+	for _, name := range append(slices.Clone(buildVariables), "-gcflags", "-tags") {
+		// Flags that come from GOFLAGS will be used again.
+		if own[name] != "" && own[name] != now[name] && !strings.Contains(now["GOFLAGS"], name+"="+own[name]) {
+			return false
+		}
+	}
+	return b.learnToolchain(ctx, tree, "") == nil && strings.HasPrefix(runtime.Version(), tree.GoVersion)
 }

@@ -25,6 +25,8 @@ type Package struct {
 	Error                 *struct{ Err string }
 	// From is where the go command is run for it.
 	From string
+	// Generated holds test files that are not on disk, by their names in Dir.
+	Generated map[string][]byte `json:"-"`
 }
 
 // locate says where to run the go command for a pattern.
@@ -86,16 +88,15 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 // benchmark is a Benchmark function.
 type benchmark struct {
 	name, file, text string
-	external         bool
 }
 
 // benchmarksOf reads a package's test files through an overlay. What does not parse is left to the compiler.
 func benchmarksOf(p Package, files overlay) (found []benchmark) {
-	for i, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
+	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
 		for _, d := range source.Parse(name, text) {
 			if d.Function != nil && d.Function.Recv == nil && isBenchmark(d.Name) {
-				found = append(found, benchmark{d.Name, name, d.Code, i >= len(p.TestGoFiles)})
+				found = append(found, benchmark{d.Name, name, d.Code})
 			}
 		}
 	}

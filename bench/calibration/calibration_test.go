@@ -11,12 +11,12 @@ import (
 
 var (
 	planted = flag.Int("planted", 5,
-		"how many percent more work the planted variant does, in steps of 5; 0 leaves it out")
+		"how many percent more work the planted variant does; 0 leaves it out")
 	copies = flag.Int("copies", 1, "how many copies of the base variant to run")
 )
 
 func threeWays(b *testing.B, unit func()) {
-	const baseUnits = 20
+	const baseUnits = 100
 	run := func(name string, units int) {
 		b.Run("variant="+name, func(b *testing.B) {
 			for b.Loop() {

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -93,8 +92,16 @@ func othersCPUTime() (total time.Duration) {
 	return total
 }
 
-// PeakResident is the most memory that a process has held, or 0 if that cannot be read.
-func PeakResident(pid int) uint64 { return statusBytes(strconv.Itoa(pid), "VmHWM") }
+// PeakResident is the most memory that an ended child held, or 0 if that is not known.
+// Linux starts a child's figure at its parent's, so only a larger one is the child's own.
+func PeakResident(ended *os.ProcessState) uint64 {
+	var own unix.Rusage
+	used, known := ended.SysUsage().(*syscall.Rusage)
+	if !known || unix.Getrusage(unix.RUSAGE_SELF, &own) != nil || used.Maxrss <= own.Maxrss {
+		return 0
+	}
+	return uint64(used.Maxrss) << 10
+}
 
 func cacheBytes(level int) int64 {
 	folders, _ := filepath.Glob("/sys/devices/system/cpu/cpu0/cache/index*")
@@ -109,19 +116,6 @@ func cacheBytes(level int) int64 {
 	return 0
 }
 
-// CPUTime is what a process has used, or 0 if that cannot be read.
-func CPUTime(pid int) (used time.Duration) {
-	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:])) // its name may hold spaces
-	for _, column := range []int{11, 12} {                                    // user and system
-		if column < len(fields) {
-			ticks, _ := strconv.ParseInt(fields[column], 10, 64)
-			used += time.Duration(ticks) * tick
-		}
-	}
-	return used
-}
-
 // Core is the core that the caller is on, counted from 1, or 0 if that is not known.
 // The kernel put it there, so it is one that is allowed and not busy.
 func Core() int {
@@ -130,17 +124,4 @@ func Core() int {
 		return 0
 	}
 	return int(core) + 1
-}
-
-// SharedMemory returns a path at which a child finds so many zeros, or "" if there is none.
-// The file has no name in any folder, so a kill leaves nothing behind.
-func SharedMemory(bytes int64) (path string, release func()) {
-	descriptor, err := unix.MemfdCreate("puzzlebench", unix.MFD_CLOEXEC)
-	if err != nil {
-		return "", func() {}
-	}
-	if unix.Ftruncate(descriptor, bytes) == nil {
-		path = fmt.Sprintf("/proc/%d/fd/%d", os.Getpid(), descriptor)
-	}
-	return path, func() { _ = unix.Close(descriptor) } // nothing in it is kept
 }

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,4 +23,13 @@ func Nearest(typed string, names []string) []string {
 	nearest := slices.Compact(slices.Sorted(slices.Values(names)))
 	slices.SortStableFunc(nearest, func(a, b string) int { return distances[a] - distances[b] })
 	return nearest[:min(len(nearest), most)]
+}
+
+// Unknown is the error for a mistyped name.
+func Unknown(what, typed string, names []string) error {
+	if len(names) == 0 {
+		return fmt.Errorf("there is no %s %q, nor any other", what, typed)
+	}
+	return fmt.Errorf("there is no %s %q; the nearest are %s",
+		what, typed, strings.Join(Nearest(typed, names), ", "))
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"puzzlebench/bench/driver"
+	"puzzlebench/bench/build"
 	"puzzlebench/bench/results"
 )
 
@@ -53,8 +53,8 @@ type digest struct {
 	goroot  string
 	sources map[string]*source
 	own     map[string]*function
-	// loops is set if the timed loop was found, and counted if it runs b.N times.
-	loops, counted bool
+	// loops is set if the timed loop was found.
+	loops bool
 	// compiled is the time of each function that has code of its own, with what was inlined into it.
 	compiled map[string]float64
 }
@@ -82,11 +82,9 @@ func newDigest(s Subject, cpu *profile.Profile) *digest {
 		for _, f := range framesOf(sample) {
 			if s.TimedIn == "" && d.isOwn(f) {
 				d.loops = d.loops || within(d.source(f).loops, f.line)
-				d.counted = d.counted || within(d.source(f).counted, f.line)
 			}
 		}
 	}
-	d.counted = d.counted || !d.loops // as with RunParallel
 	return d
 }
 
@@ -95,7 +93,7 @@ func (d *digest) isOwn(f frame) bool {
 	pkg := packageOf(f.Name)
 	root, _, _ := strings.Cut(pkg, "/")
 	switch {
-	case strings.Contains(f.Name, "puzzlebench_"), strings.Contains(f.Name, "."+driver.TestName):
+	case strings.Contains(pkg, build.DriverFolder), strings.HasSuffix(pkg, "puzzlebench/bench/driver"):
 		return false
 	case strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
 		return false
@@ -171,18 +169,13 @@ func (d *digest) lineOf(frames []frame) *results.Line {
 	return line
 }
 
-func (d *digest) calls(p *pass) float64 {
-	iterations := p.iterations
-	if d.counted {
-		iterations += p.repeats
-	}
-	return iterations * float64(max(p.Calls, 1))
-}
-
 // addTime returns the number of samples that were timed work.
-func (d *digest) addTime(cpu *profile.Profile, p *pass) (samples int64) {
-	d.Seconds = p.timed / 1e9 / p.iterations / float64(max(p.Calls, 1))
-	d.Sample = float64(cpu.Period) / 1e9 / d.calls(p)
+func (d *digest) addTime(cpu *profile.Profile, calls float64) (samples int64) {
+	var nanoseconds int64
+	for _, sample := range cpu.Sample {
+		nanoseconds += sample.Value[1]
+	}
+	d.Sample = float64(nanoseconds) / float64(max(sampleCount(cpu), 1)) / 1e9 / calls
 	stacks := map[string]*results.Stack{}
 	for _, sample := range cpu.Sample {
 		frames, seconds := framesOf(sample), float64(sample.Value[0])*d.Sample
@@ -215,16 +208,19 @@ func (d *digest) addTime(cpu *profile.Profile, p *pass) (samples int64) {
 	return samples
 }
 
-// addBytes also drops from the profile what the timed loop did not allocate.
-func (d *digest) addBytes(allocations *profile.Profile, p *pass, allocates bool) {
+// addBytes shares out what a call allocates, as package testing counted it, by where the profile saw allocations.
+// It also drops from the profile what the timed loop did not allocate.
+func (d *digest) addBytes(allocations *profile.Profile, perCall float64) {
 	column := slices.IndexFunc(allocations.SampleType,
 		func(t *profile.ValueType) bool { return t.Type == "alloc_space" })
 	allocations.Sample = slices.DeleteFunc(allocations.Sample, func(sample *profile.Sample) bool {
-		timed := d.timedPart(framesOf(sample))
-		if timed == nil || !allocates {
-			return true
-		}
-		d.lineOf(timed).Bytes += float64(sample.Value[column]) / d.calls(p)
-		return false
+		return perCall == 0 || sample.Value[column] == 0 || d.timedPart(framesOf(sample)) == nil
 	})
+	var total int64
+	for _, sample := range allocations.Sample {
+		total += sample.Value[column]
+	}
+	for _, sample := range allocations.Sample {
+		d.lineOf(d.timedPart(framesOf(sample))).Bytes += perCall * float64(sample.Value[column]) / float64(total)
+	}
 }

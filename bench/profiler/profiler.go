@@ -1,13 +1,12 @@
 // Package profiler finds where a benchmark spends its time and its bytes, for one call and line by line.
 //
-// It runs a case as the runner does, in a live process that takes turns, with Go's
-// profiler on. The two sides of a pair take turns with each other, so a machine that changes
-// speed slows both alike. Dividing by the iterations then gives figures that can be subtracted.
+// It runs a case as the runner does, with Go's profiler on for just the steady part of the loop. The two sides of a
+// pair hand each other a baton, so a machine that changes speed slows both alike. Dividing by the iterations then
+// gives figures that can be subtracted. A second pass records the allocations, which would distort the first.
 package profiler
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,6 +16,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -24,6 +24,8 @@ import (
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/runner/worker"
 )
 
@@ -31,9 +33,6 @@ import (
 type Subject struct {
 	results.Key
 	Program worker.Program
-	Env     []string
-	// Calls is the number of operations in one iteration; 0 means one.
-	Calls int
 	// TimedIn, if set, is the function under which all timed work runs. Otherwise the source shows the timed loop.
 	TimedIn string
 	// Source reads a file that the profile names.
@@ -58,121 +57,30 @@ type Options struct {
 	Assembly bool
 }
 
-// pass is one subject's run under one profiler.
+// pass is one subject's runs under the CPU profiler.
 type pass struct {
 	Subject
-	worker *worker.Worker
-	path   string
-	// iterations counts all that ran in turns, and repeats the turns for which package testing first ran one more.
-	iterations, repeats float64
-	// timed is the nanoseconds for which the timer ran.
-	timed float64
-	last  worker.Sample
-	spent time.Duration
-	next  int
-	// steady is set once the count must not grow.
-	steady bool
-}
-
-func newPass(s Subject, options Options, asked driver.Profile) *pass {
-	asked.Path = filepath.Join(options.Scratch, "profile-"+rand.Text())
-	spec := worker.Spec{
-		Program: s.Program,
-		Name:    s.Name,
-		Procs:   s.Procs,
-		CaseEnv: s.Env,
-		Limits:  options.Limits,
-		Profile: asked,
-	}
-	return &pass{Subject: s, worker: worker.New(spec), path: asked.Path, next: 1}
-}
-
-// take runs a turn, and sets the next to last about so long.
-func (p *pass) take(ctx context.Context, length time.Duration) error {
-	const mostGrowth, mostIterations = 100, 1e9
-	sample, err := p.worker.Take(ctx, worker.Turn{Iterations: p.next, Inspect: p.Program.Driver == worker.NoDriver})
-	if err != nil {
-		return fmt.Errorf("%s: %w", p.Name, err)
-	}
-	n := float64(sample.Iterations)
-	if p.Program.Driver == worker.NoDriver { // each turn's process writes the profile anew
-		p.iterations, p.repeats, p.timed = 0, 0, 0
-	}
-	if n > 1 && p.Program.Driver != worker.Continuous {
-		p.repeats++
-	}
-	timed := min(sample.PerOp()*n*float64(max(p.Calls, 1)), float64(sample.Wall))
-	p.iterations, p.timed = p.iterations+n, p.timed+timed
-	before := p.last
-	p.last, p.spent = sample, p.spent+sample.Wall
-	// Set-up is done for every turn, so turns grow until it is a small part of them.
-	wanted := max(float64(length), min(4*(float64(sample.Wall)-timed), float64(time.Second)))
-	growth := min(wanted/max(timed, 1), mostGrowth)
-	// But where the clock has followed the count, what is not timed is part of each iteration.
-	if before.Iterations > 0 && n >= 4*float64(before.Iterations) && sample.Wall > 3*before.Wall &&
-		sample.Wall > length {
-		p.steady = timed < float64(sample.Wall)/4
-	}
-	if sample.Wall > length && timed < float64(sample.Wall)/4 && n < mostGrowth {
-		growth = min(growth, 4)
-	}
-	if growth > 2 && !p.steady {
-		p.next = int(min(math.Ceil(n*growth), mostIterations))
-	}
-	return nil
-}
-
-// finish ends the process and reads what it wrote.
-func (p *pass) finish(ctx context.Context) (*profile.Profile, error) {
-	used := p.worker.CPUTime()
-	p.worker.Close(ctx)
-	text, err := os.ReadFile(p.path)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s wrote no profile", p.Name))
-	}
-	parsed, err := profile.ParseData(text)
-	if err == nil && parsed.PeriodType.Type == "cpu" && used > 0 {
-		rescale(parsed, used)
-	}
-	return parsed, err
-}
-
-// rescale makes a CPU profile add up to the time that was used. Linux sends at most
-// one signal a tick of its clock, which may be fewer than the profiler asked for.
-func rescale(p *profile.Profile, used time.Duration) {
-	samples := int64(0)
-	for _, s := range p.Sample {
-		samples += s.Value[0]
-	}
-	p.Period = int64(used) / max(samples, 1)
-	for _, s := range p.Sample {
-		s.Value[1] = s.Value[0] * p.Period
-	}
+	step     results.Step
+	profiles []*profile.Profile
+	// calls were profiled. They took so many seconds on the timer and on the clock, and so many bytes.
+	calls, timed, wall, bytes float64
 }
 
 // Profile profiles some subjects side by side.
 func Profile(ctx context.Context, subjects []Subject, options Options) ([]Result, error) {
-	hertz := 100
-	if runtime.GOOS == "linux" { // only there can the true rate be checked
-		hertz = 1000
-	}
 	var passes []*pass
 	for _, s := range subjects {
-		passes = append(passes, newPass(s, options, driver.Profile{Hertz: hertz}))
-		defer passes[len(passes)-1].worker.Close(ctx)
+		step, err := runner.Try(ctx, worker.Job{Program: s.Program, Name: s.Name, Procs: s.Procs}, options.Limits)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		}
+		passes = append(passes, &pass{Subject: s, step: step})
 	}
-	for {
-		behind := slices.MinFunc(passes, func(a, b *pass) int { return cmp.Compare(a.spent, b.spent) })
-		if behind.spent >= options.Duration {
-			break
-		}
-		// A turn spans many ticks of the profiler and several collections, and
-		// still few changes of the machine's speed.
-		length := 30 * time.Millisecond
-		if behind.Program.Driver == worker.NoDriver {
-			length = options.Duration
-		}
-		if err := behind.take(ctx, length); err != nil {
+	// The pilot's pace is rough, so the time is made up in a few goes.
+	const nearly = 0.9
+	wanted := options.Duration.Seconds()
+	for slices.ContainsFunc(passes, func(p *pass) bool { return p.wall < nearly*wanted }) {
+		if err := sampleCPU(ctx, passes, options); err != nil {
 			return nil, err
 		}
 	}
@@ -187,33 +95,165 @@ func Profile(ctx context.Context, subjects []Subject, options Options) ([]Result
 	return taken, nil
 }
 
+// job runs the subject for about so many seconds.
+func (p *pass) job(seconds float64) worker.Job {
+	step, count := p.step, p.step.Iterations
+	if !step.Fixed {
+		count = max(count, int(min(seconds/step.CallSeconds, schedule.MostIterations)))
+	}
+	job := worker.Job{Program: p.Program, Name: p.Name, Procs: p.Procs}
+	job.Args = slices.Clone(job.Args)
+	return runner.JobOf(job, &step, step.Warmups+p.leastWarmups(), count)
+}
+
+// leastWarmups keeps a first call's cost out, which an unchanged loop spreads over its run as go test does.
+func (p *pass) leastWarmups() int {
+	if p.isUnchanged() {
+		return 0
+	}
+	return int(math.Ceil(schedule.Tuning.Pilot / p.step.CallSeconds))
+}
+
+func (p *pass) isPlain() bool { return p.step.Way == string(driver.Plain) }
+
+func (p *pass) isUnchanged() bool { return p.isPlain() || p.step.Way == string(driver.Bare) }
+
+func (o Options) newPath() string { return filepath.Join(o.Scratch, "profile-"+rand.Text()) }
+
+// sampleCPU runs every pass once more.
+func sampleCPU(ctx context.Context, passes []*pass, options Options) error {
+	// A turn spans many ticks of the profiler and several collections, and still few changes of the machine's speed.
+	const turn, leastShare = 0.03, 0.25
+	wanted := options.Duration.Seconds()
+	seconds := max(wanted-passes[0].wall, leastShare*wanted)
+	var jobs []worker.Job
+	for _, p := range passes {
+		job := p.job(seconds)
+		job.Request.CPUProfile = options.newPath()
+		if p.isPlain() {
+			job.Args = append(job.Args, "-test.cpuprofile="+job.Request.CPUProfile)
+		}
+		jobs = append(jobs, job)
+	}
+	heats := slices.Collect(slices.Chunk(jobs, 1))
+	if len(jobs) > 1 && runtime.GOOS == "linux" && !slices.ContainsFunc(passes, (*pass).isUnchanged) {
+		laps := int(math.Ceil(seconds / turn))
+		for i := range jobs {
+			jobs[i].Request.Way, jobs[i].Request.Laps, jobs[i].Request.Turns = driver.Paused, laps, laps
+		}
+		heats = [][]worker.Job{jobs}
+	}
+	taken, err := runHeats(ctx, heats, options)
+	if err != nil && len(heats) < len(jobs) { // they may be unable to be alive together
+		for i := range jobs {
+			jobs[i].Request.Way = driver.Whole
+		}
+		taken, err = runHeats(ctx, slices.Collect(slices.Chunk(jobs, 1)), options)
+	}
+	for i := 0; err == nil && i < len(passes); i++ {
+		err = passes[i].add(taken[i], jobs[i].Request.CPUProfile)
+	}
+	return err
+}
+
+func runHeats(ctx context.Context, heats [][]worker.Job, options Options) (samples []worker.Sample, _ error) {
+	const patience = 10
+	limits := options.Limits
+	limits.Deadline = max(limits.Deadline, patience*options.Duration)
+	for _, jobs := range heats {
+		taken, err := worker.Run(ctx, jobs, limits)
+		if err != nil {
+			return nil, err
+		}
+		for i, result := range taken {
+			if result.Outcome.Kind != "" {
+				return nil, fmt.Errorf("%s: %s", jobs[i].Name, result.Outcome.Reason)
+			}
+			samples = append(samples, result.Sample)
+		}
+	}
+	return samples, nil
+}
+
+func (p *pass) add(s worker.Sample, path string) error {
+	cpu, err := p.read(path)
+	if err != nil {
+		return err
+	}
+	calls, wall := float64(s.Iterations), s.Report.Wall
+	if p.isPlain() {
+		wall = s.Wall
+	} else if s.Report.CPU > 0 {
+		rescale(cpu, s.Report.CPU)
+	}
+	p.profiles, p.calls, p.wall = append(p.profiles, cpu), p.calls+calls, p.wall+wall.Seconds()
+	p.timed += min(calls*s.PerOp()/1e9, wall.Seconds())
+	p.bytes += calls * s.Value(worker.Bytes)
+	p.step.CallSeconds = max(wall, time.Microsecond).Seconds() / calls
+	if p.step.Fixed && wall < time.Millisecond {
+		return fmt.Errorf("%s does not run for longer with more iterations, so it cannot be profiled", p.Name)
+	}
+	return nil
+}
+
+func (p *pass) read(path string) (*profile.Profile, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s wrote no profile", p.Name)
+	}
+	return profile.ParseData(text)
+}
+
+// rescale makes a CPU profile add up to the time that was used. Linux sends at most
+// one signal a tick of its clock, which may be fewer than the profiler asked for.
+func rescale(p *profile.Profile, used time.Duration) {
+	p.Period = int64(used) / max(sampleCount(p), 1)
+	for _, s := range p.Sample {
+		s.Value[1] = s.Value[0] * p.Period
+	}
+}
+
+func sampleCount(p *profile.Profile) (samples int64) {
+	for _, s := range p.Sample {
+		samples += s.Value[0]
+	}
+	return samples
+}
+
+// sampleAllocations runs long enough to meet an allocation that is rare.
+func (p *pass) sampleAllocations(ctx context.Context, options Options) (*profile.Profile, error) {
+	const wantedSamples, shareOfDuration = 20_000, 0.2
+	seconds := shareOfDuration * options.Duration.Seconds()
+	if p.bytes == 0 {
+		seconds = 0
+	}
+	job, path := p.job(seconds), options.newPath()
+	job.Request.MemoryRate = int(max(p.bytes/p.calls*float64(job.Request.Count)/wantedSamples, 1))
+	job.Args = append(job.Args, "-test.memprofile="+path)
+	if p.isPlain() {
+		job.Args = append(job.Args, "-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate))
+	}
+	if _, err := runHeats(ctx, [][]worker.Job{{job}}, options); err != nil {
+		return nil, err
+	}
+	return p.read(path)
+}
+
 func (p *pass) conclude(ctx context.Context, options Options) (Result, error) {
-	cpu, err := p.finish(ctx)
+	cpu, err := profile.Merge(p.profiles)
 	if err != nil {
 		return Result{}, err
 	}
 	d := newDigest(p.Subject, cpu)
-	if d.addTime(cpu, p) == 0 {
+	d.Seconds = p.timed / p.calls
+	if d.addTime(cpu, p.calls) == 0 {
 		return Result{}, fmt.Errorf("the profile of %s holds no samples of its timed loop; raise --duration", p.Name)
 	}
-	// Recording allocations would distort the times, so that has a pass of its own.
-	const wantedSamples = 20_000
-	iterations := max(p.last.Iterations, 1)
-	allocated := p.last.Value(worker.Bytes) * float64(iterations*max(p.Calls, 1))
-	second := newPass(p.Subject, options, driver.Profile{Bytes: int(max(allocated/wantedSamples, 1))})
-	defer second.worker.Close(ctx)
-	second.next = iterations
-	if allocated == 0 {
-		second.next = 1
-	}
-	if err := second.take(ctx, 0); err != nil {
-		return Result{}, err
-	}
-	allocations, err := second.finish(ctx)
+	allocations, err := p.sampleAllocations(ctx, options)
 	if err != nil {
 		return Result{}, err
 	}
-	d.addBytes(allocations, second, allocated > 0)
+	d.addBytes(allocations, p.bytes/p.calls)
 	if err := d.annotate(ctx, options.Assembly); err != nil {
 		return Result{}, err
 	}

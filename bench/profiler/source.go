@@ -18,8 +18,8 @@ func (s span) holds(line int) bool { return s.from <= line && line <= s.to }
 type source struct {
 	lines     []string
 	functions []span
-	// loops are timed loops, and counted those of them that run b.N times. paused is where their timer is stopped.
-	loops, counted, paused []span
+	// loops are timed loops, and paused is where their timer is stopped.
+	loops, paused []span
 }
 
 func within(spans []span, line int) bool {
@@ -57,13 +57,8 @@ func readSource(path string, read func(string) ([]byte, error)) *source {
 				s.paused, stopped = append(s.paused, span{stopped, line}), 0
 			}
 		}
-		if head != nil && bytes.Contains(text, []byte(`"testing"`)) {
-			if mentions(head, "N") {
-				s.counted = append(s.counted, spanOf(node))
-			}
-			if mentions(head, "N") || mentions(head, "Loop") {
-				s.loops = append(s.loops, spanOf(node))
-			}
+		if head != nil && bytes.Contains(text, []byte(`"testing"`)) && (mentions(head, "N") || mentions(head, "Loop")) {
+			s.loops = append(s.loops, spanOf(node))
 		}
 		return true
 	})

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"io/fs"
 	"time"
 )
 
@@ -80,4 +81,16 @@ func (p *Problem) Case(workload, variant string, size int64) Case {
 		Group:  family + sized,
 		Series: family + "/variant=" + variant,
 	}
+}
+
+// Catalogue is the problems that a program holds in itself, and their cases.
+type Catalogue struct {
+	// Package has their benchmarks, and Commit is what the program was built from.
+	Package, Commit string
+	Problems        []Problem
+	Cases           []Case
+	// TimedIn is the function that makes the timed calls.
+	TimedIn string
+	// Sources holds the files of the variants' packages, by import path.
+	Sources map[string]fs.FS
 }

@@ -5,6 +5,7 @@
 package results
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 	ResidentUnit = "peak-RSS-B"
 	// RealSizeFact is the size of a case's input, where that is not the size in its name.
 	RealSizeFact = "real-size"
-	// FirstCallFact is the time of a call in a fresh process, where that is far more than a warm call's.
+	// FirstCallFact is the time of a call in a fresh process.
 	FirstCallFact = "first-call-sec"
 )
 
@@ -42,6 +43,8 @@ type File struct {
 	// Finished is set once a run has recorded its end. Spent is the seconds of its budget used so far.
 	Finished bool
 	Spent    float64
+	// Rounds is the number of its latest round.
+	Rounds int
 	// Profiles are those that the run stored.
 	Profiles []*Profile
 }
@@ -74,29 +77,43 @@ type Samples struct {
 	Rounds []int
 	// Layouts gives each value's code layout, from 1, and is empty if there was only one.
 	Layouts []int
-	// Steady holds, by round, a second reading of some times.
-	Steady map[int]Steady
+	// Long holds, by round, the values of runs that lasted long enough to meet what is rare.
+	Long map[int]float64
+	// Steady holds, by round, the second readings that format 2 has of some times. Nothing is decided by them.
+	Steady map[int]float64
 }
 
-// Steady is a process's time as it stands to those of its neighbours in a round, with what disturbed
-// a few of its turns left out. It is far less noisy than the sample, but blind to rare costs.
-type Steady struct {
-	Seconds float64
-	// Bytes is what a call allocated. Collecting them is one of those rare costs.
-	Bytes float64
-}
-
-// AddSteady records the second reading of a round.
-func AddSteady(s *Samples, round int, steady Steady) {
-	if s.Steady == nil {
-		s.Steady = map[int]Steady{}
+// Add appends the value of a round and a layout, either of which may be 0 for none.
+func (s *Samples) Add(value float64, round, layout int) {
+	s.Values = append(s.Values, value)
+	if round > 0 {
+		s.Rounds = append(s.Rounds, round)
 	}
-	s.Steady[round] = steady
+	if layout > 0 {
+		s.Layouts = append(s.Layouts, layout)
+	}
+}
+
+// AddLong records the value of a long run.
+func (s *Samples) AddLong(value float64, round int) {
+	if s.Long == nil {
+		s.Long = map[int]float64{}
+	}
+	s.Long[round] = value
 }
 
 // IsAligned reports whether a layout starts every function on a cache line.
 // Every fourth places them as a plain link does.
 func IsAligned(layout int) bool { return layout%4 != 0 }
+
+// TwinLayout is the layout of a control's second measurement: the next that is aligned alike, if there is one.
+func TwinLayout(original, layouts int) int {
+	for layout := original; ; {
+		if layout = layout%layouts + 1; IsAligned(layout) == IsAligned(original) {
+			return layout
+		}
+	}
+}
 
 // ControlOf returns a cell's control samples in unit, or nil.
 func ControlOf(c *Cell, unit string) *Samples {
@@ -114,6 +131,14 @@ func (c *Cell) Unit(unit string) *Samples {
 	return nil
 }
 
+// Ensure returns the samples in unit, which it adds if there are none.
+func (c *Cell) Ensure(unit string) *Samples {
+	if c.Unit(unit) == nil {
+		c.Samples = append(c.Samples, &Samples{Unit: unit})
+	}
+	return c.Unit(unit)
+}
+
 // Config is the configuration lines in force at a result. Samples under different ones are never pooled.
 type Config struct {
 	Pkg, OS, Arch, CPU, Go string
@@ -126,6 +151,15 @@ type Config struct {
 // Machine names the processor and platform.
 func (c Config) Machine() string {
 	return JoinNonEmpty(", ", Processor(c), JoinNonEmpty("/", c.OS, c.Arch))
+}
+
+// String names the processor, its platform and the Go version.
+func (c Config) String() string {
+	machine := c.Machine()
+	if c.CPU == "" {
+		machine = strings.TrimSuffix("CPU not recorded, "+machine, ", ")
+	}
+	return machine + ", " + cmp.Or(c.Go, "Go version not recorded")
 }
 
 // Processor is the CPU's name without its trademark signs.
@@ -149,6 +183,9 @@ const OverBudget = "time budget"
 
 // Unavailable is the cause of a case that cannot run on the machine.
 const Unavailable = "unavailable"
+
+// BeyondLimit is the cause of a case that is larger than its variant takes.
+const BeyondLimit = "size limit"
 
 // NotInBuild is the cause of a case that one build has and another lacks.
 const NotInBuild = "not in this build"
@@ -174,7 +211,8 @@ const (
 	DependsOnN       CautionKind = "depends-on-n"
 	IgnoresN         CautionKind = "ignores-n"
 	DependsOnSibling CautionKind = "depends-on-sibling"
-	CollectsOften    CautionKind = "collects-often"
+	EmptyLoop        CautionKind = "empty-loop"
+	FirstCall        CautionKind = "first-call"
 	Unchecked        CautionKind = "unchecked"
 	MovedByLayout    CautionKind = "layout"
 )

@@ -54,7 +54,7 @@ type Settings struct {
 	Rounds        int     `json:"rounds"` // 0 leaves it to the pilot
 	Tags          string  `json:"tags"`
 	Layout        Layout  `json:"layout"`
-	// Benchtime fixes the length of a turn, as "100x" or "50ms".
+	// Benchtime fixes the length of a sample, as "100x" or "50ms".
 	Benchtime string `json:"benchtime,omitempty"`
 	// Within is the tolerance in percent; 0 means the default.
 	Within float64 `json:"within,omitempty"`
@@ -99,59 +99,6 @@ type Build struct {
 	// Broken marks a commit of a range that does not build.
 	Broken bool `json:"broken,omitempty"`
 }
-
-// Plan is what the pilot decided.
-type Plan struct {
-	Groups []PlannedGroup `json:"groups"`
-}
-
-// PlannedGroup is the cases that take turns in a round.
-type PlannedGroup struct {
-	Steps []Step `json:"steps"`
-	// Headline groups get more of the spare time.
-	Headline bool `json:"headline,omitempty"`
-	// Leading groups lie on the curves that pass through a headline group.
-	Leading bool `json:"leading,omitempty"`
-}
-
-// Step is one case, or the control, in a plan. In each round it gets a process, which takes turns with the others.
-type Step struct {
-	Name    string `json:"name"`
-	Control bool   `json:"control,omitempty"`
-	// Iterations is the count of one turn.
-	Iterations int `json:"iterations"`
-	// Warmups is the number of turns that a process takes before those that are kept.
-	Warmups int `json:"warmups"`
-	// Rounds is the number that it gets whatever the budget.
-	Rounds int `json:"rounds"`
-	// KeepHeap has the process hold on to freed pages.
-	KeepHeap bool `json:"keep_heap,omitempty"`
-	// Seconds is the wall time that one round of it is expected to take.
-	Seconds float64 `json:"seconds"`
-
-	Build   string `json:"build,omitempty"`
-	Package string `json:"package,omitempty"`
-	Procs   int    `json:"procs,omitempty"`
-	Turns   int    `json:"turns,omitempty"`
-	// TurnSeconds is the wall time of one turn.
-	TurnSeconds float64 `json:"turn_seconds,omitempty"`
-	// Focus gets it rounds until its ratios to the group's other such steps are sharp.
-	Focus bool `json:"focus,omitempty"`
-	// Glimpses is the number of very short turns that open each round, and Glimpse the count of one.
-	Glimpses int `json:"glimpses,omitempty"`
-	Glimpse  int `json:"glimpse_iterations,omitempty"`
-	// LeadIn is the untimed iterations that open each turn.
-	LeadIn int `json:"lead_in,omitempty"`
-	// RunUp opens each turn with untimed iterations for as long as they get quicker.
-	RunUp bool `json:"run_up,omitempty"`
-	// Touch is the bytes of heap that a process takes from the system as it warms up, for its glimpses to use.
-	Touch int `json:"touch_bytes,omitempty"`
-	// Timed is set if a turn must run for a time, as go test does, and not for a count.
-	Timed time.Duration `json:"timed_ns,omitempty"`
-}
-
-// StepKey returns the key of a step's case.
-func StepKey(s Step) Key { return Key{s.Build, s.Package, s.Name, s.Procs} }
 
 // Layout overrules what package naming would work out. Empty fields overrule nothing.
 type Layout struct {

@@ -4,104 +4,116 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"puzzlebench/bench/results"
 )
 
 // curve is one variant across sizes. The pilot goes up it without skipping, so it has no gaps.
 type curve struct {
-	waiting  []Case // ascending by size
-	measured []*estimate
+	waiting  []results.Case // ascending by size
+	measured []Point
 	// end is the outcome that all further sizes share.
 	end results.Outcome
 	// urgency is lowest for the curve to advance next.
-	urgency time.Duration
+	urgency float64
 }
 
-func curvesOf(cases []Case) []*curve {
+// Point is the seconds of a call at a size.
+type Point struct{ Size, Seconds float64 }
+
+// curvesOf sorts some cases into curves, each of which goes on from the sizes that a plan already has.
+func (s *session) curvesOf(cases []results.Case, plan *results.Plan) []*curve {
 	type id struct {
 		Source
 		series string
 		procs  int
 	}
+	idOf := func(c results.Case) id { return id{SourceOf(c.Key), c.Series, c.Procs} }
 	var all []*curve
 	known := map[id]*curve{}
 	for _, c := range cases {
-		key := id{sourceOf(c.Key), c.Series, c.Procs}
-		if known[key] == nil {
-			known[key] = &curve{}
-			all = append(all, known[key])
+		if known[idOf(c)] == nil {
+			known[idOf(c)] = &curve{}
+			all = append(all, known[idOf(c)])
 		}
-		known[key].waiting = append(known[key].waiting, c)
+		known[idOf(c)].waiting = append(known[idOf(c)].waiting, c)
+	}
+	for _, group := range plan.Groups {
+		for _, step := range group.Steps {
+			if c := s.cases[step.Key]; known[idOf(c)] != nil {
+				known[idOf(c)].measured = append(known[idOf(c)].measured, Point{c.Size, step.CallSeconds})
+			}
+		}
 	}
 	for _, c := range all {
-		slices.SortStableFunc(c.waiting, func(a, b Case) int { return cmp.Compare(a.Size, b.Size) })
+		slices.SortStableFunc(c.waiting, func(a, b results.Case) int { return cmp.Compare(a.Size, b.Size) })
+		slices.SortStableFunc(c.measured, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
 		c.rank()
 	}
 	return all
 }
 
-func (c *curve) pop() (Case, time.Duration) {
-	next := c.waiting[0]
+// pop also returns the likely seconds of a pass over the case's inputs, and the most that growth could explain.
+func (c *curve) pop() (next results.Case, likely, utmost float64) {
+	next = c.waiting[0]
 	c.waiting = c.waiting[1:]
-	predicted := predict(next, c.measured)
-	if n := len(c.measured); c.jumped() { // it is expected to go on as it did before the jump
-		latest, before := c.measured[n-1], c.measured[:n-1]
-		growth := float64(predict(next, before)) / float64(max(predict(latest.Case, before), 1))
-		predicted = min(predicted, time.Duration(growth*float64(latest.iteration)))
-	}
-	return next, predicted
+	likely, utmost = Predict(c.measured, next.Size)
+	inputs := float64(max(next.Inputs, 1))
+	return next, likely * inputs, utmost * inputs
 }
 
-func (c *curve) add(e *estimate) {
-	if e != nil {
-		c.measured = append(c.measured, e)
+func (c *curve) add(t *trial) {
+	if t != nil {
+		c.measured = append(c.measured, Point{t.Size, t.step.CallSeconds})
 	}
-}
-
-// jumped reports whether the latest size took far longer than the ones before it foretold. That is a cache's edge
-// or a disturbed pilot more often than a trend.
-func (c *curve) jumped() bool {
-	const farLonger, fewestSizes = 3, 3
-	n := len(c.measured)
-	return n >= fewestSizes && c.measured[n-1].iteration > farLonger*predict(c.measured[n-1].Case, c.measured[:n-1])
 }
 
 // rank puts cheap cases first, so that a tight budget drops the dearest. Those that are
-// shorter than a turn all cost alike, and go size by size so that all curves grow together.
+// shorter than a sample all cost alike, and go size by size so that all curves grow together.
 func (c *curve) rank() {
 	const headlineDiscount = 8
 	if len(c.waiting) == 0 {
 		return
 	}
-	cost := predict(c.waiting[0], c.measured)
-	if c.waiting[0].Headline {
+	next := c.waiting[0]
+	likely, _ := Predict(c.measured, next.Size)
+	cost := likely*float64(max(next.Inputs, 1)) + next.Seen.Seconds()
+	if next.Priority > results.Ordinary {
 		cost /= headlineDiscount
 	}
-	c.urgency = max(cost, 10*shortestTurn) + time.Duration(len(c.measured))
+	c.urgency = max(cost, tuning.Sample) + 1e-9*float64(len(c.measured))
 }
 
-// predict extrapolates the time of one of c's iterations from the smaller sizes of its curve, as a power law.
-func predict(c Case, smaller []*estimate) time.Duration {
-	if c.Seen.Iterations > 0 || len(smaller) == 0 {
-		return c.Seen.Wall
+// Predict extrapolates the seconds of a call from the smaller sizes of its curve. The likely time follows a power law.
+// The utmost is that of a cubic cost, or of an exponential one if the curve is already steep.
+func Predict(smaller []Point, size float64) (likely, utmost float64) {
+	const farLonger, fewestSizes, steep = 3, 3, 2.5
+	n := len(smaller)
+	if n == 0 {
+		return 0, 0
 	}
-	perCall := func(e *estimate) float64 { return float64(max(e.iteration, 1)) / float64(max(e.Calls, 1)) }
-	last := smaller[len(smaller)-1]
-	if last.Size <= 0 || c.Size <= last.Size {
-		return last.iteration
+	last := smaller[n-1]
+	if last.Size <= 0 || size <= last.Size {
+		return last.Seconds, last.Seconds
 	}
-	growth := c.Size / last.Size
-	if len(smaller) > 1 {
-		if before := smaller[len(smaller)-2]; before.Size > 0 && before.Size < last.Size {
-			seen := max(perCall(last)/perCall(before), 1)
-			// Noise between two close sizes makes a wild exponent, so growth past
-			// quadratic is believed only as far as it was seen.
-			growth = min(math.Pow(growth, math.Log(seen)/math.Log(last.Size/before.Size)),
-				max(growth*growth, seen*seen))
+	step := size / last.Size
+	growth, most := step, math.Pow(step, 3)
+	if before := smaller[max(n-2, 0)]; before.Size > 0 && before.Size < last.Size {
+		seen := max(last.Seconds/before.Seconds, 1)
+		exponent := math.Log(seen) / math.Log(last.Size/before.Size)
+		// Noise between two close sizes makes a wild exponent, so growth past quadratic is believed only as far as it was seen.
+		growth = min(math.Pow(step, exponent), max(step*step, seen*seen))
+		if exponent > steep {
+			most = max(most, math.Pow(seen, (size-last.Size)/(last.Size-before.Size)))
 		}
 	}
-	const longest = float64(1000 * time.Hour)
-	return time.Duration(min(perCall(last)*growth*float64(max(c.Calls, 1)), longest))
+	// One size that took far longer than was foretold is a cache's edge or a disturbed pilot more often than a trend.
+	if n >= fewestSizes {
+		earlier := smaller[:n-1]
+		if foretold, _ := Predict(earlier[max(n-3, 0):], last.Size); last.Seconds > farLonger*foretold {
+			further, _ := Predict(earlier[max(n-3, 0):], size)
+			growth = min(growth, further/foretold)
+		}
+	}
+	return last.Seconds * growth, last.Seconds * max(most, growth)
 }

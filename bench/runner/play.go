@@ -1,13 +1,9 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"runtime"
-	"time"
-
-	"golang.org/x/sync/errgroup"
+	"math"
+	"slices"
 
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
@@ -15,134 +11,129 @@ import (
 	"puzzlebench/bench/runner/worker"
 )
 
-// part is what one process does in a round.
-type part struct {
-	results.Step
-	process  *lease
-	glimpses []float64
-	turns    []worker.Sample
-	// outcome is set if the case ended, and its turns are then void.
-	outcome results.Outcome
-	// rested is when its latest turn ended.
-	rested time.Duration
-}
-
-// play runs one round: the warm-ups, the glimpses, and then the turns.
-func (s *session) play(ctx context.Context, round schedule.Round) ([]*part, error) {
-	var parts []*part
-	var leases []*lease
-	for _, step := range round.Steps {
-		process := s.pool.get(s.spec(step, round.Layout), s.cases[results.StepKey(step)].Group)
-		parts, leases = append(parts, &part{Step: step, process: process}), append(leases, process)
-	}
-	err := s.warmUp(ctx, parts)
-	if err == nil {
-		err = s.takeTurns(ctx, round, parts)
-	}
-	var outcomes []results.Outcome
-	for _, p := range parts {
-		outcomes = append(outcomes, p.outcome)
-	}
-	for i, crash := range s.pool.put(ctx, leases, outcomes) {
-		parts[i].outcome = cmp.Or(parts[i].outcome, crash)
-	}
-	return parts, cmp.Or(err, ctx.Err())
-}
-
-// warmUp starts the processes side by side, since nothing is timed yet.
-func (s *session) warmUp(ctx context.Context, parts []*part) error {
-	var warming errgroup.Group
-	warming.SetLimit(runtime.NumCPU())
-	for _, p := range parts {
-		warming.Go(func() error {
-			turn := worker.Turn{Touch: p.Touch}
-			for range p.Warmups {
-				if _, err := s.take(ctx, p, turn); err != nil {
-					return err
-				}
-				turn.Touch = 0
-			}
-			return nil
-		})
-	}
-	return warming.Wait()
-}
-
-// takeTurns starts them all on one core, because each core of a shared machine has its own ups and downs.
-func (s *session) takeTurns(ctx context.Context, round schedule.Round, parts []*part) error {
-	core := s.machine.core()
-	for _, places := range round.Relays() {
-		if err := s.relay(ctx, pick(parts, places), core); err != nil {
-			return err
+// play runs one round, and returns the results in the order of its parts.
+func (s *session) play(ctx context.Context, round schedule.Round, plan *schedule.Schedule) ([]worker.Result, error) {
+	played := make([]worker.Result, len(round.Parts))
+	for _, places := range s.heatsOf(round.Parts) {
+		var parts []schedule.Part
+		for _, i := range places {
+			parts = append(parts, round.Parts[i])
 		}
-	}
-	for _, i := range round.Turns() {
-		p := parts[i]
-		if p.wentCold(s.machine.Now()) {
-			if _, err := s.take(ctx, p, worker.Turn{Core: core}); err != nil {
-				return err
-			}
+		taken, err := s.runTogether(ctx, round, parts)
+		if err == nil && len(parts) > 1 {
+			taken, err = s.untangle(ctx, round, parts, taken, plan)
 		}
-		turn, err := s.take(ctx, p, worker.Turn{Core: core, LeadIn: p.LeadIn, RunUp: p.RunUp})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		p.turns = append(p.turns, turn)
-	}
-	return nil
-}
-
-// pick returns the parts at some places, without those that have ended.
-func pick(parts []*part, places []int) (picked []*part) {
-	for _, i := range places {
-		if parts[i].outcome.Kind == "" {
-			picked = append(picked, parts[i])
+		for j, i := range places {
+			played[i] = taken[j]
 		}
 	}
-	return picked
+	return played, nil
 }
 
-// relay has some parts take their glimpses. All are asked at once, and they keep the order among themselves.
-func (s *session) relay(ctx context.Context, runners []*part, core int) error {
-	baton, release := s.machine.baton()
-	defer release()
-	if baton == "" {
-		return nil
-	}
-	var running errgroup.Group
-	for place, p := range runners {
-		relay := driver.Relay{
-			Iterations: p.Glimpse,
-			Laps:       p.Glimpses,
-			Baton:      baton,
-			Place:      place,
-			Runners:    len(runners),
+// heatsOf sorts the parts of a round, by their places, into those that run at once.
+// The paused ones share a ring for as long as they fit in memory together, and every other runs alone.
+func (s *session) heatsOf(parts []schedule.Part) (heats [][]int) {
+	const mostLive, headroom = 32, 2 // a sample may hold more than the pilot did
+	ring, held := -1, uint64(0)
+	for i, part := range parts {
+		if part.Way != string(driver.Paused) {
+			heats = append(heats, []int{i})
+			continue
 		}
-		running.Go(func() error {
-			sample, err := s.take(ctx, p, worker.Turn{Relay: relay, Core: core})
-			p.glimpses = sample.Glimpses
-			return err
-		})
+		held += headroom * part.Resident
+		if ring < 0 || len(heats[ring]) == mostLive || s.options.MemoryLimit > 0 && held > s.options.MemoryLimit {
+			ring, held, heats = len(heats), headroom*part.Resident, append(heats, nil)
+		}
+		heats[ring] = append(heats[ring], i)
 	}
-	return running.Wait()
+	return heats
 }
 
-// take gives a turn the part's length. If the case is to blame for its end, that is the part's outcome and no error.
-func (s *session) take(ctx context.Context, p *part, turn worker.Turn) (worker.Sample, error) {
-	if p.outcome.Kind != "" {
-		return worker.Sample{}, nil
+func (s *session) runTogether(
+	ctx context.Context,
+	round schedule.Round,
+	parts []schedule.Part,
+) ([]worker.Result, error) {
+	var jobs []worker.Job
+	laps, expected := 1, 0.0
+	for _, part := range parts {
+		layout := round.Layout
+		if part.Twin && layout > 0 {
+			layout = results.TwinLayout(layout, s.options.Layouts)
+		}
+		job := JobOf(s.job(part.Key, layout), part.Step, part.Warmup, part.Count)
+		if len(parts) > 1 {
+			job.Request.Way, job.Request.Turns = driver.Paused, turnsOf(part)
+		}
+		if len(parts) > 1 && part.OnTrial {
+			job.Request.Stretch = driver.StretchParts * max(part.Count/job.Request.Turns, 1)
+		}
+		jobs, laps = append(jobs, job), max(laps, job.Request.Turns)
+		expected += part.StartSeconds + float64(job.Request.Total())*part.CallSeconds
 	}
-	turn.Iterations, turn.Timed = p.Iterations, p.Timed
-	sample, err := p.process.Take(ctx, turn)
-	p.rested = s.machine.Now()
-	if stopped, ok := errors.AsType[*worker.Stopped](err); ok {
-		p.outcome, err = stopped.Outcome, nil
+	for i := range jobs {
+		jobs[i].Request.Laps = laps
 	}
-	return sample, err
+	// Neither a ring that is stuck nor a long run that outgrows its plan is a failure yet, so they are not waited for.
+	const patience, leastPatience = 5, 3 // times, and seconds
+	limits, allowed := s.options.Limits(), duration(patience*expected+leastPatience)
+	if len(parts) > 1 || round.Purpose == schedule.Checking {
+		limits.Deadline = allowed
+	} else if s.options.Deadline == 0 {
+		limits.Deadline = max(limits.Deadline, allowed)
+	}
+	return s.machine.run(ctx, jobs, limits)
 }
 
-// wentCold reports whether it has waited so long for a slow partner that the runtime has handed its pages back.
-func (p *part) wentCold(now time.Duration) bool {
-	waited := now - p.rested
-	return p.Warmups > 0 && p.LeadIn == 0 && waited > schedule.SlowTurn && waited > 4*seconds(p.TurnSeconds)
+// JobOf completes a job, so that it samples a step alone with these counts.
+func JobOf(job worker.Job, step *results.Step, warmup, count int) worker.Job {
+	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1}
+	job.Tasked = step.Inputs > 0
+	if way := driver.Way(step.Way); way == driver.Bare || way == driver.Plain {
+		job.Request.Way, job.Request.Warmup, job.Twice = way, 0, warmup > 0
+	}
+	if step.Ramp {
+		job.Ramp = duration(float64(count) * step.CallSeconds)
+	}
+	return job
+}
+
+func turnsOf(part schedule.Part) int {
+	turns := math.Round(float64(part.Count) * part.CallSeconds / part.TurnSeconds)
+	return min(max(int(turns), 1), part.Count)
+}
+
+// untangle deals with a ring that did not finish. Its cases run again one by one, which tells whose fault it was.
+// If it was nobody's, they cannot be alive together, as when they need the same port, and take whole runs from now on.
+func (s *session) untangle(
+	ctx context.Context, round schedule.Round, parts []schedule.Part, taken []worker.Result, plan *schedule.Schedule,
+) ([]worker.Result, error) {
+	isBroken := func(r worker.Result) bool { return r.Outcome.Kind != "" }
+	isCulprit := func(r worker.Result) bool { return isBroken(r) && !r.Report.Abandoned }
+	if !slices.ContainsFunc(taken, isBroken) {
+		return taken, nil
+	}
+	alone := make([]worker.Result, len(parts))
+	for i, part := range parts {
+		// What has run beside these rivals before has no conflict with them, so a failure now is its own.
+		if taken[i].Outcome.Kind == results.Failed && round.Level > 0 || taken[i].Report.Failure != "" {
+			alone[i] = taken[i]
+			continue
+		}
+		again, err := s.runTogether(ctx, round, []schedule.Part{part})
+		if err != nil {
+			return nil, err
+		}
+		alone[i] = again[0]
+	}
+	if i := slices.IndexFunc(taken, isCulprit); i >= 0 && !slices.ContainsFunc(alone, isBroken) {
+		plan.Unpause(round)
+		s.log.Warning(parts[i].Name + " cannot run beside its rivals (" + taken[i].Outcome.Reason +
+			"), so they take one process at a time, which resolves less")
+		return alone, s.folder.SaveRun()
+	}
+	return alone, nil
 }

@@ -1,14 +1,43 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/stats"
 )
+
+// resume takes up a run that has a plan. A larger budget extends it, and tries again the cases that it had no time for.
+func (s *session) resume(ctx context.Context) (*results.File, error) {
+	run := s.folder.Run
+	if err := s.checkPlan(run.Plan); err != nil {
+		return nil, err
+	}
+	recorded, err := s.folder.Continue()
+	if err != nil {
+		return nil, err
+	}
+	s.shift = recorded.Spent - s.machine.Now().Seconds()
+	if s.options.BudgetSeconds <= run.BudgetSeconds {
+		return recorded, nil
+	}
+	run.BudgetSeconds = s.options.BudgetSeconds
+	unmeasured := map[results.Key]bool{}
+	for _, cell := range recorded.Cells {
+		unmeasured[results.KeyOf(cell)] = cell.Outcome.Cause() == results.OverBudget
+	}
+	run.Plan.Groups = slices.DeleteFunc(run.Plan.Groups, func(g *results.PlannedGroup) bool {
+		g.Steps = slices.DeleteFunc(g.Steps, func(step *results.Step) bool { return unmeasured[step.Key] })
+		return len(g.Steps) == 0
+	})
+	again := slices.DeleteFunc(slices.Clone(s.Cases), func(c results.Case) bool { return !unmeasured[c.Key] })
+	return s.pilot(ctx, again, run.Plan, schedule.New(run.Plan, s.options.Settings, recorded).Needed())
+}
 
 // CheckSameRun refuses to add samples that would not be comparable with the earlier ones.
 func CheckSameRun(was, now *results.Run) error {
@@ -36,6 +65,9 @@ func CheckSameRun(was, now *results.Run) error {
 	for _, flag := range slices.Sorted(maps.Keys(before)) {
 		note("another plan: --"+flag, before[flag], after[flag])
 	}
+	if now.BudgetSeconds < was.BudgetSeconds {
+		note("a smaller --budget: it", duration(was.BudgetSeconds).String(), duration(now.BudgetSeconds).String())
+	}
 	if len(changes) > 0 {
 		return Refuse("cannot resume with %s", strings.Join(changes, "; "))
 	}
@@ -47,7 +79,6 @@ func planFlags(run *results.Run) map[string]string {
 	return map[string]string{
 		"filter":    run.Filter,
 		"quick":     fmt.Sprint(run.Quick),
-		"budget":    seconds(run.BudgetSeconds).String(),
 		"rounds":    fmt.Sprint(run.Rounds),
 		"seed":      fmt.Sprint(run.Seed),
 		"tags":      run.Tags,
@@ -67,33 +98,26 @@ const MostRounds = 10_000
 
 // checkPlan refuses a plan that no pilot would have made, since run.json can be edited.
 func (s *session) checkPlan(plan *results.Plan) error {
+	const edited = "cannot resume: the plan in run.json has %s that no pilot would make; report still reads the samples"
 	for _, group := range plan.Groups {
+		if group == nil || len(group.Steps) == 0 || slices.Contains(group.Steps, nil) {
+			return Refuse(edited, "an empty group")
+		}
 		for _, step := range group.Steps {
-			if _, known := s.cases[results.StepKey(step)]; !known || !s.isSane(step) {
-				return Refuse("cannot resume: the plan in run.json has a step for %.200q that no pilot would make; "+
-					"report still reads the samples", step.Name)
+			if !s.isSane(step) {
+				return Refuse(edited, fmt.Sprintf("a step for %.200q", step.Name))
 			}
 		}
 	}
 	return nil
 }
 
-func (s *session) isSane(step results.Step) bool {
-	const mostWarmups, aDay = 100, 24 * 60 * 60
-	for _, count := range []struct{ value, least, most int }{
-		{step.Iterations, 1, mostIterations},
-		{step.Turns, 1, mostTurns},
-		{step.Warmups, 0, mostWarmups},
-		{step.Rounds, 0, max(s.options.Rounds, stats.FewestSamples)},
-		{step.Glimpses, 0, mostGlimpses},
-		{step.Glimpse, 0, step.Iterations},
-		{step.LeadIn, 0, step.Iterations},
-		{step.Touch, 0, smallestHeap},
-	} {
-		if count.value < count.least || count.value > count.most {
-			return false
-		}
-	}
-	times := []float64{step.Seconds, step.TurnSeconds, step.Timed.Seconds()}
-	return slices.Min(times) >= 0 && slices.Max(times) <= aDay
+func (s *session) isSane(step *results.Step) bool {
+	const aDay = 24 * 60 * 60
+	counts := []int{step.Iterations - 1, step.Warmups, step.Inputs, step.Rounds - 1}
+	times := []float64{step.CallSeconds, step.TurnSeconds, step.Seconds()}
+	_, known := s.cases[step.Key]
+	return known && step.Rounds <= max(s.options.Rounds, stats.FewestSamples) &&
+		slices.Min(counts) >= 0 && slices.Max(counts) <= schedule.MostIterations &&
+		slices.Min(times) > 0 && slices.Max(times) <= aDay
 }

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"time"
+	"slices"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/stats"
@@ -15,59 +16,88 @@ import (
 // rounds runs what the schedule asks for, and logs each round whole.
 func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 	plan := schedule.New(s.folder.Run.Plan, s.options.Settings, recorded)
-	began := s.spent()
 	for {
 		round, more := plan.Next(s.left())
 		if !more {
 			return nil
 		}
-		s.showRound(round, plan, s.spent()-began)
+		s.showRound(round, plan)
 		start := s.spent()
-		parts, err := s.play(ctx, round)
+		played, err := s.play(ctx, round, plan)
 		if err != nil {
 			return err
 		}
-		taken := s.logRound(round, parts)
-		if err := s.log.Flush(); err != nil {
+		plan.Record(round, s.logRound(round, played, plan), s.spent()-start)
+		if err := s.revise(plan.Review(round, s.left())); err != nil {
 			return err
 		}
-		plan.Record(round, taken, s.spent()-start)
 	}
 }
 
-func (s *session) logRound(round schedule.Round, parts []*part) []schedule.Result {
-	s.log.Round(round.Number, round.Layout, s.spent())
-	taken := make([]schedule.Result, len(parts))
-	steady, ended := steadyTimes(parts), map[results.Key]bool{}
-	for i, p := range parts {
-		key := results.StepKey(p.Step)
-		if p.outcome.Kind != "" {
-			if !ended[key] { // its control may have ended too
-				s.log.Outcome(key, p.outcome)
-			}
-			taken[i].Ended, ended[key] = true, true
+func (s *session) logRound(round schedule.Round, played []worker.Result, plan *schedule.Schedule) []schedule.Result {
+	s.log.Round(round.Number, round.Layout, duration(s.spent()))
+	taken, ended := make([]schedule.Result, len(played)), map[results.Key]bool{}
+	for i, part := range round.Parts {
+		sample, outcome := played[i].Sample, played[i].Outcome
+		switch {
+		case round.Purpose == schedule.Checking && slices.Contains(limited, outcome.Kind):
+			plan.Fix(part)
+			text := fmt.Sprintf("outgrew its time or memory in a run of %d iterations, "+
+				"so its cost depends on the iteration count; --benchtime Nx sets the count", part.Count)
+			s.log.Caution(part.Key, results.Caution{Kind: results.DependsOnN, Text: text})
 			continue
+		case outcome.Kind != "":
+			if !ended[part.Key] { // its control may have ended too
+				s.log.Outcome(part.Key, outcome)
+			}
+			taken[i].Ended, ended[part.Key] = true, true
+			continue
+		case part.Twin:
+			s.log.Sample(store.Control, part.Key, sample.String())
+		case round.Purpose != schedule.Checking:
+			s.log.Sample(store.Ordinary, part.Key, sample.String())
 		}
-		sample := summarise(p.turns)
-		taken[i].Time = sample.PerOp() / 1e9
-		s.log.Sample(key, sample.String(), p.Control)
-		if steady[p] > 0 && sample.Value(worker.Nanoseconds) > 0 {
-			taken[i].Steady = results.Steady{Seconds: steady[p] / 1e9, Bytes: sample.Value(worker.Bytes)}
-			s.log.Steady(taken[i].Steady)
+		if round.IsLong(part) {
+			s.log.Sample(store.Long, part.Key, sample.String())
+		}
+		report := sample.Report
+		taken[i] = schedule.Result{
+			Time:  sample.PerOp() / 1e9,
+			Bytes: sample.Value(worker.Bytes),
+			Cold:  report.StretchPace > 0 && report.TurnPace > tuning.Cold*report.StretchPace,
 		}
 	}
 	return taken
 }
 
-func (s *session) showRound(round schedule.Round, plan *schedule.Schedule, elapsed time.Duration) {
-	left, doubts := plan.Needed()
-	if doubts { // the most that it may take
-		left = max(s.left(), 0)
+// limited are the outcomes of a process that was ended from outside.
+var limited = []results.OutcomeKind{results.TimedOut, results.OutOfMemory}
+
+// revise writes out the round, and what its review has changed.
+func (s *session) revise(revision schedule.Revision) error {
+	for key, caution := range revision.Cautions {
+		s.log.Caution(key, caution)
 	}
-	last := cmp.Or(s.options.Rounds, max(stats.FewestSamples, s.options.Layouts))
-	stage := fmt.Sprintf("round %d of %d", round.Level+1, last)
-	if round.Sharpening || round.Level >= last {
-		stage = "sharpening what is in doubt"
+	for _, key := range revision.Dropped {
+		s.log.Outcome(key, noTimeLeft)
 	}
-	s.options.Progress(Progress{stage, elapsed.Seconds() / max((elapsed+left).Seconds(), 1e-9), left})
+	if len(revision.Superseded) == 0 {
+		return s.log.Flush()
+	}
+	if err := s.log.Supersede(revision.Superseded); err != nil {
+		return err
+	}
+	return s.folder.SaveRun()
+}
+
+func (s *session) showRound(round schedule.Round, plan *schedule.Schedule) {
+	left := max(s.left(), plan.Needed())
+	if s.options.Rounds > 0 {
+		left = plan.Needed()
+	}
+	s.show(map[schedule.Purpose]string{
+		schedule.Filling:    fmt.Sprintf("round %d of %d", round.Level+1, cmp.Or(s.options.Rounds, stats.FewestSamples)),
+		schedule.Checking:   "long runs",
+		schedule.Sharpening: "sharpening what is in doubt",
+	}[round.Purpose], left)
 }

@@ -1,258 +1,222 @@
 package runner
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/store"
-	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/stats"
 )
 
+func near(got, want, share float64) bool { return math.Abs(got/want-1) <= share }
+
 func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
-	const micro, milli = time.Microsecond, time.Millisecond
 	for name, c := range map[string]struct {
 		behaviour
 		caution results.CautionKind
 	}{
-		"plain":            {behaviour: behaviour{each: 20}},
-		"set-up":           {behaviour: behaviour{each: 20, once: 10 * milli}},
-		"small set-up":     {behaviour: behaviour{each: 20, once: milli}},
-		"lazy":             {behaviour: behaviour{each: 3, cold: 150 * milli}},
-		"cold stack":       {behaviour: behaviour{each: 50 * milli, cold: 300 * milli}},
-		"slow and cold":    {behaviour: behaviour{each: 300 * milli, cold: 300 * milli}},
-		"stops its timer":  {behaviour: behaviour{each: 50, untimed: 90 * micro}},
-		"faults":           {behaviour: behaviour{each: 3 * milli, bytes: 4 << 20, faults: 4 * milli}},
-		"all garbage":      {behaviour{each: 150, bytes: 900}, results.CollectsOften},
-		"no loop":          {behaviour{once: micro}, results.IgnoresN},
-		"grows":            {behaviour{each: 5, growth: 0.1}, results.DependsOnN},
-		"grows later":      {behaviour{each: 1000, growth: 0.02}, results.DependsOnN},
-		"very slow set-up": {behaviour{each: 20, once: 600 * milli}, results.DependsOnN},
+		"ordinary":                   {behaviour: behaviour{call: 1e-7}},
+		"slow":                       {behaviour: behaviour{call: 1.5}},
+		"tiny, with a first call":    {behaviour{call: 1e-9, first: 0.15}, results.FirstCall},
+		"slow set-up":                {behaviour: behaviour{call: 1e-8, setUp: 2}},
+		"set-up in an unknown timer": {behaviour: behaviour{call: 1e-7, setUp: 0.01, plain: true}},
+		"cold in short turns":        {behaviour: behaviour{call: 2e-5, chill: 1.6, warm: 5e-4}},
+		"cold in any turn":           {behaviour: behaviour{call: 2e-5, chill: 1.6, warm: 1}},
+		"changes its input":          {behaviour{call: 3e-6, first: 5e-3}, results.FirstCall},
+		"grows with the count":       {behaviour{call: 1e-7, growth: 1e-9}, results.DependsOnN},
+		"has no loop":                {behaviour{call: 1e-3, ignoresN: true}, results.IgnoresN},
+		"does nothing":               {behaviour{call: 3e-10, empty: true}, results.EmptyLoop},
 	} {
 		w := newWorld(t)
-		w.add(Case{}, "A", c.behaviour)
-		cells, err := w.run(results.Settings{BudgetSeconds: 60}, false)
-		got, values := cells["A"].Cautions, times(cells["A"]).Values
-		if err != nil || len(values) < stats.FewestSamples || w.clock > time.Minute {
-			t.Errorf("%s: %d samples in %v: %v", name, len(values), w.clock, err)
-		} else if c.caution != "" && !results.HasCaution(cells["A"], c.caution) || c.caution == "" && len(got) > 0 {
-			t.Errorf("%s has the cautions %v", name, got)
-		} else if c.caution == "" && math.Abs(slices.Max(values)/c.each.Seconds()-1) > 0.12 {
-			t.Errorf("%s reads %v s, not %v", name, values, c.each)
+		w.add("g", "Case", 0, c.behaviour)
+		w.add("g", "Rival", 0, behaviour{call: min(max(c.call, 1e-8), 1e-3)})
+		cell := w.mustMeasure(60)["Case"]
+		if len(times(cell).Values) < stats.FewestSamples || (c.caution == "") != (len(cell.Cautions) == 0) ||
+			c.caution != "" && !results.HasCaution(cell, c.caution) {
+			t.Errorf("%s: %d samples, and %v", name, len(times(cell).Values), cell.Cautions)
 		}
-		first, kept := cells["A"].Facts[results.FirstCallFact]
-		if c.cold > c.each && (!kept || first < c.cold.Seconds()) {
-			t.Errorf("%s: the first call took %v", name, first)
+		if got := stats.Median(times(cell).Values); c.growth == 0 && !c.ignoresN && !near(got, c.call, 0.1) {
+			t.Errorf("%s: reads %v, not %v", name, got, c.call)
 		}
 	}
 }
 
-func TestASlowerMachineLosesSamplesAndNotPoints(t *testing.T) {
-	for _, slowdown := range []float64{1, 1.9} {
-		w := newWorld(t).addCurves(8)
-		w.slowdown = slowdown
-		cells, err := w.run(results.Settings{BudgetSeconds: 80}, false)
-		if err != nil || w.clock > 86*time.Second {
-			t.Errorf("it took %v: %v", w.clock, err)
-		}
-		for _, c := range w.cases {
-			cost, n := time.Duration(slowdown*float64(w.benchmark[c.Name].each)), len(times(cells[c.Name]).Values)
-			switch {
-			case cost > 2*time.Second && (cells[c.Name].Outcome.Reason != "over 2 s a call" || w.started[c.Name] > 1):
-				t.Errorf("%s, of %v, ends with %q after %d processes",
-					c.Name, cost, cells[c.Name].Outcome, w.started[c.Name])
-			case cost <= 2*time.Second && n == 0, c.Essential && n < stats.FewestSamples:
-				t.Errorf("at %v, %s has %d samples: %v", slowdown, c.Name, n, cells[c.Name].Outcome)
+func TestARareCostIsCountedAndNeverTheSame(t *testing.T) {
+	const call = 2e-7
+	for _, period := range []int{1000, 30_000, 100_000, 500_000, 2_500_000} {
+		for _, budget := range []float64{2, 8, 60} {
+			w := newWorld(t)
+			w.add("g", "Plain", 0, behaviour{call: call})
+			w.add(
+				"g",
+				"Rare",
+				0,
+				behaviour{call: call, period: period, rare: 0.2 * call * float64(period), slab: 32 * float64(period)},
+			)
+			cells := w.mustMeasure(budget)
+			ratio := stats.Paired(times(cells["Rare"]), times(cells["Plain"]))
+			verdict := stats.Rule{Better: -1, Within: 0.03, NeedsLongRun: true}.Judge(ratio)
+			bytes := stats.Median(cells["Rare"].Unit("B/op").Values)
+			counted := verdict == stats.Worse && near(ratio.Value, 1.2, 0.05) && near(bytes, 32, 0.3)
+			if verdict == stats.Same || budget == 60 && !counted {
+				t.Errorf("one in %d, in %v s: %s at %.3f and %v B", period, budget, verdict, ratio.Value, bytes)
 			}
 		}
 	}
 }
 
-func TestATightBudgetDropsTheDearestCases(t *testing.T) {
+func TestEqualCasesAreTheSameAfterALongRunAndTheRunEndsEarly(t *testing.T) {
 	w := newWorld(t)
-	for i := range 12 {
-		cost := time.Duration(12-i) * 100 * time.Millisecond
-		w.add(Case{Seen: worker.Sample{Iterations: 1, Wall: cost}}, fmt.Sprint("C", i), behaviour{each: cost})
+	w.add("g", "One", 0, behaviour{call: 1e-6})
+	w.add("g", "Other", 0, behaviour{call: 1e-6})
+	cells := w.mustMeasure(300)
+	ratio := stats.Paired(times(cells["One"]), times(cells["Other"]))
+	if verdict := (stats.Rule{Within: 0.03, NeedsLongRun: true}).Judge(ratio); verdict != stats.Same || w.clock > 10 {
+		t.Errorf("%s after %v s", verdict, w.clock)
 	}
-	cells, err := w.run(results.Settings{BudgetSeconds: 8}, false)
-	measured := func(c Case) bool { return len(times(cells[c.Name]).Values) > 0 }
-	first := slices.IndexFunc(w.cases, measured)
-	if err != nil || first < 1 || slices.ContainsFunc(w.cases[first:], func(c Case) bool { return !measured(c) }) ||
-		cells["C0"].Outcome != noTimeLeft {
-		t.Errorf("the first case measured is number %d: %v", first, err)
+}
+
+func (w *world) addCurve(series string, cost func(size float64) float64, sizes ...float64) {
+	for _, size := range sizes {
+		w.add(fmt.Sprint(size), fmt.Sprint(series, size), size, behaviour{call: cost(size)})
+	}
+}
+
+func TestEveryPointHasAnIntervalOrEndsItsCurve(t *testing.T) {
+	sizes := []float64{10, 100, 1000, 10_000, 100_000, 1e6}
+	for _, budget := range []float64{3, 10, 30, 300} {
+		for _, later := range []float64{1, 4} {
+			w := newWorld(t)
+			w.slowdown = func(clock float64) float64 { return map[bool]float64{false: 1, true: later}[clock > budget/4] }
+			w.addCurve("Q", func(n float64) float64 { return 1e-10 * n * n }, sizes...)
+			for _, series := range []string{"A", "B", "C"} {
+				w.addCurve(series, func(n float64) float64 { return 5e-8 * n }, sizes...)
+			}
+			sampled := 0
+			for name, cell := range w.mustMeasure(budget) {
+				n := len(times(cell).Values)
+				if n > 0 && n < stats.FewestSamples || n == 0 && cell.Outcome.Kind != results.Skipped {
+					t.Errorf("in %v s, %s has %d samples and %v", budget, name, n, cell.Outcome)
+				}
+				sampled += min(n, 1)
+			}
+			if w.started["Q1e+06"] > 0 || w.clock > 1.15*budget+2 || budget >= 30 && later == 1 && sampled != 23 {
+				t.Errorf("in %v s, %d cases were sampled in %.1f s", budget, sampled, w.clock)
+			}
+		}
+	}
+}
+
+func TestACurveEndsWhereItsGrowthSaysButAHangIsAFailure(t *testing.T) {
+	w := newWorld(t)
+	w.addCurve("Exponential", func(n float64) float64 { return 1e-9 * math.Exp2(n) }, 5, 10, 20, 40, 80)
+	w.addCurve("Jumping", func(n float64) float64 { return 5e-8 * n * map[bool]float64{false: 1, true: 30}[n == 1e5] },
+		1e2, 1e3, 1e4, 1e5, 1e6)
+	w.addCurve("Hanging", func(n float64) float64 { return 1e-9 * n }, 10, 100, 1000)
+	w.benchmark["Hanging1000"] = behaviour{hangs: true}
+	cells := w.mustMeasure(60)
+	for name, want := range map[string]results.OutcomeKind{
+		"Exponential20": "", "Exponential40": results.Skipped, "Jumping1e+06": "", "Hanging1000": results.TimedOut,
+	} {
+		if got := cells[name].Outcome; got.Kind != want {
+			t.Errorf("%s: %v", name, got)
+		}
 	}
 }
 
 func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
-	_, err := newWorld(t).addCurves(1).run(results.Settings{BudgetSeconds: 3}, false)
-	if _, refused := errors.AsType[*RefusalError](err); !refused {
-		t.Fatalf("got %v", err)
-	}
-	_, rest, _ := strings.Cut(err.Error(), "at least ")
-	needed, _ := time.ParseDuration(strings.Fields(rest)[0])
-	if _, err := newWorld(t).addCurves(1).run(results.Settings{BudgetSeconds: needed.Seconds()}, false); err != nil {
-		t.Errorf("the %v that it asked for is not enough: %v", needed, err)
-	}
-}
-
-func twoGroups(t *testing.T) *world {
 	w := newWorld(t)
-	for i, name := range []string{"A/x", "A/y", "B/x", "B/y"} {
-		w.add(Case{Group: name[:1]}, name, behaviour{each: time.Duration(i+1) * time.Millisecond})
+	w.add("g", "Huge", 0, behaviour{call: 4})
+	if _, err := w.measure(5, false); !strings.Contains(fmt.Sprint(err), "at least 32s is needed") {
+		t.Errorf("got %v", err)
 	}
-	return w
 }
 
-func TestResumingAtAnyTurnLosesNothingAndPairsNothingAcrossTheBreak(t *testing.T) {
-	settings := results.Settings{BudgetSeconds: 100, Rounds: 4, Seed: 7}
-	whole := twoGroups(t)
-	if _, err := whole.run(settings, false); err != nil {
-		t.Fatal(err)
+func TestLiveProcessesKeepToTheMemoryLimitTogether(t *testing.T) {
+	w := newWorld(t)
+	w.options.MemoryLimit = 2 << 30
+	for i := range 8 {
+		w.add("g", fmt.Sprint("Large", i), 0, behaviour{call: 1e-6, resident: 400 << 20})
 	}
-	for cancelAt := 1; cancelAt < whole.turns; cancelAt += 7 {
-		w := twoGroups(t)
-		w.cancelAt = cancelAt
-		if _, err := w.run(settings, false); !errors.Is(err, context.Canceled) {
-			t.Fatalf("turn %d: %v", cancelAt, err)
+	if cells := w.mustMeasure(
+		10,
+	); w.mostLive > 2<<30 || w.mostLive < 800<<20 ||
+		len(times(cells["Large7"]).Values) == 0 {
+		t.Errorf("they held %d MiB", w.mostLive>>20)
+	}
+}
+
+func TestCasesThatCannotBeAliveTogetherTakeWholeRuns(t *testing.T) {
+	w := newWorld(t)
+	w.add("g", "A", 0, behaviour{call: 1e-6, exclusive: true})
+	w.add("g", "B", 0, behaviour{call: 2e-6, exclusive: true})
+	for name, cell := range w.mustMeasure(10) {
+		if cell.Outcome.Kind != "" || len(times(cell).Values) < stats.FewestSamples {
+			t.Errorf("%s: %v", name, cell.Outcome)
 		}
-		w.slowdown = 3 // a pair across the break would show
-		cells, err := w.run(settings, true)
-		r := stats.Paired(times(cells["A/y"]), times(cells["A/x"]))
-		if err != nil || r.N != 4 || math.Abs(r.Value-2) > 1e-3 || len(times(cells["B/y"]).Values) != 4 ||
-			len(cells["A/x"].Control.Values) != 4 {
-			t.Fatalf("turn %d: %+v: %v", cancelAt, r, err)
+	}
+	if text, _ := os.ReadFile(filepath.Join(w.dir, "results.txt")); strings.Count(string(text), "resolves less") != 1 {
+		t.Error("the run does not say so, once")
+	}
+}
+
+func TestResumingAnywhereLosesNothingAndRetriesNoFailure(t *testing.T) {
+	for cancelAt := 1; cancelAt < 20; cancelAt++ {
+		w := newWorld(t)
+		w.options.Rounds, w.cancelAt = 5, cancelAt
+		w.add("g", "A", 0, behaviour{call: 1e-5})
+		w.add("g", "B", 0, behaviour{call: 2e-5})
+		w.add("h", "C", 0, behaviour{call: 1e-5})
+		w.add("h", "Failing", 0, behaviour{call: 1e-5, failsAt: 4})
+		cells, err := w.measure(60, false)
+		if errors.Is(err, context.Canceled) {
+			w.cancelAt = 0
+			cells, err = w.measure(60, true)
+		}
+		a, b := times(cells["A"]).Rounds, times(cells["B"]).Rounds
+		if err != nil || len(slices.Compact(a)) != 5 || !slices.Equal(a, b) || len(times(cells["C"]).Values) != 5 {
+			t.Errorf("cut at %d: rounds %v and %v: %v", cancelAt, a, b, err)
 		}
 	}
 }
 
-func TestResumeDoesNotRetryAFailedCase(t *testing.T) {
-	w, settings := twoGroups(t), results.Settings{BudgetSeconds: 100, Rounds: 20}
-	w.benchmark["A/y"], w.cancelAt = behaviour{each: time.Millisecond, failsAt: 2}, 600
-	_, _ = w.run(settings, false)
-	cells, err := w.run(settings, true)
-	if err != nil || w.started["A/y"] != 2 || cells["A/y"].Outcome.Kind != results.Failed ||
-		len(times(cells["A/x"]).Values) != 20 {
-		t.Errorf("it was started %d times: %v", w.started["A/y"], err)
+func TestALargerBudgetExtendsAFinishedRun(t *testing.T) {
+	w := newWorld(t)
+	w.addCurve("A", func(n float64) float64 { return 1e-6 * n }, 1e3, 1e4, 1e5, 1e6)
+	before := w.mustMeasure(4)
+	if before["A1e+06"].Outcome.Cause() != results.OverBudget {
+		t.Fatal(before["A1e+06"])
+	}
+	if _, err := w.measure(3, true); !strings.Contains(fmt.Sprint(err), "a smaller --budget") {
+		t.Errorf("got %v", err)
+	}
+	after, err := w.measure(30, true)
+	kept := times(before["A1000"]).Values
+	if err != nil || after["A1e+06"].Outcome.Kind != "" || len(times(after["A1e+06"]).Values) < stats.FewestSamples ||
+		!slices.Equal(times(after["A1000"]).Values[:len(kept)], kept) {
+		t.Errorf("%v: %+v", err, after["A1e+06"])
 	}
 }
 
-func TestAnEditedPlanIsRefusedAndChangesNothing(t *testing.T) {
-	for _, field := range []string{"iterations", "warmups", "turns", "seconds", "glimpses", "glimpse_iterations"} {
-		w, settings := twoGroups(t), results.Settings{BudgetSeconds: 100, Rounds: 2}
-		_, _ = w.run(settings, false)
-		plan, _ := os.ReadFile(filepath.Join(w.dir, "run.json"))
-		edited := regexp.MustCompile(`"`+field+`": [\d.]+`).ReplaceAll(plan, []byte(`"`+field+`": 99999999999`))
-		before, _ := os.ReadFile(filepath.Join(w.dir, "results.txt"))
-		if err := os.WriteFile(filepath.Join(w.dir, "run.json"), edited, 0o666); err != nil {
+func TestAnEditedPlanIsRefused(t *testing.T) {
+	for _, edit := range [][2]string{{`"iterations": `, `"iterations": -`}, {`"name": "A"`, `"name": "B"`}, {`"steps": [`, `"steps": [null,`}} {
+		w := newWorld(t)
+		w.add("g", "A", 0, behaviour{call: 1e-6})
+		w.mustMeasure(5)
+		path := filepath.Join(w.dir, "run.json")
+		text, _ := os.ReadFile(path)
+		if err := os.WriteFile(path, []byte(strings.Replace(string(text), edit[0], edit[1], 1)), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		_, err := w.run(settings, true)
-		after, _ := os.ReadFile(filepath.Join(w.dir, "results.txt"))
-		if _, refused := errors.AsType[*RefusalError](err); !refused || !bytes.Equal(before, after) {
-			t.Errorf("%s: %v", field, err)
-		}
-	}
-}
-
-func TestTheBaselineDoesNotChangeThePlan(t *testing.T) {
-	var plans []*results.Plan
-	for _, baseline := range []string{"x", "y"} {
-		w := twoGroups(t)
-		_, _ = w.run(results.Settings{BudgetSeconds: 10, Layout: results.Layout{Baseline: baseline}}, false)
-		run, _ := store.ReadRun(w.dir)
-		plans = append(plans, run.Plan)
-	}
-	if !reflect.DeepEqual(plans[0], plans[1]) {
-		t.Errorf("%+v and %+v", plans[0], plans[1])
-	}
-}
-
-func TestAContinuousTurnTakesItsPagesBackBeforeItIsTimed(t *testing.T) {
-	for _, b := range []behaviour{
-		{each: 5 * time.Millisecond, bytes: 4 << 20, faults: 4 * time.Millisecond},
-		{each: 400 * time.Microsecond, bytes: 900_000, faults: 200 * time.Microsecond},
-		{each: 10 * time.Microsecond, bytes: 100_000, faults: 100 * time.Microsecond},
-	} {
-		w := newWorld(t)
-		w.driver = worker.Continuous
-		w.add(Case{}, "A", b)
-		cells, err := w.run(results.Settings{BudgetSeconds: 10}, false)
-		if values := times(cells["A"]).Values; err != nil || math.Abs(slices.Max(values)/b.each.Seconds()-1) > 1e-6 {
-			t.Errorf("%+v reads %v: %v", b, values, err)
-		}
-	}
-}
-
-func TestALeadInSurvivesSlowerRivalsAndADisturbedPilot(t *testing.T) {
-	const milli = time.Millisecond
-	for _, rivals := range [][]time.Duration{{}, {9 * milli}, {9 * milli, 14 * milli}, {9 * milli, 14 * milli, 15 * milli, 16 * milli}} {
-		for disturbAt := range 12 {
-			w := newWorld(t)
-			w.driver, w.disturbAt = worker.Continuous, disturbAt
-			w.add(Case{}, "Array", behaviour{each: 4 * milli, bytes: 4 << 20, faults: 2 * milli})
-			for i, each := range rivals {
-				w.add(Case{}, fmt.Sprint("Rival", i), behaviour{each: each, bytes: 16 << 20})
-			}
-			cells, err := w.run(results.Settings{BudgetSeconds: 10}, false)
-			if got := stats.Median(times(cells["Array"]).Values); err != nil || math.Abs(got/4e-3-1) > 1e-6 {
-				t.Errorf("beside %v, with turn %d disturbed, it reads %v: %v", rivals, disturbAt, got, err)
-			}
-		}
-	}
-}
-
-func TestACaseThatCoolsBesideItsPartnersReadsAsItDoesAlone(t *testing.T) {
-	for _, kind := range []worker.Driver{worker.Repeating, worker.Continuous} {
-		w := newWorld(t)
-		w.driver = kind
-		w.add(Case{}, "Cached", behaviour{each: 25 * time.Microsecond, cooling: 450 * time.Microsecond})
-		w.add(Case{}, "Large", behaviour{each: 20 * time.Millisecond})
-		cells, err := w.run(results.Settings{BudgetSeconds: 10}, false)
-		if values := times(cells["Cached"]).Values; err != nil || math.Abs(slices.Max(values)/25e-6-1) > 1e-6 {
-			t.Errorf("with driver %d it reads %v: %v", kind, values, err)
-		}
-	}
-}
-
-func TestAPuzzlesCaseThatCoolsReadsAsItDoesAloneHoweverFewItsIterations(t *testing.T) {
-	for each := 50 * time.Microsecond; each < 3*time.Millisecond; each += each / 2 {
-		w := newWorld(t)
-		w.driver = worker.Continuous
-		w.add(Case{}, "Branchy", behaviour{each: each, cooling: 200 * time.Microsecond})
-		w.add(Case{}, "Large", behaviour{each: 20 * time.Millisecond})
-		cells, err := w.run(results.Settings{BudgetSeconds: 10}, false)
-		values := times(cells["Branchy"]).Values
-		if err != nil || math.Abs(slices.Max(values)/each.Seconds()-1) > 1e-6 {
-			t.Errorf("a call of %v reads %v: %v", each, slices.Max(values), err)
-		}
-	}
-}
-
-func TestAPackagesQuickAllocatorAndItsRivalUseTheirHeapsBeforeEachTurn(t *testing.T) {
-	w := newWorld(t)
-	w.add(Case{}, "Quick", behaviour{each: 500, bytes: 700, cooling: 800 * time.Microsecond})
-	w.add(Case{}, "Rival", behaviour{each: 700, bytes: 700})
-	w.add(Case{}, "Light", behaviour{each: 70_000, bytes: 700})
-	cells, err := w.run(results.Settings{BudgetSeconds: 10}, false)
-	if values := times(cells["Quick"]).Values; err != nil || math.Abs(slices.Max(values)/500e-9-1) > 1e-6 {
-		t.Errorf("it reads %v: %v", values, err)
-	}
-	run, _ := store.ReadRun(w.dir)
-	for _, step := range run.Plan.Groups[0].Steps {
-		if (step.LeadIn > 0) == (step.Name == "Light") {
-			t.Errorf("%s has a lead-in of %d", step.Name, step.LeadIn)
+		if _, err := w.measure(5, true); !strings.Contains(fmt.Sprint(err), "no pilot would make") {
+			t.Errorf("%s: %v", edit[1], err)
 		}
 	}
 }

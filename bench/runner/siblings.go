@@ -1,12 +1,9 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/worker"
@@ -15,94 +12,77 @@ import (
 // checkSiblings cautions against cases that need an earlier benchmark's leavings, such as a map that it filled.
 // Every case is measured in a process of its own, where go test runs them one after another.
 func (p *pilot) checkSiblings(ctx context.Context) error {
-	done := map[Source]bool{}
+	// A run of go test's ramp repeats the set-up a few times.
+	const shareOfBudget, setUps, mostCases = 0.03, 4, 500
+	type company struct {
+		Source
+		procs int
+	}
+	companies, left := map[company][]*trial{}, shareOfBudget*p.options.BudgetSeconds
 	for _, c := range p.Cases {
-		source := sourceOf(c.Key)
-		if done[source] || p.estimates[c.Key] == nil || len(p.Programs[source].Found) < 2 {
+		t, id := p.trials[c.Key], company{SourceOf(c.Key), c.Procs}
+		if t == nil || t.step.Inputs > 0 || len(companies[id]) == mostCases {
 			continue
 		}
-		done[source] = true
-		if err := p.checkSiblingsOf(ctx, source, c.Procs); err != nil {
+		// The ramp goes by the timer, which may be stopped for most of a call.
+		cost := setUps*t.Seen.Seconds() + t.step.CallSeconds*(1+2*siblingRun/t.timed)
+		if cost < min(left, tuning.SlowCall) {
+			left, companies[id] = left-cost, append(companies[id], t)
+		}
+	}
+	for id, trials := range companies {
+		if err := p.checkCompany(ctx, p.Programs[id.Source].Program, trials); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *pilot) checkSiblingsOf(ctx context.Context, source Source, procs int) error {
+// siblingRun is the seconds that each case runs for.
+const siblingRun = 1e-3
+
+func (p *pilot) checkCompany(ctx context.Context, program worker.Program, trials []*trial) (err error) {
 	const farApart = 3
-	programs, limits := p.Programs[source], Limits(p.options, false)
-	skip, affordable := p.tooDearForCompany(source, procs)
-	if !affordable {
+	if len(trials) < 2 {
 		return nil
 	}
-	times := func(bench, skip string) (map[string]float64, error) {
-		tour := worker.Tour{Bench: bench, Skip: skip, Benchtime: shortestTurn.String(), Procs: procs}
-		seen, err := p.machine.walk(ctx, programs.Program, tour, limits)
-		perOp := map[string]float64{}
-		for _, found := range seen.Found {
-			if found.Outcome.Kind == "" {
-				perOp[found.Name] = found.Sample.PerOp()
-			}
+	times := func(trials ...*trial) map[string]float64 {
+		var patterns []string
+		for _, t := range trials {
+			patterns = append(patterns, worker.Pattern(t.Name))
 		}
-		return perOp, err
+		tour := worker.Tour{
+			Bench: strings.Join(patterns, "|"), Benchtime: duration(siblingRun).String(), Procs: trials[0].Procs,
+		}
+		var seen worker.Sights
+		if err == nil {
+			seen, err = p.machine.walk(ctx, program, tour, p.options.Limits())
+		}
+		seconds := map[string]float64{}
+		for _, found := range seen.Found {
+			seconds[found.Name] = found.Value(worker.Nanoseconds) / 1e9
+		}
+		return seconds
 	}
 	differ := func(a, b float64) bool { return a > 0 && b > 0 && max(a/b, b/a) > farApart }
-	company, err := times(programs.Bench, skip)
+	together := times(trials...)
 	var again map[string]float64
-	for _, found := range programs.Found[1:] {
-		e := p.estimates[results.Key{Build: source.Build, Package: source.Package, Name: found.Name, Procs: procs}]
-		if err != nil || e == nil || len(e.cautions) > 0 || !differ(company[e.Name], e.turn.PerOp()) {
+	for _, t := range trials[1:] {
+		if len(t.cautions) > 0 || !differ(together[t.Name], t.timed) {
 			continue
 		}
-		// So short a sample may be cold or disturbed. It must repeat, and differ from one taken alone in the same way.
+		// So short a run may be cold or disturbed. It must repeat, and differ from one taken alone in the same way.
 		if again == nil {
-			again, err = times(programs.Bench, skip)
+			again = times(trials...)
 		}
-		if err != nil || !differ(again[e.Name], e.turn.PerOp()) {
+		if !differ(again[t.Name], t.timed) {
 			continue
 		}
-		var alone map[string]float64
-		alone, err = times(worker.Pattern(e.Name), "")
-		if differ(company[e.Name], alone[e.Name]) && differ(again[e.Name], alone[e.Name]) {
-			text := fmt.Sprintf(
-				"depends on an earlier benchmark: measured alone, as here, it takes %s a call, "+
-					"against %s after the others; give it its own set-up",
-				timeText(alone[e.Name]),
-				timeText(again[e.Name]),
-			)
-			e.cautions = append(e.cautions, results.Caution{Kind: results.DependsOnSibling, Text: text})
+		if alone := times(t)[t.Name]; differ(together[t.Name], alone) && differ(again[t.Name], alone) {
+			text := fmt.Sprintf("depends on an earlier benchmark: measured alone, as here, it takes %s a call, "+
+				"against %s after the others; give it its own set-up", timeText(alone), timeText(again[t.Name]))
+			t.cautions = append(t.cautions, results.Caution{Kind: results.DependsOnSibling, Text: text})
 		}
 	}
 	return err
-}
-
-// tooDearForCompany returns a pattern for the cases to leave out of a run
-// of them all: those that fail, and the slowest.
-func (p *pilot) tooDearForCompany(source Source, procs int) (skip string, affordable bool) {
-	const rampSteps, mostSkips = 4, 200
-	cost := func(found worker.Found) time.Duration {
-		key := results.Key{Build: source.Build, Package: source.Package, Name: found.Name, Procs: procs}
-		if kind := cmp.Or(found.Outcome.Kind, p.outcomes[key].Kind); kind != "" && kind != results.Skipped {
-			return time.Hour
-		}
-		ramp := rampSteps * found.Sample.Wall
-		if e := p.estimates[key]; e != nil { // the ramp goes on until the timer has run for a turn
-			ramp += time.Duration(
-				float64(e.turn.Wall) * float64(shortestTurn) / max(e.turn.PerOp()*float64(e.turn.Iterations), 1),
-			)
-		}
-		return ramp
-	}
-	left := (p.left() - p.committed) / time.Duration(8*len(p.Programs))
-	var skips []string
-	cheapestFirst := slices.SortedStableFunc(slices.Values(p.Programs[source].Found),
-		func(a, b worker.Found) int { return cmp.Compare(cost(a), cost(b)) })
-	for _, found := range cheapestFirst {
-		left -= cost(found)
-		if left < 0 {
-			skips = append(skips, worker.Pattern(found.Name))
-		}
-	}
-	return strings.Join(skips, "|"), len(skips) <= min(mostSkips, len(p.Programs[source].Found)-2)
 }

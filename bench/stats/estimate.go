@@ -1,8 +1,8 @@
 // Package stats gives every interval, floor and verdict. It writes no English and does no I/O.
 //
 // The unit of evidence is the round: one fresh process for each case, taking
-// turns with the others. Turns within a process share its luck, so they count as
-// one sample, and so do the rounds on one code layout. [Compare] takes the ratio
+// turns with the others. Turns within a process share its luck, so they make
+// one sample, and the rounds on one code layout count as one. [Compare] takes the ratio
 // of two cases round by round, which cancels whatever slowed the whole machine.
 //
 // A [Rule] then turns a [Ratio] into a [Verdict]. Reports, the gate, the claims

@@ -25,8 +25,8 @@ type Ratio struct {
 	// direction is 1 or -1 if the interval lies wholly above or below 1, and otherwise 0.
 	direction int
 	logs      centre
-	// hidden is set if it comes from steady times. It is the most by which the samples allow those to be wrong.
-	hidden float64
+	// long holds the log ratios of the long runs that the two sides took together.
+	long []float64
 }
 
 // Side is one side of a comparison: its samples, and their [Summary]. A fact has no samples.
@@ -93,16 +93,7 @@ func directionOf(e Estimate) int {
 }
 
 // Paired is the trimmed mean of the log ratios of the rounds that a and b share. N is 0 if there are none.
-// Where that is safe, it is sharpened with their steady times.
 func Paired(a, b *results.Samples) Ratio {
-	plain := pairedOn(a, b)
-	if steady, safe := steadied(a, b, plain); safe {
-		return steady
-	}
-	return plain
-}
-
-func pairedOn(a, b *results.Samples) Ratio {
 	logs, loose := byAlignment(a, logRatios(a, b))
 	if len(logs) < FewestSamples {
 		logs, loose = append(logs, loose...), nil
@@ -111,7 +102,7 @@ func pairedOn(a, b *results.Samples) Ratio {
 		return Ratio{Estimate: Unbounded(math.NaN(), 0), P: 1}
 	}
 	c := trimmedMean(logs)
-	r := Ratio{Estimate: Unbounded(math.Exp(c.mean), len(logs)), P: 1, Paired: true, logs: c}
+	r := Ratio{Estimate: Unbounded(math.Exp(c.mean), len(logs)), P: 1, Paired: true, logs: c, long: longRatios(a, b)}
 	if len(logs) >= FewestSamples {
 		margin := c.margin(Confidence)
 		r.Low, r.High, r.P = math.Exp(c.mean-margin), math.Exp(c.mean+margin), c.p()

@@ -133,23 +133,14 @@ func TestAFewBytesAmongMegabytesAreNoChange(t *testing.T) {
 }
 
 func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
-	var cells []*results.Cell
-	for range 12 {
-		times, bytes, bytesAgain := draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1.02, 0)
-		bytes.Unit, bytesAgain.Unit = "B/op", "B/op"
-		cells = append(cells, &results.Cell{
-			Samples: []*results.Samples{
-				times,
-				bytes,
-			},
-			Control:       *draw(seeded(), 10, 1.08, 0),
-			OtherControls: []*results.Samples{bytesAgain},
-		})
+	times, bytes, bytesAgain := draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1, 0), draw(seeded(), 10, 1.02, 0)
+	bytes.Unit, bytesAgain.Unit = "B/op", "B/op"
+	cells := []*results.Cell{
+		{Samples: []*results.Samples{times, bytes}, Control: *draw(seeded(), 10, 1.08, 0)},
+		// Too few rounds for any verdict, so it does not count.
+		{Samples: []*results.Samples{draw(seeded(), 2, 1, 0)}, Control: *draw(seeded(), 2, 1.5, 0)},
 	}
-	for range 12 { // too few rounds for any verdict, so they do not count
-		cells = append(cells,
-			&results.Cell{Samples: []*results.Samples{draw(seeded(), 2, 1, 0)}, Control: *draw(seeded(), 2, 1.5, 0)})
-	}
+	cells[0].OtherControls = []*results.Samples{bytesAgain}
 	for unit, want := range map[string]float64{results.TimeUnit: 0.08, "B/op": 0.02, "other": LeastFloor} {
 		if floor, _ := Floor(cells, unit); math.Abs(floor-want) > 1e-9 {
 			t.Errorf("%s: %v, want %v", unit, floor, want)
@@ -169,7 +160,7 @@ func TestLayoutEffectNeedsLooseLayoutsToStandOut(t *testing.T) {
 		cell := &results.Cell{Samples: []*results.Samples{draw(seeded(), 16, 1, 0)}, Control: *draw(seeded(), 16, 1, 0)}
 		for i := range 16 {
 			cell.Control.Layouts = append(cell.Control.Layouts, i+1)
-			if !results.IsAligned(i+1) && i < 8 {
+			if !results.IsAligned(i+1) && i < 12 {
 				cell.Control.Values[i] *= shift
 			}
 		}

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -24,7 +25,7 @@ func IsLook(rounds int) bool { return slices.Contains(looks, rounds) }
 
 // Settled reports whether a paired ratio is decided and sharp enough. Ask it only when [IsLook].
 func (rule Rule) Settled(r Ratio) bool {
-	if !r.Paired || !r.Bounded() || r.hidden > mostHidden {
+	if !r.Paired || !r.Bounded() {
 		return false
 	}
 	margin := r.logs.margin(lookLevel)
@@ -42,6 +43,6 @@ func (rule Rule) Doubt(r Ratio) float64 {
 		return unknown
 	}
 	wanted := min(shareOfDifference*math.Abs(math.Log(r.Value)), widest)
-	wanted = max(wanted, math.Log1p(max(rule.Within, LeastFloor))/2)
-	return max(math.Log(r.High/r.Low)/2/wanted, r.hidden/mostHidden)
+	wanted = max(wanted, math.Log1p(cmp.Or(rule.Within, LeastFloor))/2)
+	return math.Log(r.High/r.Low) / 2 / wanted
 }

@@ -43,6 +43,8 @@ type Rule struct {
 	Floor, Within float64
 	// Family is the number of comparisons that this one was picked from; 0 means that it stands alone.
 	Family int
+	// NeedsLongRun is set if the samples are too short to show alone that two cases are the same.
+	NeedsLongRun bool
 }
 
 // Among returns the rule for a comparison that was picked, by its result, from all pairs of so many cases.
@@ -85,6 +87,8 @@ func (rule Rule) verdict(r Ratio, significant bool) Verdict {
 	switch {
 	case r.Exact && r.direction == 0:
 		return Same
+	case !r.Exact && rule.AwaitsLongRun(r):
+		return Unresolved
 	case !r.Exact && rule.tolerates(r.Low, r.High):
 		return Same
 	case r.direction == 0 || r.LayoutLuck || !r.Exact && (!significant || !aboveFloor):

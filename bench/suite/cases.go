@@ -21,46 +21,40 @@ import (
 const FullBudget = 5 * time.Minute
 
 // findCases fills in the suite's cases and, if the user gave none, its budget.
-func (a *assembly) findCases(ctx context.Context) error {
+func (a *Assembly) findCases(ctx context.Context) error {
+	a.show("finding benchmarks")
 	a.chosenBudget = a.BudgetSeconds > 0
 	if !a.chosenBudget {
 		a.BudgetSeconds = FullBudget.Seconds()
 	}
-	var all []Case
-	found := make([][]Case, len(a.built))
+	found := make([][]results.Case, len(a.built))
 	for i, b := range a.built {
-		a.show("finding benchmarks", i, len(a.built))
 		a.Programs[b.source] = b.Programs
 		var err error
 		if found[i], err = a.casesOf(ctx, b); err != nil {
-			return err
+			return fmt.Errorf("%s: %w", b.source.Package, err)
 		}
-		all = append(all, found[i]...)
 	}
+	all := slices.Concat(found...)
 	if len(all) == 0 {
 		return a.nothingFound()
 	}
-	selected, err := Select(all, a.Settings, a.Bench)
+	selected, err := Select(all, a.Settings.Settings, a.Bench)
 	if err != nil {
 		return err
 	}
-	wanted := map[string]bool{}
-	for _, c := range selected {
-		wanted[c.Name] = true
-	}
-	for i, b := range a.built {
-		a.addCases(b, slices.DeleteFunc(found[i], func(c Case) bool { return !wanted[c.Name] }))
+	for _, b := range a.built {
+		a.addCases(b, selected)
 	}
 	a.finding = time.Since(a.Started)
 	return nil
 }
 
-// comparisonBudget is the default for several builds, in seconds.
-// A slow linker takes its time from the measuring, up to a point.
-func comparisonBudget(cases int, linking, finding time.Duration) float64 {
-	const perCase, leastPerCase, leastBudget, timesFinding = 1.95, 1.2, 30, 60
-	budget := max(perCase*float64(cases)-linking.Seconds(), leastPerCase*float64(cases))
-	return math.Ceil(min(max(budget, leastBudget, timesFinding*finding.Seconds()), FullBudget.Seconds()))
+// comparisonBudget is the default for several builds, in seconds. A third of it goes to each case's long run.
+func comparisonBudget(cases int, finding time.Duration) float64 {
+	const perCase, leastBudget, timesFinding = 3, 30, 60
+	budget := max(perCase*float64(cases), leastBudget, timesFinding*finding.Seconds())
+	return math.Ceil(min(budget, FullBudget.Seconds()))
 }
 
 // NothingFoundError says that a pattern chose none of the benchmark functions that there are.
@@ -74,48 +68,46 @@ func (e *NothingFoundError) Error() string {
 		cmp.Or(e.Bench, "."), strings.Join(naming.Nearest(e.Bench, e.Functions), ", "))
 }
 
-func (a *assembly) nothingFound() error {
+func (a *Assembly) nothingFound() error {
 	none := &NothingFoundError{Bench: a.Bench}
 	for _, b := range a.built {
-		none.Functions = append(none.Functions, build.Functions(b.Spec, b.Package)...)
+		none.Functions = append(none.Functions, build.Functions(b.spec, b.pkg)...)
 	}
 	return none
 }
 
-func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {
-	limits := runner.Limits(*a.Options, false)
-	if err := b.Probe(ctx, limits); err != nil {
-		return nil, fmt.Errorf("%s: %w", b.source.Package, err)
+// casesOf returns a binary's cases, each with its source, its group and its series.
+func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case, err error) {
+	if a.BuiltIn != nil {
+		a.Run.Problems, cases = a.BuiltIn.Problems, slices.Clone(a.BuiltIn.Cases)
+	} else {
+		cases, err = a.discover(ctx, b)
 	}
-	if b.Driver == worker.NoDriver {
-		a.Warnings = append(
-			a.Warnings,
-			b.source.Package+" cannot be given the driver, as in the module cache, "+
-				"so every turn takes a process of its own; "+
-				"that resolves less in the same time, and a copy of the module in a folder avoids it",
-		)
+	for i := range cases {
+		cases[i].Build, cases[i].Package = b.source.Build, b.source.Package
 	}
-	if a.Known != nil {
-		a.Run.Problems = a.Known.Puzzles
-		return slices.Clone(a.Known.Cases), nil
-	}
-	seen, err := b.Discover(ctx, worker.Tour{Bench: b.Bench, Procs: orElse(a.CPU, 0)[0], Seen: a.checkClock}, limits)
+	return cases, err
+}
+
+func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case, err error) {
+	tour := worker.Tour{Bench: cmp.Or(a.Bench, "."), Procs: a.counts()[0], Seen: a.checkClock}
+	seen, err := b.Discover(ctx, tour, a.Limits())
 	if err != nil {
 		return nil, err
 	}
-	b.Found = seen.Found
 	a.Units = slices.Compact(slices.Sorted(slices.Values(append(a.Units, seen.Units...))))
-	cases := CasesOf(seen.Found)
+	for _, found := range seen.Found {
+		key := results.Key{Name: found.Name, Procs: found.Procs}
+		cases = append(cases, results.Case{Key: key, Seen: max(found.Wall, 1), Outcome: found.Outcome})
+	}
+	for _, function := range build.Unordered(b.pkg) {
+		sortByName(cases, function)
+	}
 	// A benchmark that has since been deleted does not run on either side, but is still listed.
-	for _, function := range build.Functions(b.Spec, b.Package) {
-		if b.Spec.Commit != "" && !b.Binary.OwnTests && !b.Binary.Has(function) {
-			cases = append(
-				cases,
-				Case{
-					Name:    function,
-					Outcome: results.Outcome{Kind: results.Skipped, Reason: "deleted: today's benchmarks lack it"},
-				},
-			)
+	for _, function := range build.Functions(b.spec, b.pkg) {
+		if b.spec.Commit != "" && !b.binary.OwnTests && !b.binary.Has(function) {
+			deleted := results.Outcome{Kind: results.Skipped, Reason: "deleted: today's benchmarks lack it"}
+			cases = append(cases, results.Case{Key: results.Key{Name: function}, Outcome: deleted})
 		}
 	}
 	// A key that --x or --series names may be in another package only; Select looks at all of them together.
@@ -125,45 +117,62 @@ func (a *assembly) casesOf(ctx context.Context, b *Built) ([]Case, error) {
 	return cases, nil
 }
 
-// CasesOf presents what a tour found.
-func CasesOf(found []worker.Found) (cases []Case) {
-	for _, f := range found {
-		cases = append(cases, Case{Name: f.Name, Seen: max(f.Sample.Wall, 1), Outcome: f.Outcome})
+// sortByName orders the cases of one function, which stand together.
+func sortByName(cases []results.Case, function string) {
+	isOwn := func(c results.Case) bool { return strings.HasPrefix(c.Name, function+"/") }
+	from := max(slices.IndexFunc(cases, isOwn), 0)
+	to := from
+	for to < len(cases) && isOwn(cases[to]) {
+		to++
 	}
-	return cases
+	slices.SortFunc(cases[from:to], func(a, b results.Case) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (a *assembly) checkClock() error {
-	if budget := runner.Budget(*a.Options); time.Since(a.Started) > budget {
-		return runner.Refuse(
-			"running each benchmark once, to find the cases, took all of the --budget of %v; raise it, "+
-				"or leave slow ones out with --bench",
-			budget,
-		)
+func (a *Assembly) checkClock() error {
+	if time.Since(a.Started) > a.Budget()+a.Limits().Deadline {
+		return runner.Refuse("finding the cases took all of the --budget of %v; raise it, "+
+			"or leave slow ones out with --bench", a.Budget())
 	}
 	return nil
 }
 
-func (a *assembly) addCases(b *Built, cases []Case) {
-	found := map[string]worker.Found{}
-	for _, f := range b.Found {
-		found[f.Name] = f
+// counts are the values of GOMAXPROCS to measure at, of which 0 leaves it to the binary.
+func (a *Assembly) counts() []int {
+	if len(a.CPU) == 0 {
+		return []int{0}
 	}
-	ofBuild, _ := strconv.Atoi(b.Spec.Setting("GOMAXPROCS"))
-	for _, asked := range orElse(a.CPU, 0) {
+	return a.CPU
+}
+
+// addCases adds those of the cases that are a binary's, at each processor count.
+func (a *Assembly) addCases(b *built, cases []results.Case) {
+	ofBuild, _ := strconv.Atoi(b.spec.Setting("GOMAXPROCS"))
+	for _, asked := range a.counts() {
 		for _, c := range cases {
-			measured := c.in(b.source, cmp.Or(asked, found[c.Name].Procs, ofBuild, a.Run.Machine.Procs))
-			measured.Seen = found[c.Name].Sample
-			switch {
-			case len(a.Specs) > 1: // what matters is each case against itself, so those turns stay close
-				measured.Group = fmt.Sprint(b.source.Package, "\n", c.Name, "\n", asked)
-				measured.Essential = false
-			case a.Layout.Series == "procs":
-				measured.Group = b.source.Package + "\n" + c.Name
-			default:
-				measured.Group = b.source.Package + "\n" + measured.Group
+			if runner.SourceOf(c.Key) != b.source {
+				continue
 			}
-			a.Cases = append(a.Cases, measured)
+			c.Procs = cmp.Or(asked, c.Procs, ofBuild, a.Run.Machine.Procs)
+			switch {
+			case len(a.Specs) > 1: // what matters is each case against itself
+				c.Group, c.Essential, c.Priority = fmt.Sprint(c.Name, "\n", asked), false, results.Ordinary
+			case a.Layout.Series == "procs":
+				c.Group = c.Name
+			default:
+				c.Group = fmt.Sprint(c.Group, "\n", c.Procs)
+			}
+			c.Group = c.Package + "\n" + c.Group
+			a.Cases = append(a.Cases, c)
+			a.notePlace(c)
 		}
+	}
+}
+
+// notePlace has the run record where a problem's case stands, once for all builds and processor counts.
+func (a *Assembly) notePlace(c results.Case) {
+	c.Key = results.Key{Package: c.Package, Name: c.Name}
+	if c.Problem != "" &&
+		!slices.ContainsFunc(a.Run.Cases, func(known results.Case) bool { return known.Key == c.Key }) {
+		a.Run.Cases = append(a.Run.Cases, c)
 	}
 }

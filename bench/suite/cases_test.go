@@ -1,14 +1,24 @@
 package suite
 
 import (
+	"strings"
 	"testing"
-	"time"
+
+	"puzzlebench/bench/results"
 )
 
-func TestASlowLinkerShortensTheDefaultBudgetUpToAPoint(t *testing.T) {
-	for linking, want := range map[time.Duration]float64{10 * time.Second: 45, 20 * time.Second: 35, time.Hour: 34} {
-		if got := comparisonBudget(28, linking, 0); got != want {
-			t.Errorf("after %v of linking it is %v s", linking, got)
-		}
+func TestOnlyTheCasesOfAnUnorderedFunctionAreSorted(t *testing.T) {
+	var cases []results.Case
+	for name := range strings.FieldsSeq("Z/b Z/a Walk/dog Walk/ant Walk/cat A/b A/a") {
+		cases = append(cases, results.Case{Key: results.Key{Name: name}})
+	}
+	sortByName(cases, "Walk")
+	sortByName(cases, "Absent")
+	var names []string
+	for _, c := range cases {
+		names = append(names, c.Name)
+	}
+	if got := strings.Join(names, " "); got != "Z/b Z/a Walk/ant Walk/cat Walk/dog A/b A/a" {
+		t.Error(got)
 	}
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,7 +12,7 @@ import (
 )
 
 // Select returns the cases that the settings and a -bench pattern ask for, or an error that shows what exists.
-func Select(cases []Case, settings results.Settings, bench string) ([]Case, error) {
+func Select(cases []results.Case, settings results.Settings, bench string) ([]results.Case, error) {
 	filter, err := regexp.Compile(settings.Filter)
 	if err != nil {
 		return nil, fmt.Errorf("--filter: %w", err)
@@ -21,7 +22,7 @@ func Select(cases []Case, settings results.Settings, bench string) ([]Case, erro
 		return nil, err
 	}
 	selected := slices.DeleteFunc(slices.Clone(cases),
-		func(c Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
+		func(c results.Case) bool { return !filter.MatchString(c.Name) || !matches(c.Name) })
 	if len(selected) == 0 {
 		var examples []string
 		for i := 0; i < len(cases); i += len(cases)/3 + 1 {
@@ -35,26 +36,29 @@ func Select(cases []Case, settings results.Settings, bench string) ([]Case, erro
 			asked, len(cases), strings.Join(examples, ", "))
 	}
 	// A filter that names only sizes outside the preview still gets them.
-	if settings.Quick && slices.ContainsFunc(selected, func(c Case) bool { return c.Quick }) {
+	if settings.Quick && slices.ContainsFunc(selected, func(c results.Case) bool { return c.Quick }) {
 		selected = preview(selected)
 	}
 	// What the report would reject after all the measuring is rejected now.
-	return selected, Arrange(slices.Clone(selected), settings.Layout)
+	variants, err := arrange(slices.Clone(selected), settings.Layout)
+	return selected, cmp.Or(err, checkBaseline(settings.Layout.Baseline, variants))
 }
 
 // preview keeps the quick cases. Where that drops a curve's headline, its largest size stands in.
-func preview(cases []Case) []Case {
-	lostHeadline, largest := map[string]bool{}, map[string]float64{}
+func preview(cases []results.Case) []results.Case {
+	lost, largest := map[string]results.Priority{}, map[string]float64{}
 	for _, c := range cases {
 		if c.Quick {
 			largest[c.Series] = max(largest[c.Series], c.Size)
-		} else if c.Headline {
-			lostHeadline[c.Series] = true
+		} else {
+			lost[c.Series] = max(lost[c.Series], c.Priority)
 		}
 	}
-	cases = slices.DeleteFunc(cases, func(c Case) bool { return !c.Quick })
+	cases = slices.DeleteFunc(cases, func(c results.Case) bool { return !c.Quick })
 	for i, c := range cases {
-		cases[i].Headline = c.Headline || lostHeadline[c.Series] && c.Size == largest[c.Series]
+		if c.Size == largest[c.Series] {
+			cases[i].Priority = max(c.Priority, lost[c.Series])
+		}
 	}
 	return cases
 }
@@ -66,7 +70,7 @@ func BenchMatcher(pattern string) (func(name string) bool, error) {
 	for _, alternative := range splitOutsideBrackets(pattern, '|') {
 		var levels []*regexp.Regexp
 		for _, level := range splitOutsideBrackets(alternative, '/') {
-			expression, err := regexp.Compile(level)
+			expression, err := regexp.Compile(strings.ReplaceAll(level, " ", "_")) // as names are rewritten
 			if err != nil {
 				return nil, fmt.Errorf("--bench: %w", err)
 			}
@@ -107,16 +111,8 @@ func splitOutsideBrackets(text string, separator byte) (pieces []string) {
 	return append(pieces, text[start:])
 }
 
-// Arrange fills in the groups and series of one package's cases from their names.
-func Arrange(cases []Case, layout results.Layout) error {
-	variants, err := arrange(cases, layout)
-	if err != nil {
-		return err
-	}
-	return checkBaseline(layout.Baseline, variants)
-}
-
-func arrange(cases []Case, layout results.Layout) (variants []string, err error) {
+// arrange fills in the groups, series and sizes of ordinary benchmarks from their names.
+func arrange(cases []results.Case, layout results.Layout) (variants []string, err error) {
 	file := &results.File{}
 	for _, c := range cases {
 		file.Cells = append(file.Cells, &results.Cell{Name: c.Name, Procs: 1})

@@ -8,20 +8,15 @@ import (
 )
 
 func TestAPreviewsLargestSizeStandsInForTheHeadline(t *testing.T) {
-	var cases []Case
+	var cases []results.Case
 	for _, series := range []string{"main", "side"} {
 		for _, size := range []float64{10, 100, 1000} {
 			name := fmt.Sprintf("F/impl=%s/n=%v", series, size)
-			cases = append(
-				cases,
-				Case{
-					Name:     name,
-					Series:   series,
-					Size:     size,
-					Quick:    size < 1000,
-					Headline: series == "main" && size == 1000,
-				},
-			)
+			c := results.Case{Series: series, Quick: size < 1000}
+			if c.Name, c.Size = name, size; series == "main" && size == 1000 {
+				c.Priority = results.Headline
+			}
+			cases = append(cases, c)
 		}
 	}
 	selected, err := Select(cases, results.Settings{Quick: true}, "")
@@ -29,8 +24,15 @@ func TestAPreviewsLargestSizeStandsInForTheHeadline(t *testing.T) {
 		t.Fatal(selected, err)
 	}
 	for _, c := range selected {
-		if c.Headline != (c.Name == "F/impl=main/n=100") {
-			t.Errorf("%s: headline is %v", c.Name, c.Headline)
+		if (c.Priority == results.Headline) != (c.Name == "F/impl=main/n=100") {
+			t.Errorf("%s: headline is %v", c.Name, c.Priority)
 		}
+	}
+}
+
+func TestBenchReadsASpaceAsGoTestDoes(t *testing.T) {
+	matches, err := BenchMatcher("Route/not found")
+	if err != nil || !matches("Route/not_found") || matches("Route/found") {
+		t.Error(err)
 	}
 }

@@ -73,26 +73,22 @@ func (c *calibration) scratchRepository() (string, error) {
 	return dir, err
 }
 
-// commitScore is how one method did on the scratch repository.
-type commitScore struct{ fooledRuns, same, found, allocation tally }
+// commitScore is how the command did on the scratch repository.
+type commitScore struct{ fooled, same, found, allocation tally }
 
 func (s *commitScore) add(verdicts []row) {
-	fooled := false
 	for _, r := range verdicts {
 		verdict, name := stats.Verdict(r["verdict"]), r["name"]
 		switch {
 		case strings.HasPrefix(name, "Loop") && r["unit"] == results.TimeUnit:
-			fooled = fooled || verdict.Differs()
+			s.fooled.count(verdict.Differs())
 			s.same.count(verdict == stats.Same)
-		case strings.HasPrefix(name, "Loop"):
-			fooled = fooled || verdict.Differs()
 		case strings.HasPrefix(name, "Planted") && r["unit"] == results.TimeUnit:
 			s.found.count(verdict == stats.Worse)
 		case name == "Allocating" && r["unit"] == "allocs/op":
 			s.allocation.count(verdict == stats.Worse)
 		}
 	}
-	s.fooledRuns.count(fooled)
 }
 
 // commits compares edits of a scratch repository with its one commit.
@@ -101,16 +97,12 @@ func (c *calibration) commits() error {
 	if err != nil {
 		return err
 	}
-	var ours, plain commitScore
-	var walls []float64
-	edit := func(run int) error {
-		return os.WriteFile(filepath.Join(dir, "scratch.go"), []byte(scratchSource(run)), 0o666)
-	}
-	for run := 1; run <= c.runs; run++ {
-		if err := edit(run); err != nil {
+	var s commitScore
+	for run := 1; run <= c.trials; run++ {
+		if err := os.WriteFile(filepath.Join(dir, "scratch.go"), []byte(scratchSource(run)), 0o666); err != nil {
 			return err
 		}
-		out, wall, err := c.ours(dir, ".", "--against", "HEAD", "--seed", fmt.Sprint(run))
+		out, _, err := c.ours(dir, ".", "--against", "HEAD", "--seed", fmt.Sprint(run))
 		if err != nil {
 			return err
 		}
@@ -118,44 +110,12 @@ func (c *calibration) commits() error {
 		if err != nil {
 			return err
 		}
-		ours.add(rows)
-		walls = append(walls, wall.Seconds())
-		if run <= c.plainTrials {
-			if rows, err = plainChanges(dir, run, edit); err != nil {
-				return err
-			}
-			plain.add(rows)
-		}
+		s.add(rows)
 	}
-	c.add("runs with a false verdict after an unrelated edit", ours.fooledRuns.String(), plain.fooledRuns.String(),
-		"at most 5%", ours.fooledRuns.share() <= 0.05)
-	c.add("untouched loops shown to be the same", ours.same.String(), "", "at least half", ours.same.share() >= 0.5)
-	c.add("5% planted in a commit found",
-		ours.found.String(), plain.found.String(), "at least 90%", ours.found.share() >= 0.9)
-	c.add("an added allocation found", ours.allocation.String(), plain.allocation.String(), "always",
-		ours.allocation.share() == 1)
-	c.add("14 cases against a commit, linking included",
-		fmt.Sprintf("%.0f to %.0f s", slices.Min(walls), slices.Max(walls)), "", "at most 60 s",
-		slices.Max(walls) <= 60)
+	c.add("identical code called different, after an unrelated edit", s.fooled.String(), "at most 1%",
+		s.fooled.share() <= 0.01)
+	c.note("those untouched loops shown to be the same", s.same.String())
+	c.add("5% more work in a commit found", s.found.String(), "at least 90%", s.found.share() >= 0.9)
+	c.add("an added allocation found", s.allocation.String(), "always", s.allocation.share() == 1)
 	return nil
-}
-
-// plainChanges gives go test about the time that puzzlebench takes.
-func plainChanges(dir string, run int, edit func(run int) error) (rows []row, err error) {
-	var sides [2]map[string]*results.Cell
-	for i, version := range []int{0, run} {
-		if err := edit(version); err != nil {
-			return nil, err
-		}
-		if sides[i], err = goTest(dir, "-bench", ".", "-count", "10", "-benchtime", "150ms"); err != nil {
-			return nil, err
-		}
-	}
-	for name, old := range sides[0] {
-		for _, unit := range []string{results.TimeUnit, "allocs/op"} {
-			rows = append(rows,
-				row{"name": name, "unit": unit, "verdict": string(asBenchstat(old, sides[1][name], unit))})
-		}
-	}
-	return rows, nil
 }

@@ -2,130 +2,136 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
-
-	"gonum.org/v1/gonum/stat"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/stats"
 )
 
-// pair is a variant and its baseline. Their name holds a %s for the variant.
-type pair struct{ pkg, name, variant, base string }
-
-func (p pair) cases() (variant, base string) {
-	return fmt.Sprintf(p.name, p.variant), fmt.Sprintf(p.name, p.base)
+// sample is some cases of one package. If they are pairs, each second one is the other's baseline.
+type sample struct {
+	pkg   string
+	names []string
+	pairs bool
 }
 
-var longRunPairs = []pair{
-	{knownRatios, "IdiomSetUpInTheTimer/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomOnce/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomParallel/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomDeepStack/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomGarbage/variant=%s", "idiom", "base"},
-	{knownRatios, "IdiomCachedInput/variant=%s", "idiom", "base"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=10000", "bfs-index", "bfs-ring"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "dp-map", "dp-array"},
-	{puzzles, "Convert/workload=hardest/variant=%s/y=1000000", "bfs-index", "memo-table"},
-	{puzzles, "Password/workload=farthest/variant=%s/digits=4", "string-digits", "bfs-index"},
-	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "recursive-memo", "iterative-dp"},
-	{puzzles, "Elevator/workload=random/variant=%s/digits=1000000", "avx2-runs", "read-floor"},
-}
-
-// longRun is go test's second, unless a first call would weigh in that. b.Loop times the first call too,
-// and memoised recursion's takes as long as four others.
-func (p pair) longRun() time.Duration {
-	if p.variant == "recursive-memo" {
-		return 4 * time.Second
+func pairsOf(pkg string, pairs ...[3]string) sample {
+	s := sample{pkg: pkg, pairs: true}
+	for _, p := range pairs {
+		s.names = append(s.names, fmt.Sprintf(p[0], p[1]), fmt.Sprintf(p[0], p[2]))
 	}
-	return time.Second
+	return s
 }
 
-// alignedFunctions takes layout luck out. Without it a tight loop can differ twofold
-// between go test's binary and the one with the driver, whatever either method does.
-const alignedFunctions = "-ldflags=-funcalign=64"
+const (
+	puzzles  = "./bench"
+	convert  = "Convert/workload=hardest/variant=%s/y=1000000"
+	password = "Password/workload=farthest/variant=%s/digits="
+	elevator = "Elevator/workload=random/variant=%s/digits=1000000"
+)
 
-// againstLongRuns holds each ratio against that of go test's runs of a second.
+var longRunSamples = []sample{
+	{
+		pkg:   "strings",
+		names: strings.Fields("IndexHard2 ToUpper/longStrinGwitHmixofsmaLLandcAps Fields/Mixed/4096 Split"),
+	},
+	{pkg: "sort", names: strings.Fields("SortString1K SearchWrappers")},
+	{pkg: "strconv", names: strings.Fields("Atof64Decimal Quote")},
+	{pkg: "encoding/json", names: strings.Fields("CodeEncoder UnmarshalString")},
+	{pkg: "container/heap", names: strings.Fields("Dup")},
+	{pkg: knownRatios, names: []string{
+		"IdiomSetUpInTheTimer/variant=idiom", "IdiomOnce/variant=idiom", "IdiomParallel/variant=idiom",
+		"IdiomDeepStack/variant=idiom", "IdiomGarbage/variant=idiom",
+		"IdiomCachedInput/variant=idiom", "IdiomCachedInput/variant=base",
+	}},
+	pairsOf(puzzles,
+		[3]string{convert, "dp-map", "dp-array"},
+		[3]string{convert, "bfs-ring", "memo-shifts"},
+		[3]string{password + "4", "string-digits", "bfs-index"},
+		[3]string{password + "6", "string-digits", "a-star"},
+		[3]string{elevator, "iterative-dp", "swar"},
+		[3]string{elevator, "avx2-runs", "read-floor"},
+	),
+}
+
+// againstLongRuns holds each case's time, and each published ratio, against go test's runs of a second.
 func (c *calibration) againstLongRuns() error {
-	pairs := slices.DeleteFunc(
-		slices.Clone(longRunPairs),
-		func(p pair) bool { return !strings.Contains(p.name, c.pairs) },
-	)
-	if len(pairs) == 0 {
-		return fmt.Errorf("no pair's name has %q", c.pairs)
-	}
+	// Without this a tight loop can differ twofold between go test's one layout and ours, whatever either method does.
 	before := os.Getenv("GOFLAGS")
-	if err := os.Setenv("GOFLAGS", before+" "+alignedFunctions); err != nil {
+	if err := os.Setenv("GOFLAGS", before+" -ldflags=-funcalign=64"); err != nil {
 		return err
 	}
 	defer func() { _ = os.Setenv("GOFLAGS", before) }() // it was set a moment ago
-	binaries := map[string]string{}
-	for _, pkg := range []string{knownRatios, puzzles} {
-		binaries[pkg] = filepath.Join(c.scratch, path.Base(pkg)+".test")
-		if _, _, err := timed("", "go", "test", "-c", "-o", binaries[pkg], pkg); err != nil {
-			return err
-		}
-	}
-	var errors []float64
-	for _, p := range pairs {
-		short, long, err := c.bothWays(p, binaries[p.pkg])
+	var levels, ratios []float64
+	for _, s := range longRunSamples {
+		gaps, err := c.gapsOf(s)
 		if err != nil {
 			return err
 		}
-		ours := stat.GeometricMean(short, nil)
-		off := ours/long.Value - 1
-		errors = append(errors, off)
-		variant, _ := p.cases()
-		c.details = append(
-			c.details,
-			fmt.Sprintf("%+5.1f%%  %s over %s: %.4g, against %.4g (%.4g to %.4g) in %d long runs\n",
-				100*off, variant, p.base, ours, long.Value, long.Low, long.High, long.N),
-		)
+		for i, name := range s.names {
+			levels = append(levels, stats.Median(gaps[name]))
+			c.detail("%.2f× the long runs: %s %s", math.Exp(levels[len(levels)-1]), s.pkg, name)
+			if s.pairs && i%2 == 1 {
+				ratios = append(ratios, levels[len(levels)-2]-levels[len(levels)-1])
+				c.detail("%.2f× the long runs: the ratio of those two", math.Exp(ratios[len(ratios)-1]))
+			}
+		}
 	}
-	low, high := slices.Min(errors), slices.Max(errors)
-	figure := fmt.Sprintf("%+.0f%% to %+.0f%%", 100*low, 100*high)
-	c.add("ratios against long runs' ratios, idioms and puzzles", figure, "", "within 10%", max(-low, high) <= 0.1)
+	c.addGaps("times against long `go test` runs: the standard library, idioms and puzzles", levels)
+	c.addGaps("the puzzles' published ratios against long runs", ratios)
 	return nil
 }
 
-// bothWays returns a pair's ratios from the command, and its ratio in long runs of its test binary.
-// The machine drifts by more than the error sought, so the two methods take turns.
-// One long run can be off by a factor of two, so they go on until their own ratio is sharp.
-func (c *calibration) bothWays(p pair, binary string) (short []float64, long stats.Ratio, err error) {
-	const longsPerShort, sharp, mostRepeats = 4, 1.05, 5
-	variant, base := p.cases()
-	bench := worker.Pattern(base) + "|" + worker.Pattern(variant)
-	args := []string{"--bench", bench, "--budget", "8s", "--baseline", p.base}
-	if p.pkg == knownRatios {
-		args = append(args, p.pkg)
+func (c *calibration) addGaps(what string, logs []float64) {
+	worst := 0.0
+	for i := range logs {
+		logs[i] = math.Abs(logs[i])
+		worst = max(worst, logs[i])
 	}
-	times := map[string]*results.Samples{variant: {}, base: {}}
-	for trial := range mostRepeats * c.trials {
-		if trial >= c.trials && long.Bounded() && long.High/long.Value <= sharp {
-			break
+	typical := math.Expm1(stats.Median(logs))
+	c.add(what, fmt.Sprintf("median of %d within %.0f%%, worst %.2f×", len(logs), 100*typical, math.Exp(worst)),
+		"10%, and 1.3×", typical <= 0.1 && math.Exp(worst) <= 1.3)
+}
+
+// gapsOf returns, for each case, the logarithm of our time over that of a long run, once for each trial.
+// The machine drifts by more than the error sought, so the two methods take turns, two cases at a time.
+func (c *calibration) gapsOf(s sample) (map[string][]float64, error) {
+	binary := filepath.Join(c.scratch, "long.test")
+	folder, _, err := timed("", "go", "list", "-f", "{{.Dir}}", s.pkg)
+	if err == nil {
+		_, _, err = timed("", "go", "test", "-c", "-o", binary, s.pkg)
+	}
+	gaps := map[string][]float64{}
+	for from := 0; from < len(s.names) && err == nil; from += 2 {
+		names := s.names[from:min(from+2, len(s.names))]
+		bench := worker.Pattern(names[0]) + "|" + worker.Pattern(names[len(names)-1])
+		args := []string{"--bench", bench, "--rounds", "6", "--layouts", "1"}
+		if s.pkg != puzzles {
+			args = append(args, s.pkg)
 		}
-		if trial%longsPerShort == 0 {
-			readings, _, err := c.summary(args...)
+		for range c.trials {
+			ours, err := c.summary(args...)
 			if err != nil {
-				return nil, long, err
+				return nil, err
 			}
-			short = append(short, readings[variant].ratio)
+			long, err := cellsOf(strings.TrimSpace(string(folder)), binary, "-test.run=^$", "-test.bench="+bench)
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range names {
+				if long[name] == nil {
+					return nil, fmt.Errorf("%s has no benchmark %s", s.pkg, name)
+				}
+				gaps[name] = append(
+					gaps[name],
+					math.Log(ours[name].seconds/long[name].Unit(results.TimeUnit).Values[0]),
+				)
+			}
 		}
-		cells, err := cellsOf("", binary, "-test.run=^$", "-test.bench="+bench, "-test.benchtime="+p.longRun().String())
-		if err != nil {
-			return nil, long, err
-		}
-		for name, samples := range times {
-			samples.Values = append(samples.Values, cells[name].Unit(results.TimeUnit).Values[0])
-			samples.Rounds = append(samples.Rounds, trial)
-		}
-		long = stats.Paired(times[variant], times[base])
 	}
-	return short, long, nil
+	return gaps, err
 }

@@ -1,8 +1,7 @@
 // Calibrate measures how far puzzlebench's runner can be trusted on this machine.
 //
-// It runs benchmarks whose true ratios are known through the puzzlebench command and through
-// plain go test, taking turns so that both meet the same noise, and prints a table of
-// targets. Run it from the repository's root with "make calibrate".
+// It runs benchmarks whose true ratios are known through the puzzlebench command, holds others against long runs
+// of go test, and prints a table of targets. Run it from the repository's root with "make calibrate".
 package main
 
 import (
@@ -15,17 +14,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
 
 const spinArgument = "spin"
 
 // calibration is the settings, and the table so far.
 type calibration struct {
-	command, scratch          string
-	trials, runs, plainTrials int
-	budget                    time.Duration
-	keep, pairs               string
+	command, scratch, keep string
+	trials                 int
 	table
 }
 
@@ -35,17 +31,12 @@ func main() {
 	}
 	var c calibration
 	flag.StringVar(&c.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
-	flag.IntVar(&c.trials, "trials", 8, "runs of each kind of work, and turns against long runs")
-	flag.IntVar(&c.runs, "runs", 20, "comparisons of two commits")
-	flag.IntVar(&c.plainTrials, "plain-trials", 2, "runs of go test beside each set of trials")
-	flag.DurationVar(&c.budget, "budget", 5*time.Minute, "the budget of a whole run of the puzzles; 0 leaves that out")
-	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep that run")
-	flag.StringVar(&c.pairs, "pairs", "", "hold against long runs only the pairs whose name has this text")
-	only := flag.String("only", "quiet,loaded,long,commits,puzzles", "the parts to run")
+	flag.IntVar(&c.trials, "trials", 3, "how often to repeat each part that is scored")
+	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep the run of the puzzles")
+	only := flag.String("only", "puzzles,sweep,five,one,quiet,loaded,commits,long,rare", "the parts to run")
 	flag.Parse()
-	if c.trials < 1 || c.runs < 1 || c.plainTrials < 1 || flag.NArg() > 0 {
-		fmt.Fprintln(os.Stderr,
-			"calibrate: it takes no arguments, and --trials, --runs and --plain-trials must be 1 or more")
+	if c.trials < 1 || flag.NArg() > 0 {
+		fmt.Fprintln(os.Stderr, "calibrate: it takes no arguments, and --trials must be 1 or more")
 		os.Exit(2)
 	}
 	if err := c.run(strings.Split(*only, ",")); err != nil {
@@ -56,7 +47,8 @@ func main() {
 
 func (c *calibration) run(only []string) (err error) {
 	parts := map[string]func() error{
-		"quiet": func() error { return c.contest("", 5) }, "loaded": c.underLoad,
+		"five": c.fivePercent, "one": c.onePercent, "sweep": c.sweep, "rare": c.rareCosts,
+		"quiet": func() error { return c.identical("") }, "loaded": c.underLoad,
 		"long": c.againstLongRuns, "commits": c.commits, "puzzles": c.wholeRun,
 	}
 	for _, name := range only {
@@ -96,7 +88,7 @@ func (c *calibration) underLoad() error {
 		return err
 	}
 	defer func() { _, _ = leash.Close(), load.Wait() }() // it has nothing to report
-	return c.contest(", one core loaded", 10)
+	return c.identical(", with one core loaded")
 }
 
 // spin keeps one core busy until its input closes, as it does however the parent ends.

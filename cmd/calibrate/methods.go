@@ -7,22 +7,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/perf/benchmath"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/benchtext"
 	"puzzlebench/bench/stats"
 )
 
-// reading is how a case's time compared with its baseline.
+// reading is a case's time and bytes, and how its time compared with its baseline's.
 type reading struct {
+	seconds, bytes   float64
 	ratio, low, high float64
 	verdict          stats.Verdict
+	same             bool
 }
 
 func timed(dir, program string, args ...string) (output []byte, wall time.Duration, err error) {
@@ -66,28 +65,28 @@ func (c *calibration) ours(dir string, args ...string) (out string, wall time.Du
 	return out, wall, err
 }
 
-func (c *calibration) summary(args ...string) (map[string]reading, time.Duration, error) {
-	out, wall, err := c.ours("", args...)
+func (c *calibration) summary(args ...string) (map[string]reading, error) {
+	out, _, err := c.ours("", args...)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	rows, err := readRows(filepath.Join(out, "summary.csv"))
 	readings := map[string]reading{}
 	for _, r := range rows {
-		if r["unit"] == results.TimeUnit {
-			readings[r["name"]] = reading{
-				r.number("ratio"), r.number("ratio_low"), r.number("ratio_high"), stats.Verdict(r["verdict"]),
-			}
+		got := readings[r["name"]]
+		switch r["unit"] {
+		case results.TimeUnit:
+			got.seconds, got.verdict, got.same = r.number("median"), stats.Verdict(r["verdict"]), r["same_within"] != ""
+			got.ratio, got.low, got.high = r.number("ratio"), r.number("ratio_low"), r.number("ratio_high")
+		case "B/op":
+			got.bytes = r.number("median")
 		}
+		readings[r["name"]] = got
 	}
-	return readings, wall, err
+	return readings, err
 }
 
-// goTest returns each case's samples.
-func goTest(dir string, args ...string) (map[string]*results.Cell, error) {
-	return cellsOf(dir, "go", append([]string{"test", "-run", "^$", "-benchmem"}, args...)...)
-}
-
+// cellsOf runs a test binary, and returns each case's samples.
 func cellsOf(dir, program string, args ...string) (map[string]*results.Cell, error) {
 	output, _, err := timed(dir, program, args...)
 	if err != nil {
@@ -102,19 +101,4 @@ func cellsOf(dir, program string, args ...string) (map[string]*results.Cell, err
 		cells[cell.Name] = cell
 	}
 	return cells, nil
-}
-
-// asBenchstat judges two cases as benchstat does.
-func asBenchstat(old, now *results.Cell, unit string) stats.Verdict {
-	sample := func(c *results.Cell) *benchmath.Sample {
-		return benchmath.NewSample(slices.Clone(c.Unit(unit).Values), &benchmath.DefaultThresholds)
-	}
-	switch test := benchmath.AssumeNothing.Compare(sample(old), sample(now)); {
-	case test.P >= test.Alpha:
-		return stats.Unresolved
-	case stats.Median(now.Unit(unit).Values) > stats.Median(old.Unit(unit).Values):
-		return stats.Worse
-	default:
-		return stats.Better
-	}
 }

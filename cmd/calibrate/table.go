@@ -10,17 +10,31 @@ import (
 // table is the targets, and whether each was met.
 type table struct{ rows, details []string }
 
-func (t *table) add(what, ours, plain, target string, met bool) {
+func (t *table) add(what, measured, target string, met bool) {
 	verdict := "**no**"
 	if met {
 		verdict = "yes"
 	}
-	t.rows = append(t.rows, fmt.Sprintf("| %s | %s | %s | %s | %s |\n", what, ours, plain, target, verdict))
+	t.rows = append(t.rows, fmt.Sprintf("| %s | %s | %s | %s |\n", what, measured, target, verdict))
+}
+
+// note adds a figure that has no target.
+func (t *table) note(what, measured string) {
+	t.rows = append(t.rows, fmt.Sprintf("| %s | %s | | |\n", what, measured))
+}
+
+func (t *table) detail(format string, args ...any) {
+	t.details = append(t.details, fmt.Sprintf(format+"\n", args...))
 }
 
 func (t *table) String() string {
-	return "| | puzzlebench | `go test -count=10` | target | met |\n|---|--:|--:|---|---|\n" +
-		strings.Join(t.rows, "") + "\n" + strings.Join(t.details, "")
+	return "| | measured | target | met |\n|---|--:|---|---|\n" + strings.Join(
+		t.rows,
+		"",
+	) + "\n" + strings.Join(
+		t.details,
+		"",
+	)
 }
 
 // tally counts how often something happened.

@@ -25,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 					continue
 				}
 				for _, c := range puzzle.Cases() {
-					a.print(c.Name() + "\n")
+					a.print(c.Name + "\n")
 				}
 			}
 			a.print(strings.Join(blocks, "\n"))
@@ -49,7 +49,7 @@ func describe(d variants.Description) string {
 		}
 		variantRows = append(variantRows, []string{"    " + v.Name, v.Label, remark})
 	}
-	for _, w := range d.Workloads {
+	for _, w := range d.Problem.Workloads {
 		workloadRows = append(workloadRows, []string{"    " + w.Name, w.Summary})
 	}
 	for _, c := range d.Comparisons {

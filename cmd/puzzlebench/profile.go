@@ -5,22 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/bench/build"
+	"puzzlebench/bench/naming"
 	"puzzlebench/bench/profiler"
-	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/runner"
-	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/suite"
 	"puzzlebench/reports"
 	"puzzlebench/reports/analysis"
@@ -86,27 +81,10 @@ func (a *app) profile(names []string, f profileFlags) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	scratch, err := os.MkdirTemp("", "puzzlebench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	options := runner.Options{
-		Started:  time.Now(),
-		Settings: results.Settings{BudgetSeconds: suite.FullBudget.Seconds(), Layouts: 1},
-	}
-	request := suite.Request{
-		Options:   &options,
-		Builder:   &build.Builder{Scratch: scratch, Tags: f.tags},
-		Profiling: true,
-	}
-	subjects, run, err := a.subjects(ctx, names, f, request)
-	if err != nil {
-		return err
-	}
-	taken, err := profiler.Profile(ctx, subjects,
-		profiler.Options{Duration: f.duration, Scratch: scratch, Limits: runner.Limits(options, true), Assembly: true})
-	if err != nil {
+	taken, err := a.takeProfiles(ctx, names, f)
+	if none, ok := errors.AsType[*suite.NothingFoundError](err); ok {
+		return naming.Unknown("case", names[0], none.Functions)
+	} else if err != nil {
 		return err
 	}
 	var causes analysis.Causes
@@ -114,7 +92,7 @@ func (a *app) profile(names []string, f profileFlags) error {
 	for side, result := range taken {
 		prefix := reports.SidePrefix(len(taken), side)
 		raw[prefix+"cpu.pprof"], raw[prefix+"allocs.pprof"] = result.CPU, result.Allocations
-		result.Machine, causes = machineOf(run), append(causes, result.Profile)
+		causes = append(causes, result.Profile)
 	}
 	text, err := reports.Causes(causes, raw, out, f.Options)
 	if err == nil {
@@ -132,115 +110,21 @@ func profileFolder(names []string) string {
 	return figure.Names{}.New(values, "")
 }
 
-func machineOf(run *results.Run) string {
-	return analysis.Machine(
-		results.Config{OS: run.Machine.OS, Arch: run.Machine.Arch, CPU: run.Machine.CPU, Go: run.GoVersion},
-	)
-}
-
-// subjects builds what is needed, and finds the named cases in each build.
-func (a *app) subjects(
-	ctx context.Context,
-	names []string,
-	f profileFlags,
-	request suite.Request,
-) (subjects []profiler.Subject, _ *results.Run, err error) {
-	var functions []string
+func (a *app) takeProfiles(ctx context.Context, names []string, f profileFlags) (taken []profiler.Result, err error) {
+	request := suite.Request{Options: &runner.Options{Started: time.Now()}, Profiling: true}
+	request.BudgetSeconds, request.Layouts, request.Tags = suite.FullBudget.Seconds(), 1, f.tags
 	if f.pkg != "" {
-		for _, name := range names { // only the cases' own functions are run to find them
-			function, _, _ := strings.Cut(name, "/")
-			functions = append(functions, worker.Pattern(withoutProcs.ReplaceAllString(function, "")))
-		}
-		request.Packages, request.Bench = []string{f.pkg}, strings.Join(functions, "|")
+		request.Packages, request.Bench = []string{f.pkg}, suite.FunctionsOf(names)
 	}
 	if f.against != "" {
 		request.Against = []string{f.against}
 	}
 	if err := a.completeRequest(ctx, &request); err != nil {
-		return nil, nil, err
-	}
-	cases, built, err := assemble(ctx, request, f.pkg+f.against != "")
-	if none, ok := errors.AsType[*suite.NothingFoundError](err); ok {
-		return nil, nil, figure.Unknown("case", names[0], none.Functions)
-	} else if err != nil {
-		return nil, nil, err
-	}
-	for _, spec := range request.Specs {
-		for _, name := range names {
-			c, err := findCase(cases.Cases, spec.Name, name)
-			if err != nil {
-				return nil, nil, err
-			}
-			subject, err := suite.Subject(cases, built, request, c)
-			if err != nil {
-				return nil, nil, err
-			}
-			subjects = append(subjects, subject)
-		}
-	}
-	return subjects, cases.Run, nil
-}
-
-// withoutProcs matches the processor count of a name that was pasted from go test.
-var withoutProcs = regexp.MustCompile(`-\d+$`)
-
-func findCase(cases []runner.Case, build, name string) (runner.Case, error) {
-	var names []string
-	for _, wanted := range []string{name, withoutProcs.ReplaceAllString(name, "")} {
-		for _, c := range cases {
-			if c.Build != "" && c.Build != build {
-				continue
-			}
-			names = append(names, c.Name)
-			if c.Name == wanted {
-				return c, nil
-			}
-		}
-	}
-	what := "case"
-	if cases[0].Build != "" {
-		what = "case in " + build + " called"
-	}
-	return runner.Case{}, figure.Unknown(what, fmt.Sprintf("%.200s", name), names)
-}
-
-// takeProfiles returns the profiles that a run is to store: those it has, and those that it still lacks.
-func takeProfiles(
-	ctx context.Context,
-	cases runner.Suite,
-	built []*suite.Built,
-	request suite.Request,
-	dir string,
-) ([]*results.Profile, error) {
-	const ofAsked, ofStudies = 2 * time.Second, 800 * time.Millisecond
-	profiles, err := store.ReadProfiles(dir)
-	if err != nil {
 		return nil, err
 	}
-	for _, c := range cases.Cases {
-		options := profiler.Options{
-			Duration: ofAsked,
-			Scratch:  request.Builder.Scratch,
-			Limits:   runner.Limits(*request.Options, true),
-		}
-		asked := slices.ContainsFunc(request.Profiles,
-			func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(c.Name) })
-		if !asked {
-			options.Duration = ofStudies
-		}
-		wholeRun := built == nil && !request.Quick && request.Filter+request.Bench == "" &&
-			runner.Budget(*request.Options) >= suite.FullBudget
-		if !asked && (!c.Profiled || !wholeRun) ||
-			slices.ContainsFunc(profiles, func(p *results.Profile) bool { return p.Key == c.Key }) {
-			continue
-		}
-		request.Progress(runner.Progress{Stage: "profiling"})
-		// A case that cannot run is the session's to record.
-		if subject, err := suite.Subject(cases, built, request, c); err == nil {
-			if taken, err := profiler.Profile(ctx, []profiler.Subject{subject}, options); err == nil {
-				taken[0].Machine, profiles = machineOf(cases.Run), append(profiles, taken[0].Profile)
-			}
-		}
-	}
-	return profiles, ctx.Err()
+	err = withAssembly(ctx, request, func(assembly *suite.Assembly) (err error) {
+		taken, err = assembly.Profile(ctx, names, f.duration)
+		return err
+	})
+	return taken, err
 }

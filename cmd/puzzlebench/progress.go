@@ -12,19 +12,21 @@ import (
 	"golang.org/x/term"
 )
 
-// progress shows a bar on a terminal, and a line for each stage anywhere else.
+// progress shows a bar on a terminal, and a line for each stage anywhere else. Neither ever goes back.
 type progress struct {
-	out   io.Writer
-	bar   *progressbar.ProgressBar
-	stage string
+	out      io.Writer
+	bar      *progressbar.ProgressBar
+	fraction float64
+	// begun holds the stages that have had their line.
+	begun map[string]bool
 }
 
 const barSteps = 1000
 
 func newProgress(out io.Writer) *progress {
-	p := &progress{out: out}
+	p := &progress{out: out, begun: map[string]bool{}}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
-		// One step is never taken, or the bar would count itself finished at the end of the pilot.
+		// One step is never taken, or the bar would count itself finished before the run is.
 		p.bar = progressbar.NewOptions(
 			barSteps+1,
 			progressbar.OptionSetWriter(out),
@@ -43,13 +45,14 @@ func (p *progress) show(now runner.Progress) {
 	if now.Left >= time.Second {
 		text += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))
 	}
+	p.fraction = min(max(p.fraction, now.Fraction), 1)
 	if p.bar != nil {
-		p.bar.Describe(fmt.Sprintf("%-34s", text))
-		_ = p.bar.Set(int(min(now.Fraction, 1) * barSteps))
-	} else if now.Stage != p.stage {
+		p.bar.Describe(fmt.Sprintf("%-46s", text))
+		_ = p.bar.Set(int(p.fraction * barSteps))
+	} else if !p.begun[now.Stage] {
 		_, _ = fmt.Fprintln(p.out, text)
 	}
-	p.stage = now.Stage
+	p.begun[now.Stage] = true
 }
 
 func (p *progress) end() {

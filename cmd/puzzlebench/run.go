@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"puzzlebench/bench"
-	"puzzlebench/bench/build"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/runner"
@@ -59,84 +58,38 @@ func (a *app) run(f *runFlags) (err error) {
 	if err := reports.CheckFolder(folder.Dir, f.report, f.comparesBuilds()); err != nil {
 		return err
 	}
-	err = a.measure(ctx, f, request, folder)
+	profiling, err := a.measure(ctx, f, request, folder)
 	if ctx.Err() == nil && err != nil || folder.Run == nil || folder.Run.Plan == nil {
 		return a.explain(err, f, folder)
 	}
-	return a.conclude(folder.Dir, f, ctx.Err())
+	return cmp.Or(a.conclude(folder.Dir, f, ctx.Err()), profiling)
 }
 
-// completeRequest adds the puzzles where no package is named, and the builds that are asked for.
-func (a *app) completeRequest(ctx context.Context, request *suite.Request) (err error) {
-	if len(request.Packages) == 0 {
-		puzzles, err := bench.Target(a.puzzles)
-		if err != nil {
-			return err
-		}
-		puzzles.Commit = buildCommit()
-		request.Known, request.Packages = &puzzles, []string{puzzles.Package}
-	}
-	request.Specs, err = build.Resolve(ctx, request.Packages, request.Against, request.With)
-	return err
-}
-
-func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, folder *runFolder) error {
-	scratch, err := os.MkdirTemp("", "puzzlebench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
+// measure records the run. A profile that failed is returned apart, since the samples are still worth a report.
+func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, folder *runFolder) (profiling, _ error) {
 	progress := newProgress(a.stderr)
 	defer progress.end()
-	f.Progress, request.Builder = progress.show, &build.Builder{Scratch: scratch, Tags: f.Tags}
-
-	cases, built, err := assemble(ctx, request, f.needsGo())
-	if err != nil {
-		return err
-	}
-	cases.Run.Invocation = publishable(f.asked)
-	if f.comparesBuilds() {
-		progress.say(fmt.Sprintf("built in %.1f s", cases.Run.BuildSeconds))
-	}
-	if err := folder.link(); err != nil {
-		a.warn([]string{fmt.Sprintf("cannot link to the run as the latest (%v); name it in full", err)})
-	}
-	store.Remember(folder.Folder, f.asked)
-	if folder.Run != nil { // a refusal should not wait for profiles
-		if err := runner.CheckSameRun(folder.Run, cases.Run); err != nil {
+	f.Progress = progress.show
+	err := withAssembly(ctx, request, func(assembly *suite.Assembly) error {
+		if err := assembly.CheckProfilePatterns(); err != nil {
 			return err
 		}
-	}
-	profiles, err := takeProfiles(ctx, cases, built, request, folder.Dir)
-	if err != nil {
-		return err
-	}
-	err = runner.Run(ctx, cases, folder.Folder, f.Options)
-	if len(profiles) > 0 && (err == nil || ctx.Err() != nil && folder.Run != nil && folder.Run.Plan != nil) {
-		err = errors.Join(err, store.SaveProfiles(folder.Dir, profiles))
-	}
-	return err
-}
-
-// assemble builds what a request names, unless this very program holds it.
-func assemble(ctx context.Context, request suite.Request, needsGo bool) (runner.Suite, []*suite.Built, error) {
-	if needsGo {
-		cases, built, err := suite.Assemble(ctx, request)
-		if err != nil && request.Known != nil && cases.Run.Package == "" && ctx.Err() == nil {
-			err = errors.New(
-				"building the puzzles anew needs Go and puzzlebench's own repository; for your own code, " +
-					"name a package",
-			)
+		assembly.Run.Invocation = publishable(f.asked)
+		if f.comparesBuilds() {
+			progress.say(fmt.Sprintf("built in %.1f s", assembly.Run.BuildSeconds))
 		}
-		return cases, built, err
-	}
-	puzzles := *request.Known
-	var err error
-	if puzzles.Cases, err = suite.Select(puzzles.Cases, request.Settings, request.Bench); err != nil {
-		return runner.Suite{}, nil, err
-	}
-	cases, err := suite.OfTarget(ctx, puzzles, *request.Options, request.CPU)
-	return cases, nil, err
+		if err := folder.link(); err != nil {
+			a.warn([]string{fmt.Sprintf("cannot link to the run as the latest (%v); name it in full", err)})
+		}
+		store.Remember(folder.Folder, f.asked)
+		f.Afterwards = assembly.ProfilingTime()
+		if err := runner.Run(ctx, assembly.Suite, folder.Folder, f.Options); err != nil {
+			return err
+		}
+		profiling = assembly.StoreProfiles(ctx, folder.Dir)
+		return nil
+	})
+	return profiling, err
 }
 
 // explain deals with a run that ended before it could be reported on.

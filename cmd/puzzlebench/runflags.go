@@ -42,10 +42,15 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.StringVar(&f.asked.Bench, "bench", "",
 			"run only benchmarks that match this `REGEXP`, as go test -bench does")
 		flags.DurationVar(&f.budget, "budget", suite.FullBudget,
-			"the most wall time to take; comparing builds takes under 2s a case and build by default")
+			"the most wall time to take; comparing builds takes 3s a case and build by default")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
-		flags.BoolVar(&f.resume, "resume", false, "go on with the run in --out, or with the latest")
+		flags.BoolVar(
+			&f.resume,
+			"resume",
+			false,
+			"go on with the run in --out, or with the latest; a larger --budget extends it",
+		)
 	}}, flagGroup{"Comparing builds", func(flags *pflag.FlagSet) {
 		flags.StringArrayVar(&f.asked.Against, "against", nil,
 			"compare the working tree with a git `REV`, or with each commit of A..B")
@@ -54,11 +59,11 @@ func (f *runFlags) define(command *cobra.Command) {
 			"call a difference of up to this `PERCENT` the same")
 		addGateFlag(flags, &f.asked.FailAbove)
 		flags.IntVar(&f.Layouts, "layouts", 0,
-			"measure over `N` orders of the linked code (default: 16 with several builds, and else 1)")
+			"measure over `N` orders of the linked code (default: 16 where Go can link them)")
 	}}, flagGroup{"Measuring", func(flags *pflag.FlagSet) {
 		addFilterFlag(flags, &f.Filter)
 		flags.StringVar(&f.Benchtime, "benchtime", "",
-			"the length of a turn, as `100x or 50ms` (default: the shortest that agrees with a long run)")
+			"the length of a sample, as `100x or 50ms` (default: some milliseconds, or more if a long run disagrees)")
 		flags.IntSliceVar(&f.asked.CPU, "cpu", nil, "measure at each GOMAXPROCS of a `LIST` such as 1,2")
 		flags.IntVar(&f.Rounds, "rounds", 0,
 			"take exactly `N` samples of every case (default: until the comparisons are settled)")
@@ -69,7 +74,7 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.DurationVar(&f.Deadline, "deadline", 0,
 			"end a case that gives no sample for this long (default: from the budget)")
 		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", "4GiB",
-			"end a case that holds more than this `SIZE`; 0 for no limit")
+			"the most `SIZE` that all live benchmarks may hold; 0 for no limit")
 	}}, flagGroup{"The report", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &f.Layout)
 		addFormatFlag(flags, &f.report, "svg", "png")
@@ -141,6 +146,9 @@ func (f *runFlags) parse() (err error) {
 	if f.gate, err = reports.ParseGate(f.asked.FailAbove); err != nil {
 		return err
 	}
+	if percent, gated := f.gate[results.TimeUnit]; gated {
+		f.Limit = 1 + percent/100
+	}
 	if _, err := regexp.Compile(f.Filter); err != nil {
 		return fmt.Errorf("--filter: %w", err)
 	}
@@ -155,7 +163,7 @@ func (f *runFlags) parse() (err error) {
 	switch puzzles := len(f.asked.Packages) == 0; {
 	case len(f.gate) > 0 && !f.comparesBuilds():
 		return errors.New("--fail-above needs builds to compare; add --against or --with")
-	case puzzles && !f.needsGo() && f.Tags != "":
+	case puzzles && !f.comparesBuilds() && f.Layouts <= 1 && f.Tags != "":
 		return errors.New("--tags needs a PACKAGE; the puzzles are already built")
 	case puzzles && len(f.asked.TestFlags) > 0:
 		return errors.New("flags after -- need a PACKAGE; the puzzles take none")
@@ -164,10 +172,6 @@ func (f *runFlags) parse() (err error) {
 }
 
 func (f *runFlags) comparesBuilds() bool { return len(f.asked.Against)+len(f.asked.With) > 0 }
-
-func (f *runFlags) needsGo() bool {
-	return len(f.asked.Packages) > 0 || f.comparesBuilds() || f.Layouts > 1
-}
 
 // testFlags spells go test's own flags as a test binary wants them.
 func testFlags(words []string) ([]string, error) {

@@ -10,6 +10,7 @@ import (
 
 	"puzzlebench/bench/naming"
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 	"puzzlebench/reports/words"
 )
 
@@ -26,9 +27,9 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 		return nil, err
 	}
 	r := &Report{Files: files, byName: map[string][]*Point{}}
-	noise := map[*results.File]Noise{}
+	noise := map[*results.Cell]Noise{}
 	for _, file := range files {
-		noise[file] = noiseOf(file)
+		maps.Copy(noise, noiseByCell(file))
 	}
 	groups, series := map[string]*Group{}, map[[2]string]*Series{}
 	for _, p := range placements {
@@ -37,15 +38,13 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 			g = newGroup(p)
 			groups[p.Group], r.Groups = g, append(r.Groups, g)
 		}
-		if noise[p.File].Floor > g.Noise.Floor {
-			g.Noise = noise[p.File]
-		}
 		g.noteSize(p)
 		key := [2]string{p.Group, p.Variant}
 		if series[key] == nil {
 			series[key] = g.addSeries(p.Variant)
 		}
-		r.byName[p.Cell.Name] = append(r.byName[p.Cell.Name], series[key].add(p))
+		point := series[key].add(p)
+		point.Noise, r.byName[p.Cell.Name] = noise[p.Cell], append(r.byName[p.Cell.Name], point)
 	}
 	if err := r.checkBaseline(layout.Baseline); err != nil {
 		return nil, err
@@ -64,7 +63,7 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 }
 
 func checkNotEmpty(files []*results.File) error {
-	var names, unselected, faults []string
+	var names, unselected, faults, skips []string
 	for _, file := range files {
 		if slices.ContainsFunc(file.Cells,
 			func(c *results.Cell) bool { return len(c.Samples) > 0 && c.Outcome.Kind != results.Failed }) {
@@ -73,6 +72,9 @@ func checkNotEmpty(files []*results.File) error {
 		names = append(names, file.Name)
 		unselected = append(unselected, file.Unselected...)
 		faults = append(faults, warningsOf(file)...)
+		for _, cell := range file.Cells {
+			skips = append(skips, cell.Name+" "+cell.Outcome.Reason)
+		}
 	}
 	switch {
 	case len(unselected) > 0:
@@ -80,6 +82,13 @@ func checkNotEmpty(files []*results.File) error {
 			errNoResults, words.List(names), words.List(unselected))
 	case len(faults) > 0:
 		return fmt.Errorf("%w in %s (%s)", errNoResults, words.List(names), faults[0])
+	case len(skips) > 0:
+		return fmt.Errorf(
+			"%w in %s, where no case was measured: %s",
+			errNoResults,
+			words.List(names),
+			words.List(skips),
+		)
 	default:
 		return fmt.Errorf("%w in %s; expected the output of go test -bench", errNoResults, words.List(names))
 	}
@@ -140,7 +149,9 @@ func (s *Series) add(placement naming.Placement) *Point {
 		s.Missing = append(s.Missing, p)
 		return p
 	}
-	if results.HasCaution(cell, results.IgnoresN) {
+	// The answers of a problem are kept alive, so its variant may truly be as quick as an empty one.
+	if results.HasCaution(cell, results.IgnoresN) ||
+		results.HasCaution(cell, results.EmptyLoop) && s.Group.Problem == nil {
 		s.Role = unsound
 	}
 	for name, value := range cell.Facts {
@@ -186,7 +197,7 @@ func (g *Group) finish(baseline string) {
 	for _, s := range g.Series {
 		s.Growth = fitGrowth(s)
 	}
-	g.Baseline = g.Find(baseline)
+	g.Noise, g.Baseline = g.typicalNoise(), g.Find(baseline)
 	switch {
 	case g.Baseline != nil, g.Listed:
 	case g.Problem != nil:
@@ -194,6 +205,21 @@ func (g *Group) finish(baseline string) {
 	default:
 		g.Baseline = firstMeasured(g.Series)
 	}
+}
+
+func (g *Group) typicalNoise() Noise {
+	var floors []float64
+	for _, s := range g.Series {
+		for _, p := range s.Points {
+			if p.Noise.Controls > 0 {
+				floors = append(floors, p.Noise.Floor)
+			}
+		}
+	}
+	if len(floors) == 0 {
+		return noiseOf(nil)
+	}
+	return Noise{Floor: words.Round(stats.Median(floors), 2), Controls: len(floors)}
 }
 
 func firstMeasured(series []*Series) *Series {

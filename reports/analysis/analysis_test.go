@@ -166,7 +166,7 @@ func TestPairingSeesThroughDriftAndTheFloorHoldsBackNoise(t *testing.T) {
 func TestADifferenceUnderTheFloorIsUnresolved(t *testing.T) {
 	g := analyse(t, synthetic(seeded(), 2000, decades[:1], power(100, 0), power(104, 0))).Groups[0]
 	for floor, want := range map[float64]Verdict{0.01: stats.Worse, 0.05: stats.Unresolved} {
-		g.Noise.Floor = floor
+		g.Series[0].Points[0].Noise.Floor = floor
 		if RatioOf(g.Series[1].Points[0], g.Series[0].Points[0], Time).Verdict != want {
 			t.Errorf("4%% under a floor of %v is not %s", floor, want)
 		}

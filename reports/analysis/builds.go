@@ -25,7 +25,7 @@ func cellsOf(file *results.File, build results.Build) []*results.Cell {
 // CompareBuilds sets each of a run's builds against the first, and gives the verdicts of them all as one table.
 func CompareBuilds(file *results.File) (comparisons []*Comparison) {
 	var table []*Change
-	noise, baseline := noiseOf(file), file.Run.Builds[0]
+	noise, baseline := noiseByCell(file), file.Run.Builds[0]
 	for _, build := range file.Run.Builds[1:] {
 		if build.Broken {
 			continue

@@ -90,7 +90,7 @@ func Compare(before, after *results.File, ignoreProcs bool) (*Comparison, error)
 	c.InRounds = slices.ContainsFunc(after.Cells,
 		func(cell *results.Cell) bool { return measured(cell) && len(cell.Samples[0].Rounds) > 0 })
 	old, now := sidesOf(before, before.Cells, after, after.Cells, ignoreProcs)
-	c.match(old, now, Noise{})
+	c.match(old, now, nil)
 	if len(c.Units) == 0 {
 		advice := ""
 		loose, _ := sidesOf(before, before.Cells, after, after.Cells, true)
@@ -164,7 +164,7 @@ func measured(cell *results.Cell) bool {
 	return cell != nil && len(cell.Samples) > 0 && cell.Outcome.Kind != results.Failed
 }
 
-func (c *Comparison) match(old, now side, noise Noise) {
+func (c *Comparison) match(old, now side, noise map[*results.Cell]Noise) {
 	var points []*Point
 	onlyNew := slices.DeleteFunc(slices.Clone(now.names), func(name string) bool { return old.cells[name] != nil })
 	for _, name := range slices.Concat(old.names, onlyNew) {
@@ -178,7 +178,9 @@ func (c *Comparison) match(old, now side, noise Noise) {
 		for _, samples := range was.Samples {
 			if other := is.Unit(samples.Unit); other != nil {
 				u := c.unit(samples.Unit, old.file, now.file)
-				change := c.changeOf(samples, other, u.Unit, noise)
+				change := c.changeOf(samples, other, u.Unit, noise[is])
+				change.rule.NeedsLongRun = needsLongRuns(now.file)
+				change.Ratio.Unchecked = change.rule.AwaitsLongRun(change.raw)
 				change.Key, change.Name, change.Unlike = results.KeyOf(is), name, whyUnlike(was, is)
 				u.Changes = append(u.Changes, change)
 			}

@@ -19,7 +19,7 @@ func (q *Question) Answer() string {
 	if q.Group.Listed {
 		return "These benchmarks seem unrelated, so they are listed and not compared."
 	}
-	answer := q.standing(len(q.Ranking)-1, Ratio.WithInterval) + q.otherSizes() + "."
+	answer := q.standing(len(q.Ranking)-1, Ratio.WithInterval) + q.otherSizes() + q.Reservation() + "."
 	return strings.TrimPrefix(q.earlyEnd(Ratio.WithInterval)+". "+answer, ". ")
 }
 
@@ -110,10 +110,9 @@ func (q *Question) bytesMoved() []string {
 
 // firstCalls speaks of what only a process's first call pays for, such as growing a deep stack.
 func (q *Question) firstCalls() []string {
-	const notable = 3
 	var sentences []string
 	for _, p := range q.Ranking {
-		if first := p.Values[results.FirstCallFact].Value; first > notable*p.Time().Value && p.Has(results.TimeUnit) {
+		if first := p.Values[results.FirstCallFact].Value; p.HasSlowStart() {
 			sentences = append(sentences, at(p, "the first call of %s took %s, measured once; warm calls take %s.",
 				p.Series.Label, words.Quantity(first, results.TimeUnit, 2), p.Text(results.TimeUnit)))
 		}

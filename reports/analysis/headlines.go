@@ -32,14 +32,46 @@ func labels(points []*Point) string {
 }
 
 // Headline states the ranking in one line: the leader, and how far the last is behind.
-func (q *Question) Headline() string { return q.standing(len(q.Ranking)-1, Ratio.String) }
+func (q *Question) Headline() string {
+	return q.standing(len(q.Ranking)-1, Ratio.String) + q.Reservation()
+}
+
+// Reservation follows any naming of a winner, if the ranking lacks a rival that failed or rests on a figure in doubt.
+func (q *Question) Reservation() string {
+	var failed, doubts []string
+	for _, s := range q.Series {
+		if slices.ContainsFunc(
+			s.Missing,
+			func(p *Point) bool { return p.Size == q.Size() && isFailure(p.Cell.Outcome) },
+		) {
+			failed = append(failed, s.Label)
+		}
+	}
+	for _, p := range q.Ranking {
+		for _, caution := range p.Cell.Cautions {
+			if !slices.Contains(doubts, string(caution.Kind)) {
+				doubts = append(doubts, string(caution.Kind))
+			}
+		}
+	}
+	switch {
+	case q.Group.Listed:
+		return ""
+	case len(failed) > 0:
+		return " (" + words.List(failed) + " failed)"
+	case len(doubts) > 0:
+		return " (caution: " + strings.Join(doubts, ", ") + ")"
+	default:
+		return ""
+	}
+}
 
 // TimeHeadline is the headline, or when building once pays if that is the question.
 func (q *Question) TimeHeadline() string {
 	if payoffs := q.payoffs(); len(payoffs) > 0 {
 		return strings.TrimSuffix(payoffs[0], ".")
 	}
-	return cmp.Or(q.earlyEnd(Ratio.String), q.Headline()+q.otherSizes())
+	return cmp.Or(q.earlyEnd(Ratio.String), q.standing(len(q.Ranking)-1, Ratio.String)+q.otherSizes()) + q.Reservation()
 }
 
 // earlyEnd speaks of the curve that was too slow to reach the ranking, since that is then the larger lesson.
@@ -88,7 +120,11 @@ func (q *Question) otherSizes() string {
 	var ratios []float64
 	for _, p := range worst.Series.With(results.TimeUnit) {
 		if base := best.Series.At(p.Size); p != worst && base.Has(results.TimeUnit) && base.Time().Value > 0 {
-			ratios = append(ratios, RatioOf(p, base, Time).Value)
+			// The chart shows medians. Where noise has them in the other order, the range must allow for both.
+			paired, drawn := RatioOf(p, base, Time).Value, p.Time().Value/base.Time().Value
+			if ratios = append(ratios, paired); (paired > 1) != (drawn > 1) {
+				ratios = append(ratios, drawn)
+			}
 		}
 	}
 	here := q.Behind(worst)
@@ -101,7 +137,7 @@ func (q *Question) otherSizes() string {
 }
 
 // LeadHeadline states the leader's margin over the next.
-func (q *Question) LeadHeadline() string { return q.standing(1, Ratio.String) }
+func (q *Question) LeadHeadline() string { return q.standing(1, Ratio.String) + q.Reservation() }
 
 // standing compares the leader with the point at a place in the ranking, or the first behind it that is resolved.
 func (q *Question) standing(place int, write func(Ratio) string) string {

@@ -3,7 +3,7 @@
 // [Analyse] sorts cells into a [Group] of [Series] of [Point], and asks each
 // [Question] of them. Every figure is an [Estimate], a median with its 95%
 // interval. Every comparison is a [Ratio], which counts as resolved only if its
-// interval excludes 1 and it is larger than the run's [Noise]. Sentences are
+// interval excludes 1 and it is larger than its points' [Noise]. Sentences are
 // built from resolved ratios alone, so none claims more than the data shows.
 package analysis
 
@@ -49,7 +49,8 @@ type Group struct {
 	// Baseline is nil if the variant asked for was not measured here.
 	Baseline *Series
 	Units    []Unit
-	Noise    Noise
+	// Noise is typical of its points, each of which has its own.
+	Noise Noise
 	// Scale is how the sizes were written, and sizeNames holds them where that is not as one number.
 	Scale     naming.Scale
 	sizeNames map[float64]string
@@ -90,6 +91,7 @@ type Point struct {
 	Size, X float64
 	// Values holds the sampled units, and the facts as estimates with no interval.
 	Values map[string]Estimate
+	Noise  Noise
 }
 
 // unsound is the role of a series whose figures mean nothing, as when it ignores its iteration count.
@@ -151,6 +153,13 @@ func (p *Point) Text(unit string) string {
 		return ""
 	}
 	return p.Values[unit].Text(unit)
+}
+
+// HasSlowStart reports whether p's first call took several times as long as later ones, and long enough to matter.
+func (p *Point) HasSlowStart() bool {
+	const farSlower, notable = 3, 1e-3
+	first := p.Values[results.FirstCallFact].Value
+	return p.Has(results.TimeUnit) && first > max(farSlower*p.Time().Value, notable)
 }
 
 // Where names p's size, as in "y = 1,000".

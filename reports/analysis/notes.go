@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,14 +28,19 @@ func (r *Report) notes() []string {
 		if len(skipped) > 0 {
 			notes = append(
 				notes,
-				fmt.Sprintf("%s%d of %d cases did not fit the time budget; a larger --budget measures more.",
-					prefix, len(skipped), len(file.Cells)),
+				fmt.Sprintf(
+					"%s%d of %d cases did not fit the time budget; --resume with a larger --budget measures more, "+
+						"and --bench chooses which.",
+					prefix,
+					len(skipped),
+					len(file.Cells),
+				),
 			)
 		}
 		if HasBuilds(file) {
 			notes = append(notes, BuildNotes(file.Run)...)
 		}
-		if noise := noiseOf(file).String(); noise != "" {
+		if noise := TypicalNoise(file).String(); noise != "" {
 			notes = append(notes, prefix+noise)
 		}
 	}
@@ -140,20 +144,11 @@ func Machines(points []*Point) string {
 	var last results.Config
 	for i, p := range points {
 		if config := p.Cell.Config; i == 0 || config != last {
-			if machine := Machine(config); !slices.Contains(machines, machine) {
+			if machine := config.String(); !slices.Contains(machines, machine) {
 				machines = append(machines, machine)
 			}
 			last = config
 		}
 	}
 	return strings.Join(machines, "; ")
-}
-
-// Machine names a processor, its platform and the Go version.
-func Machine(config results.Config) string {
-	machine := config.Machine()
-	if config.CPU == "" {
-		machine = strings.TrimSuffix("CPU not recorded, "+machine, ", ")
-	}
-	return machine + ", " + cmp.Or(config.Go, "Go version not recorded")
 }

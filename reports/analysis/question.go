@@ -237,7 +237,7 @@ func (q *Question) findCrossovers() []Crossover {
 // at every size, so a test that errs once in twenty would find some between equal curves.
 func clearlySlower(p, other *Point) bool {
 	return p.Has(results.TimeUnit) && other.Has(results.TimeUnit) &&
-		RatioOf(p, other, Time).Low > 1+p.Series.Group.Noise.Floor
+		RatioOf(p, other, Time).Low > 1+max(p.Noise.Floor, stats.LeastFloor)
 }
 
 // Payoff is the number of queries after which building once is cheaper than doing

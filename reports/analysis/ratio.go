@@ -26,6 +26,16 @@ type Ratio struct {
 	Verdict Verdict
 	// Paired is set when it comes from samples that took turns.
 	Paired bool
+	// Unchecked is set if it would be called the same, had a long run shown that no rare cost is missing.
+	Unchecked bool
+}
+
+// VerdictText is the verdict, with the reason if its interval alone does not give that.
+func (r Ratio) VerdictText() string {
+	if r.Unchecked && r.Verdict == stats.Unresolved {
+		return "close, but not borne out by a long run"
+	}
+	return string(r.Verdict)
 }
 
 // RatioOf compares p with base in a unit that both have.
@@ -41,15 +51,15 @@ func ratioAmong(p, base *Point, unit Unit, cases int) Ratio {
 	// Builds take turns case by case, so there the rounds tell all.
 	together = together || p.File == base.File && HasBuilds(p.File)
 	r := stats.Compare(p.side(unit.Name), base.side(unit.Name), together)
-	return Ratio{Estimate(r.Estimate), p.Series.Group.rule(unit).Among(cases).Judge(r), r.Paired}
+	rule := stats.Rule{
+		Better: unit.Better, Floor: max(p.Noise.floorOf(unit.Name), base.Noise.floorOf(unit.Name)),
+		Within: p.Series.Group.Within, NeedsLongRun: needsLongRuns(p.File),
+	}
+	return Ratio{Estimate(r.Estimate), rule.Among(cases).Judge(r), r.Paired, rule.AwaitsLongRun(r)}
 }
 
 func (p *Point) side(unit string) stats.Side {
 	return stats.Side{Samples: p.Cell.Unit(unit), Summary: stats.Estimate(p.Values[unit])}
-}
-
-func (g *Group) rule(unit Unit) stats.Rule {
-	return stats.Rule{Better: unit.Better, Floor: g.Noise.floorOf(unit.Name), Within: g.Within}
 }
 
 func quotient(a, b Estimate) Ratio {

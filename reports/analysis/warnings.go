@@ -21,12 +21,13 @@ func warningsOf(files ...*results.File) []string {
 	var warnings []string
 	for i, name := range naming.ShortNames(files) {
 		file := files[i]
-		var found []string
+		var failures remarks
 		for _, cell := range file.Cells {
-			if kind := cell.Outcome.Kind; kind != "" && kind != results.Skipped {
-				found = append(found, caseName(file, cell)+": "+cell.Outcome.Reason)
+			if reason := cell.Outcome.Reason; isFailure(cell.Outcome) {
+				failures.add(reason, caseName(file, cell), ": "+reason)
 			}
 		}
+		found := failures.sentences()
 		if len(file.Cells) == 0 && len(files) > 1 {
 			found = append(found, "it holds no results, or none that the filter matches")
 		}
@@ -39,17 +40,47 @@ func warningsOf(files ...*results.File) []string {
 	return warnings
 }
 
+// remarks gathers what is said of cases, so that each kind takes one line.
+type remarks []remark
+
+// remark has the text of its first case.
+type remark struct {
+	kind, text string
+	cases      []string
+}
+
+func (r *remarks) add(kind, name, text string) {
+	i := slices.IndexFunc(*r, func(known remark) bool { return known.kind == kind })
+	if i < 0 {
+		i, *r = len(*r), append(*r, remark{kind: kind, text: text})
+	}
+	(*r)[i].cases = append((*r)[i].cases, name)
+}
+
+func (r remarks) sentences() (sentences []string) {
+	for _, remark := range r {
+		text := remark.cases[0] + remark.text
+		if others := remark.cases[1:]; len(others) > 0 {
+			text += " (likewise " + words.List(others) + ")"
+		}
+		sentences = append(sentences, text)
+	}
+	return sentences
+}
+
 // Cautions are the sentences that name the cases of a file whose figures are in doubt.
-func Cautions(file *results.File) (sentences []string) {
+func Cautions(file *results.File) []string {
+	var cautions remarks
 	var moved []string
 	for _, cell := range file.Cells {
 		for _, caution := range cell.Cautions {
-			sentences = append(sentences, caseName(file, cell)+" "+caution.Text)
+			cautions.add(string(caution.Kind), caseName(file, cell), " "+caution.Text)
 		}
 		if effect := stats.LayoutEffect(cell, toleranceOf(file)); effect > 0 {
 			moved = append(moved, cell.Name+" by "+words.Percent(effect))
 		}
 	}
+	sentences := cautions.sentences()
 	if len(moved) > 0 {
 		sentences = append(sentences,
 			"the layout of the code alone moves "+words.List(moved)+", so one plain build may be that far off")

@@ -27,15 +27,6 @@ type options struct {
 	theme                   *chart.Theme
 }
 
-// Unknown is the error for a mistyped name.
-func Unknown(what, typed string, names []string) error {
-	if len(names) == 0 {
-		return fmt.Errorf("there is no %s %q, nor any other", what, typed)
-	}
-	return fmt.Errorf("there is no %s %q; the nearest are %s",
-		what, typed, strings.Join(naming.Nearest(typed, names), ", "))
-}
-
 func parseOptions(settings []string) (options, error) {
 	const smallest, largest = 300, 8000
 	o := options{labels: map[string]string{}}
@@ -74,7 +65,7 @@ func parseOptions(settings []string) (options, error) {
 				return o, fmt.Errorf("the theme %q must be light or dark", value)
 			}
 		default:
-			return o, Unknown("option", name, OptionNames)
+			return o, naming.Unknown("option", name, OptionNames)
 		}
 	}
 	return o, nil
@@ -89,7 +80,7 @@ func (s *Set) Find(name string, settings []string) (*Figure, error) {
 			return Tailor(f, settings)
 		}
 	}
-	return nil, Unknown("chart", strings.TrimSpace(name), names)
+	return nil, naming.Unknown("chart", strings.TrimSpace(name), names)
 }
 
 // Tailor returns a figure as an author's settings change it, under a name of its own.
@@ -166,7 +157,7 @@ func (o options) choose(names []string) (chosen []string, err error) {
 	}
 	for _, name := range slices.Concat(chosen, slices.Sorted(maps.Keys(o.labels))) {
 		if !slices.Contains(names, name) {
-			return nil, Unknown("variant", name, names)
+			return nil, naming.Unknown("variant", name, names)
 		}
 	}
 	return chosen, nil

@@ -58,7 +58,7 @@ func Standings(q *analysis.Question, size float64) Table {
 			against = string(analysis.Baseline)
 		case p != base && base.Has(unit):
 			r := analysis.RatioOf(p, base, q.Unit)
-			against = r.WithInterval() + ", " + string(r.Verdict)
+			against = r.WithInterval() + ", " + r.VerdictText()
 		}
 		t.Rows = append(
 			t.Rows,
@@ -83,7 +83,7 @@ func Work(q *analysis.Question) Table {
 		if p := s.At(q.Size()); p != nil {
 			points = append(points, p)
 			for name := range p.Values {
-				names[name] = !shown[name]
+				names[name] = names[name] || !shown[name] && (name != results.FirstCallFact || p.HasSlowStart())
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 				c.P),
 			fmt.Sprintf("%.3f", c.Corrected),
 			fmt.Sprintf("%d+%d", c.Old.N, c.New.N),
-			string(r.Verdict),
+			r.VerdictText(),
 		})
 	}
 	return t
@@ -183,6 +183,7 @@ func Leaders(report *analysis.Report) Table {
 		case tied > 0:
 			name += fmt.Sprintf(" (not told from %d more)", tied)
 		}
+		name += q.Reservation()
 		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
 			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"
 		}

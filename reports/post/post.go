@@ -16,6 +16,7 @@ import (
 	"text/template"
 	"text/template/parse"
 
+	"puzzlebench/bench/naming"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 )
@@ -92,7 +93,7 @@ type mistake string
 func (m mistake) Error() string { return string(m) }
 
 func unknown(what, typed string, names []string) error {
-	return mistake(figure.Unknown(what, typed, names).Error())
+	return mistake(naming.Unknown(what, typed, names).Error())
 }
 
 var undefinedFunction = regexp.MustCompile(`^(.*): function "(.*)" not defined$`)

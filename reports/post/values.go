@@ -44,7 +44,7 @@ func (f *filler) values() template.FuncMap {
 		"source":     f.source,
 		"sourceFile": f.sourceFile,
 		"machine":    func() string { return page.Escape(analysis.Machines(f.report.Points())) },
-		"noise":      func() string { return words.Percent(f.report.Groups[0].Noise.Floor) },
+		"noise":      func() string { return words.Percent(analysis.TypicalNoise(f.report.Files[0]).Floor) },
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/perf/benchfmt"
+
 	"puzzlebench/bench/results"
 )
 
@@ -14,6 +16,9 @@ const Marker = "# puzzlebench procs="
 
 // EndLine closes the text of a run that did all that it meant to.
 const EndLine = "# end"
+
+// Superseded opens the line of a sample that no longer counts.
+const Superseded = "# superseded "
 
 // logState is what the "#" lines of a run have said so far.
 type logState struct {
@@ -30,15 +35,9 @@ type logState struct {
 }
 
 func (l *logState) add(samples *results.Samples, value float64) {
-	samples.Values = append(samples.Values, value)
+	samples.Add(value, l.round, l.layout)
 	if samples.Unit == results.TimeUnit || samples.Unit == "" { // a control's times have no unit
 		l.latest = samples
-	}
-	if l.round > 0 {
-		samples.Rounds = append(samples.Rounds, l.round)
-	}
-	if l.layout > 0 {
-		samples.Layouts = append(samples.Layouts, l.layout)
 	}
 }
 
@@ -72,6 +71,8 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case "round", "layout", "spent":
 		r.readRound(kind, words[2])
 		return true, nil
+	case "superseded":
+		return true, nil
 	case "steady":
 		r.readSteady(l, words[2:])
 		return true, nil
@@ -84,6 +85,7 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		r.file.Warnings = append(r.file.Warnings, strings.Join(words[2:], " "))
 		return true, nil
 	case "control",
+		"long",
 		"facts",
 		"caution",
 		string(results.Skipped),
@@ -102,11 +104,16 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case cell == nil:
 	case kind == "control":
 		r.readControl(cell, l, strings.Join(words[2:], " "))
+	case kind == "long":
+		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {
+			cell.Ensure(value.Unit).AddLong(value.Value, r.log.round)
+		}
 	case kind == "caution" && len(rest) > 0:
 		cell.Cautions = append(cell.Cautions,
 			results.Caution{Kind: results.CautionKind(rest[0]), Text: strings.Join(rest[1:], " ")})
 	case kind == "caution":
 	case kind == "facts":
+		cell.Outcome = results.Outcome{} // a run that was extended has found time for it
 		r.readFacts(cell, l, rest)
 	default:
 		cell.Outcome = results.Outcome{Kind: results.OutcomeKind(kind), Reason: strings.Join(rest, " ")}
@@ -125,6 +132,7 @@ func (r *reader) readRound(kind, number string) {
 		r.log.round, r.log.layout, r.file.Finished = r.log.offset+int(value), 0, false
 		r.log.latest = nil
 		r.log.highest = max(r.log.highest, r.log.round)
+		r.file.Rounds = r.log.highest
 	case "layout":
 		r.log.layout = int(value)
 	case "spent":
@@ -139,22 +147,31 @@ func (r *reader) readSteady(l line, words []string) {
 	case err != nil || !(nanoseconds > 1e-90 && nanoseconds < 1e100 && bytes >= 0 && bytes < 1e100):
 		r.warn(l.number, "a steady time cannot be read")
 	case r.log.latest != nil && r.log.round > 0:
-		results.AddSteady(r.log.latest, r.log.round, results.Steady{Seconds: nanoseconds / 1e9, Bytes: bytes})
+		if r.log.latest.Steady == nil {
+			r.log.latest.Steady = map[int]float64{}
+		}
+		r.log.latest.Steady[r.log.round] = nanoseconds / 1e9
 	}
 	r.log.latest = nil
 }
 
-func (r *reader) readControl(cell *results.Cell, l line, text string) {
+// valuesOf reads a sample that stands on a "#" line.
+func (r *reader) valuesOf(l line, text string) (values []benchfmt.Value) {
 	result, err := r.parse([]byte(text + " "))
 	if err != nil {
-		r.warn(l.number, "a control sample cannot be read")
-		return
+		r.warn(l.number, "a sample on a # line cannot be read")
+		return nil
 	}
 	for _, value := range result.Values {
-		value = tidied(value)
-		if faultOf(value, true) != "" {
-			continue
+		if value = tidied(value); faultOf(value, true) == "" {
+			values = append(values, value)
 		}
+	}
+	return values
+}
+
+func (r *reader) readControl(cell *results.Cell, l line, text string) {
+	for _, value := range r.valuesOf(l, text) {
 		samples := results.ControlOf(cell, value.Unit)
 		if samples == nil {
 			samples = &results.Samples{Unit: value.Unit}

@@ -1,6 +1,7 @@
 package benchtext
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,8 +19,10 @@ func (r *reader) finishNames() {
 		split := procsSplitter(slices.Collect(maps.Keys(cells)), r.log.procs)
 		for printed, cell := range cells {
 			name, procs := split(printed)
-			if declared := r.log.declared[printed]; declared > 0 {
-				name, procs = strings.TrimSuffix(printed, procsSuffix(declared)), declared
+			if declared := cmp.Or(r.log.declared[printed], r.log.procs); declared > 0 {
+				if stem, found := strings.CutSuffix(printed, procsSuffix(declared)); found {
+					name, procs = stem, declared
+				}
 			}
 			if cell != nil {
 				cell.Name, cell.Procs = name, procs

@@ -30,11 +30,14 @@ const maxWarnings = 1_000
 // Read reads benchmark text; name is what warnings call it. A nil filter selects every case.
 func Read(r io.Reader, name string, filter *regexp.Regexp) (*results.File, error) {
 	file, err := ReadAll(r, name, filter)
-	if err == nil {
-		file.Cells = slices.DeleteFunc(file.Cells,
-			func(cell *results.Cell) bool { return len(cell.Samples) == 0 && cell.Outcome.Kind == "" })
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	file.Cells = slices.DeleteFunc(file.Cells, func(cell *results.Cell) bool {
+		cell.Samples = slices.DeleteFunc(cell.Samples, func(s *results.Samples) bool { return len(s.Values) == 0 })
+		return len(cell.Samples) == 0 && cell.Outcome.Kind == ""
+	})
+	return file, nil
 }
 
 // ReadAll also keeps cells that have only facts or controls so far, which resuming must know of.
@@ -247,12 +250,7 @@ func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {
 			r.warn(l.number, fmt.Sprintf("a value in %s was left out: %s", excerpt(value.Unit), fault))
 			continue
 		}
-		samples := cell.Unit(value.Unit)
-		if samples == nil {
-			samples = &results.Samples{Unit: value.Unit}
-			cell.Samples = append(cell.Samples, samples)
-		}
-		r.log.add(samples, value.Value)
+		r.log.add(cell.Ensure(value.Unit), value.Value)
 	}
 	return nil
 }

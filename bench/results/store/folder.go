@@ -1,4 +1,4 @@
-// Package store keeps a run folder: results.txt, which is only ever appended to, and run.json.
+// Package store keeps a run folder: results.txt, to which each round is appended, and run.json.
 //
 // The text is the run's whole state, so a run that is cut off at any byte can be resumed from it.
 package store
@@ -96,6 +96,9 @@ func (f *Folder) Continue() (*results.File, error) {
 	}
 	if err := os.Truncate(path, int64(len(text))); err != nil {
 		return nil, err
+	}
+	if f.text != nil {
+		f.text.Close()
 	}
 	if f.text, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return nil, err

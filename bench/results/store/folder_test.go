@@ -3,9 +3,9 @@ package store
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,9 +22,9 @@ func TestAFolderCutAtAnyByteResumesWithWholeSamplesOnly(t *testing.T) {
 	}
 	if err := errors.Join(
 		folder.Begin(run),
-		addSample(folder, 1, "10\t1234 ns/op", false),
-		addSample(folder, 1, "10\t1234 ns/op", true),
-		addSample(folder, 2, "10\t1234 ns/op", false),
+		addSample(folder, 1, "10\t1234 ns/op", Ordinary),
+		addSample(folder, 1, "10\t1234 ns/op", Control),
+		addSample(folder, 2, "10\t1234 ns/op", Ordinary),
 		folder.Close(),
 	); err != nil {
 		t.Fatal(err)
@@ -56,10 +56,10 @@ func TestAFolderCutAtAnyByteResumesWithWholeSamplesOnly(t *testing.T) {
 
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, runName), []byte(`{"format": 3}`), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, runName), []byte(`{"format": 99}`), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Load(dir, nil); err == nil || !strings.Contains(err.Error(), "format 3") {
+	if _, err := Load(dir, nil); err == nil || !strings.Contains(err.Error(), "format 99") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -104,7 +104,7 @@ func TestEveryKeyComesBackAsItWasLogged(t *testing.T) {
 	for i, name := range []string{"A/len-64", "B-2", "C", "D/x-4"} {
 		key := results.Key{Build: builds[i%2].Name, Package: []string{"a", "b"}[i/2], Name: name, Procs: 1 + i%3}
 		log.Round(i+1, 3, time.Second)
-		log.Sample(key, "1\t5 ns/op", false)
+		log.Sample(Ordinary, key, "1\t5 ns/op")
 		want[key] = true
 	}
 	err = errors.Join(err, log.Flush(), folder.Close())
@@ -122,7 +122,7 @@ func TestEveryKeyComesBackAsItWasLogged(t *testing.T) {
 func TestDiscardNeverLosesASample(t *testing.T) {
 	dir := t.TempDir()
 	folder, _ := OpenFolder(dir, false)
-	err := errors.Join(folder.Begin(&results.Run{Format: Format}), addSample(folder, 1, "1\t5 ns/op", false),
+	err := errors.Join(folder.Begin(&results.Run{Format: Format}), addSample(folder, 1, "1\t5 ns/op", Ordinary),
 		folder.Close())
 	resumed, openErr := OpenFolder(dir, true)
 	if err := errors.Join(err, openErr, resumed.Discard()); err != nil {
@@ -133,38 +133,43 @@ func TestDiscardNeverLosesASample(t *testing.T) {
 	}
 }
 
-func TestASteadyTimeComesBackWithItsOwnSample(t *testing.T) {
+func TestSupersedingTakesOutOnlyTheSamplesOfItsCases(t *testing.T) {
 	dir := t.TempDir()
 	folder, err := OpenFolder(dir, false)
 	if err != nil {
 		t.Fatal(err)
 	}
 	err = folder.Begin(&results.Run{Format: Format, Package: "a", Machine: results.Machine{Procs: 2}})
-	log, key := NewLog(folder), results.Key{Package: "a", Name: "A", Procs: 2}
-	own, control := results.Steady{Seconds: 0.25, Bytes: 64}, results.Steady{Seconds: 0.5}
+	log, own := NewLog(folder), results.Key{Package: "a", Name: "A", Procs: 2}
 	log.Round(1, 0, time.Second)
-	log.Sample(key, "1\t5 ns/op\t64 B/op", false)
+	for _, key := range []results.Key{own, {Package: "b", Name: "A", Procs: 2}, {Package: "a", Name: "A/x", Procs: 2}} {
+		for _, kind := range []Kind{Ordinary, Control, Long} {
+			log.Sample(kind, key, "1\t5 ns/op")
+		}
+	}
+	err = errors.Join(err, log.Supersede([]results.Key{own}))
 	log.Round(2, 0, time.Second)
-	log.Steady(control) // it follows no sample of its round
-	log.Sample(key, "1\t5 ns/op\t64 B/op", true)
-	log.Steady(control)
-	log.Sample(key, "1\t5 ns/op\t64 B/op", false)
-	log.Steady(own)
+	log.Sample(Ordinary, own, "1\t7 ns/op")
 	err = errors.Join(err, log.Flush(), folder.Close())
 	file, loadErr := Load(dir, nil)
-	if err != nil || loadErr != nil {
-		t.Fatal(err, loadErr)
+	if err != nil || loadErr != nil || len(file.Warnings) > 0 || len(file.Cells) != 3 {
+		t.Fatal(err, loadErr, file)
 	}
-	cell := file.Cells[0]
-	if !maps.Equal(cell.Unit(results.TimeUnit).Steady, map[int]results.Steady{2: own}) ||
-		!maps.Equal(cell.Control.Steady, map[int]results.Steady{2: control}) {
-		t.Errorf("got %+v and %+v", cell.Unit(results.TimeUnit), cell.Control)
+	for _, cell := range file.Cells {
+		round, controls := 1, 1
+		if results.KeyOf(cell) == own {
+			round, controls = 2, 0
+		}
+		times := cell.Unit(results.TimeUnit)
+		if !slices.Equal(times.Rounds, []int{round}) || len(cell.Control.Values) != controls || len(times.Long) != 1 {
+			t.Errorf("%v has %+v and %+v", results.KeyOf(cell), times, cell.Control)
+		}
 	}
 }
 
-func addSample(folder *Folder, round int, measurements string, control bool) error {
+func addSample(folder *Folder, round int, measurements string, kind Kind) error {
 	log := NewLog(folder)
 	log.Round(round, 0, time.Second)
-	log.Sample(results.Key{Name: "A", Procs: folder.Run.Machine.Procs}, measurements, control)
+	log.Sample(kind, results.Key{Name: "A", Procs: folder.Run.Machine.Procs}, measurements)
 	return log.Flush()
 }

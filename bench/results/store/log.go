@@ -75,18 +75,19 @@ func (l *Log) Round(round, layout int, spent time.Duration) {
 	}
 }
 
-// Sample adds the measurements of a case, from the iteration count on.
-func (l *Log) Sample(key results.Key, measurements string, control bool) {
-	if control {
-		l.line("# control %s\t%s", l.name(key), measurements)
-	} else {
-		l.line("%s\t%s", l.name(key), measurements)
-	}
-}
+// Kind is what a sample is for. It opens the sample's line.
+type Kind string
 
-// Steady adds a second reading of the sample that was just added.
-func (l *Log) Steady(steady results.Steady) {
-	l.line("# steady %.6g ns/op %.0f B/op", steady.Seconds*1e9, steady.Bytes)
+// The kinds of sample. Other tools read only the ordinary ones.
+const (
+	Ordinary Kind = ""
+	Control  Kind = "# control "
+	Long     Kind = "# long "
+)
+
+// Sample adds the measurements of a case, from the iteration count on.
+func (l *Log) Sample(kind Kind, key results.Key, measurements string) {
+	l.line("%s%s\t%s", kind, l.name(key), measurements)
 }
 
 // Outcome adds why a case has no more samples.

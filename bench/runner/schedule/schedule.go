@@ -1,97 +1,127 @@
 // Package schedule decides which round comes next. It has no clock and starts no process:
 // its answer is a plain function of the plan, the samples so far, and the time left.
 //
-// A round gives each case of one group a fresh process, and has them take turns.
-// Rounds are handed out for three reasons, in this order of right:
+// A round takes one sample of each of some cases of one group. Rounds are handed out for three reasons:
 //
-//  1. Owed: the plan gives a step so many rounds whatever they cost.
-//  2. Filling: every step should have the samples that an interval needs, and the steps in focus more while they are blurred.
-//  3. Sharpening: what time is left goes where it removes the most doubt a second,
-//     until every comparison is settled.
+//  1. Filling: every case gets the six samples that an interval needs, or is given up.
+//  2. Checking: a case takes a long run, which meets the costs that are too rare for a sample.
+//  3. Sharpening: time goes where it removes the most doubt a second, until every comparison is settled.
+//
+// Checking comes before sharpening if it leaves half of the time, and after it otherwise.
+// [Schedule.Review] then corrects the plan where the samples turn out not to be what a long run gives.
 package schedule
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
-	"time"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
 
-// Round is some steps of one group, to be run together.
+// Round is some cases of one group, to be sampled together and in this order.
 type Round struct {
 	// Number is unique in the run, so samples with the same number ran side by side.
 	Number int
 	// Layout counts from 1, and is 0 if there is only one.
-	Layout int
-	Steps  []results.Step
-	// Level is the number of samples that its poorest step has, and Sharpening says that this is already enough.
-	Level      int
-	Sharpening bool
+	Layout  int
+	Purpose Purpose
+	// Level is the number of samples that its poorest case has.
+	Level int
+	Parts []Part
 
-	group   *group
-	members []*step
+	group *group
 }
 
-// Result is what a step gave in a round: a time in seconds, or its end.
+// Purpose is why a round is wanted.
+type Purpose int
+
+// The purposes.
+const (
+	Filling Purpose = iota
+	Checking
+	Sharpening
+)
+
+// Part is one process of a round.
+type Part struct {
+	*results.Step
+	// Twin is set for the control's second measurement.
+	Twin bool
+	// Count and Warmup are this round's own.
+	Count, Warmup int
+	// OnTrial is set while it is not known whether the case's turns are long enough.
+	OnTrial bool
+
+	step *step
+}
+
+// Result is what a part gave: the seconds and bytes of a call, or its end.
 type Result struct {
-	Time float64
-	// Steady is zero if it has none.
-	Steady results.Steady
-	Ended  bool
+	Time, Bytes float64
+	// Cold is set if its turns were slower than an unbroken stretch.
+	Cold  bool
+	Ended bool
+}
+
+// Settings are what the user asked of a run.
+type Settings struct {
+	results.Settings
+	// Limit is the greatest ratio of times that a gate lets through, or 0 if there is no gate.
+	Limit float64
 }
 
 // Schedule is a plan and how far it has come.
 type Schedule struct {
-	settings results.Settings
+	settings Settings
 	rule     stats.Rule
 	groups   []*group
 	rounds   int
+	// planned and took are the seconds that the rounds so far should have taken, and did.
+	planned, took float64
 }
 
 type group struct {
-	results.PlannedGroup
+	*results.PlannedGroup
 	index int
 	steps []*step
-	// pace is the real time of its latest round over the planned time.
-	pace float64
 	// options are the rounds that it could run next, as of its latest.
 	options []option
 }
 
 type step struct {
-	results.Step
-	times results.Samples
+	*results.Step
+	// cell has its times, its bytes and its control.
+	cell  *results.Cell
+	times *results.Samples
 	ended bool
-	// favoured is set inside the headline groups, and aside outside them in a plan that has any.
-	// Neither is set in a comparison of builds, where every case is a question that the user asked.
-	favoured, aside bool
+	// chills counts the samples that were cold, and doubted is set once it has a caution from a review.
+	chills  int
+	doubted bool
 }
 
 func (s *step) count() int { return len(s.times.Values) }
 
 // New takes up a plan from what has been recorded of it.
-func New(plan *results.Plan, settings results.Settings, recorded *results.File) *Schedule {
-	s := &Schedule{settings: settings, rule: stats.Rule{Within: cmp.Or(settings.Within/100, stats.DefaultWithin)}}
+func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedule {
+	s := &Schedule{settings: settings, rounds: recorded.Rounds, planned: 1, took: 1}
+	s.rule = stats.Rule{
+		Within:       cmp.Or(settings.Within/100, stats.DefaultWithin),
+		NeedsLongRun: settings.Benchtime == "",
+	}
 	cells := map[results.Key]*results.Cell{}
 	for _, cell := range recorded.Cells {
 		cells[results.KeyOf(cell)] = cell
 	}
-	headlines := slices.ContainsFunc(plan.Groups, func(g results.PlannedGroup) bool { return g.Headline })
 	for _, i := range rand.New(rand.NewPCG(settings.Seed, 0)).Perm(len(plan.Groups)) {
-		g := &group{PlannedGroup: plan.Groups[i], index: i, pace: 1}
+		g := &group{PlannedGroup: plan.Groups[i], index: i}
 		for _, planned := range g.Steps {
-			st := s.takeUp(planned, cells[results.StepKey(planned)])
-			if headlines && planned.Build == "" {
-				st.favoured, st.aside = g.Headline, !g.Headline
-			}
-			g.steps = append(g.steps, st)
+			g.steps = append(g.steps, takeUp(planned, cmp.Or(cells[planned.Key], &results.Cell{})))
 		}
 		if len(g.steps) > 0 && g.steps[0].Build != "" { // its verdicts will be corrected for the whole table
-			s.rule.Family += len(g.steps) - 2
+			s.rule.Family += len(g.steps) - 1
 		}
 		s.groups = append(s.groups, g)
 	}
@@ -101,137 +131,159 @@ func New(plan *results.Plan, settings results.Settings, recorded *results.File) 
 	return s
 }
 
-func (s *Schedule) takeUp(planned results.Step, cell *results.Cell) *step {
-	st := &step{Step: planned}
-	if cell == nil {
-		return st
-	}
-	st.ended = cell.Outcome.Kind != ""
-	samples := cell.Samples
-	if planned.Control {
-		samples = append([]*results.Samples{&cell.Control}, cell.OtherControls...)
-	}
-	// Time comes first if there is any; a benchmark may suppress it.
-	if i := slices.IndexFunc(samples, func(u *results.Samples) bool { return len(u.Rounds) > 0 }); i >= 0 {
-		st.times = *samples[i]
-		s.rounds = max(s.rounds, slices.Max(st.times.Rounds))
+func takeUp(planned *results.Step, cell *results.Cell) *step {
+	st := &step{Step: planned, cell: cell, ended: cell.Outcome.Kind != "", doubted: len(cell.Cautions) > 0}
+	if cell.Unit(results.TimeUnit) == nil && len(cell.Samples) > 0 { // a benchmark may suppress its time
+		st.times = cell.Samples[0]
+	} else {
+		st.times = cell.Ensure(results.TimeUnit)
 	}
 	return st
 }
 
-// Next returns the round to run with so much time left, or false if the run is over.
-func (s *Schedule) Next(left time.Duration) (Round, bool) {
-	reserved := s.reserved()
-	var best *option
+// pace is how much longer than planned the rounds take.
+func (s *Schedule) pace() float64 { return s.took / s.planned }
+
+// Next returns the round to run with so many seconds left, or false if the run is over.
+func (s *Schedule) Next(left float64) (Round, bool) {
+	var options []*option
+	var urgent, all float64
 	for _, g := range s.groups {
 		for i := range g.options {
 			o := &g.options[i]
-			if s.affords(o, left.Seconds()-reserved[o]) && (best == nil || o.before(best)) {
-				best = o
+			if o.purpose == Filling || o.seconds*s.pace() <= left {
+				options = append(options, o)
+			}
+			if o.purpose == Checking {
+				all += o.seconds
+			}
+			if o.urgent {
+				urgent += o.seconds
 			}
 		}
 	}
-	if best == nil {
+	if len(options) == 0 {
 		return Round{}, false
 	}
-	return s.round(best), true
-}
-
-// affords reports whether an option may run with so many seconds free.
-//
-// Five samples give no interval, so a run passes its budget by a little if that finishes a group.
-// Slow cases are not worth it, and layouts are always more than an interval needs.
-func (s *Schedule) affords(o *option, free float64) bool {
-	const overrun = 0.05
-	if o.claim == owed || o.seconds <= free {
-		return true
-	}
-	return o.claim <= filling && s.settings.Layouts <= 1 && o.toFinish <= free+overrun*s.settings.BudgetSeconds
-}
-
-// reserved is, for each option, the time that those with a better right still need.
-//
-// Five samples give no interval, so within one claim the groups that are cheapest to finish have the better right.
-// A short budget then finishes most groups, instead of leaving all of them just short. Layouts are another matter:
-// a group needs far fewer than all of them for a verdict.
-func (s *Schedule) reserved() map[*option]float64 {
-	// Rounds vary in length. What is not used goes to the others at the end.
-	const margin = 1.3
-	var options []*option
-	for _, g := range s.groups {
-		for i := range g.options {
-			options = append(options, &g.options[i])
+	rank := func(o *option) []float64 {
+		switch early := left / 2 / s.pace(); {
+		case o.purpose == Filling: // level by level, so that every group's samples are spread over the run
+			return []float64{0, float64(o.level)}
+		case o.purpose == Sharpening:
+			return []float64{2, -o.gain}
+		case all <= early || o.urgent && urgent <= early:
+			return []float64{1, -o.gain}
+		default:
+			return []float64{3, -o.gain}
 		}
 	}
-	slices.SortStableFunc(options, func(a, b *option) int {
-		return cmp.Or(cmp.Compare(a.claim, b.claim), cmp.Compare(a.toFinish, b.toFinish))
-	})
-	reserved := make(map[*option]float64, len(options))
-	var ahead, stronger float64
-	for i, o := range options {
-		if i > 0 && o.claim != options[i-1].claim {
-			stronger = ahead
-		}
-		reserved[o] = ahead
-		if s.settings.Layouts > 1 {
-			reserved[o] = stronger
-		}
-		ahead += margin * o.toFinish
-	}
-	return reserved
+	return s.round(slices.MinFunc(options, func(a, b *option) int { return slices.Compare(rank(a), rank(b)) })), true
 }
 
 func (s *Schedule) round(o *option) Round {
-	r := Round{Number: s.rounds + 1, Level: o.level, Sharpening: o.claim == sharpening, group: o.group}
+	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group}
 	if s.settings.Layouts > 1 {
 		r.Layout = o.level%s.settings.Layouts + 1
 	}
-	shuffled := slices.Clone(o.members)
-	rand.New(rand.NewPCG(^s.settings.Seed, uint64(o.group.index))).Shuffle(len(shuffled), reflect.Swapper(shuffled))
-	r.members = balance(shuffled, o.level)
-	for _, member := range r.members {
-		r.Steps = append(r.Steps, member.Step)
+	// A cost with a period must not fall inside or outside every sample alike, so lengths and warm-ups vary.
+	random := rand.New(rand.NewPCG(s.settings.Seed, uint64(r.Number)))
+	length, warmth := 0.7+0.6*random.Float64(), 0.75+0.5*random.Float64()
+	for _, st := range o.members {
+		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, step: st}
+		if !st.Fixed {
+			part.Count = max(int(math.Round(float64(st.Iterations)*length)), 1)
+			part.Warmup = int(math.Round(float64(st.Warmups) * warmth))
+		}
+		if o.purpose == Checking {
+			part.Count = st.longCount()
+		}
+		part.OnTrial = o.purpose != Checking && st.isOnTrial()
+		r.Parts = append(r.Parts, part)
+		if st.Control && o.purpose != Checking {
+			part.Twin = true
+			r.Parts = append(r.Parts, part)
+		}
 	}
+	order := rand.New(rand.NewPCG(^s.settings.Seed, uint64(o.group.index)))
+	order.Shuffle(len(r.Parts), func(i, j int) { r.Parts[i], r.Parts[j] = r.Parts[j], r.Parts[i] })
+	r.Parts = balance(r.Parts, o.level)
 	return r
 }
 
-// Record takes the results of a round, in the order of its steps, and how long it took.
-func (s *Schedule) Record(r Round, taken []Result, took time.Duration) {
+// balance returns a row of a Williams design: over n rounds, each of n parts takes
+// every position once, and its predecessor keeps changing.
+func balance(parts []Part, round int) []Part {
+	n := len(parts)
+	row := make([]Part, n)
+	for i := range row {
+		offset := (i + 1) / 2
+		if i%2 == 0 {
+			offset = n - offset
+		}
+		row[i] = parts[(offset+round)%n]
+	}
+	if n%2 == 1 && round/n%2 == 1 {
+		slices.Reverse(row)
+	}
+	return row
+}
+
+// IsLong reports whether a part's sample is also a long run.
+func (r Round) IsLong(p Part) bool { return !p.Twin && (r.Purpose == Checking || p.step.isLong()) }
+
+// Record takes the results of a round, in the order of its parts, and how many seconds it took.
+func (s *Schedule) Record(r Round, taken []Result, took float64) {
 	s.rounds = r.Number
-	r.group.pace = took.Seconds() / max(plannedSeconds(r.members), 1e-6)
-	for i, member := range r.members {
-		if taken[i].Ended {
-			for _, twin := range r.group.steps {
-				twin.ended = twin.ended || results.StepKey(twin.Step) == results.StepKey(member.Step)
+	for i, part := range r.Parts {
+		st, result := part.step, taken[i]
+		if r.Purpose != Checking {
+			s.planned, s.took = s.planned+st.Seconds(), s.took+took/float64(len(r.Parts))
+		}
+		bytes := st.cell.Ensure(bytesUnit)
+		switch {
+		case result.Ended:
+			st.ended = true
+		case result.Time == 0: // a long run that was given up
+		case part.Twin:
+			st.cell.Control.Add(result.Time, r.Number, r.Layout)
+		case r.Purpose != Checking:
+			st.times.Add(result.Time, r.Number, r.Layout)
+			bytes.Add(result.Bytes, r.Number, r.Layout)
+			if result.Cold {
+				st.chills++
 			}
-			continue
 		}
-		times := &member.times
-		times.Values, times.Rounds = append(times.Values, taken[i].Time), append(times.Rounds, r.Number)
-		if taken[i].Steady.Seconds > 0 {
-			results.AddSteady(times, r.Number, taken[i].Steady)
-		}
-		if r.Layout > 0 {
-			times.Layouts = append(times.Layouts, r.Layout)
+		if r.IsLong(part) && result.Time > 0 {
+			st.times.AddLong(result.Time, r.Number)
+			bytes.AddLong(result.Bytes, r.Number)
 		}
 	}
 	s.assess(r.group)
 }
 
-// Needed is the time that the owed and filling rounds still take, and whether any comparison is unsettled beyond them.
-func (s *Schedule) Needed() (needed time.Duration, doubts bool) {
+const bytesUnit = "B/op"
+
+// Needed is the seconds that filling still takes.
+func (s *Schedule) Needed() (seconds float64) {
 	for _, g := range s.groups {
-		for _, o := range g.options {
-			needed += time.Duration(o.toFinish * float64(time.Second))
-			doubts = doubts || s.settings.Rounds == 0
+		for _, st := range g.steps {
+			seconds += st.owing()
 		}
 	}
-	return needed, doubts
+	return seconds * s.pace()
 }
 
-func plannedSeconds(steps []*step) (total float64) {
-	for _, s := range steps {
-		total += s.Seconds
+// owing is the planned seconds of the samples that a step still lacks.
+func (s *step) owing() float64 {
+	if s.ended {
+		return 0
 	}
-	return total
+	return s.roundSeconds() * float64(max(s.Rounds-s.count(), 0))
+}
+
+func (s *step) roundSeconds() float64 {
+	if s.Control {
+		return 2 * s.Seconds()
+	}
+	return s.Seconds()
 }

@@ -6,24 +6,56 @@ import (
 	"slices"
 	"strings"
 
+	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
 )
 
-// Discover finds a binary's cases by running each benchmark that tour selects for one iteration.
-// When one ends the process, that one is recorded and the tour starts again without it.
+// Discover finds the cases that a tour selects. It skips each as it reaches its loop, if the driver is there to
+// meet it, and otherwise runs it for one iteration.
 func (p Program) Discover(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
+	listing := tour
+	listing.request.Way = driver.Listing
+	seen, err := p.survey(ctx, listing, limits)
+	// A parent may check what its children did, and end before its later ones are met. Only running them tells.
+	var sound, doubted []string
+	for _, found := range seen.Found {
+		if function, _, _ := strings.Cut(found.Name, "/"); found.Outcome.Kind == results.Failed {
+			doubted = append(doubted, function)
+		}
+	}
+	if err != nil || len(doubted) == 0 {
+		return seen, err
+	}
+	for _, name := range seen.Announced {
+		if !strings.Contains(name, "/") && !slices.Contains(doubted, name) {
+			sound = append(sound, Pattern(name))
+		}
+	}
+	tour.Skip = strings.Join(sound, "|")
+	again, err := p.survey(ctx, tour, limits)
+	seen.Found = slices.DeleteFunc(seen.Found, func(f Found) bool {
+		function, _, _ := strings.Cut(f.Name, "/")
+		return slices.Contains(doubted, function)
+	})
+	seen.Found = append(seen.Found, again.Found...)
+	return seen, err
+}
+
+// survey walks a tour with one iteration each. When a benchmark ends the process, that one
+// is recorded and the tour starts again without it.
+func (p Program) survey(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
 	const mostDeaths = 200
 	tour.Benchtime = "1x"
 	var all Sights
-	var skips []string
+	skips := []string{tour.Skip}
 	known := map[string]bool{}
 	for range mostDeaths {
-		tour.Skip = strings.Join(skips, "|")
+		tour.Skip = results.JoinNonEmpty("|", skips...)
 		seen, err := p.Walk(ctx, tour, limits)
 		if err != nil {
 			return all, err
 		}
-		all.Units = seen.Units
+		all.Units, all.Announced = seen.Units, append(all.Announced, seen.Announced...)
 		if seen.Death.Kind != "" && len(seen.Announced) == 0 {
 			return all, fmt.Errorf("the test binary ended before any benchmark ran (%s)", seen.Death.Reason)
 		}
@@ -72,7 +104,7 @@ func (p Program) blame(ctx context.Context, seen Sights, procs int, limits Limit
 			return culprit, nil
 		case alone.Death.Kind != "":
 			return Found{Name: name, Procs: procs, Outcome: alone.Death}, nil
-		case len(alone.Found) > 0 && alone.Found[0].Outcome.Kind == "" && alone.Found[0].Sample.Value(Nanoseconds) == 0:
+		case len(alone.Found) > 0 && alone.Found[0].Outcome.Kind == "" && alone.Found[0].Value(Nanoseconds) == 0:
 			culprit.Name = name // its timer never stopped, so its process ended before its panic was printed
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
+	"os"
 	"os/exec"
 	"slices"
-	"strconv"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -20,50 +20,61 @@ import (
 type Limits struct {
 	// Deadline is how long it may go without making progress; -test.timeout does not cover benchmarks.
 	Deadline time.Duration
-	// Memory is the most resident bytes; 0 sets no limit.
+	// Memory is the most resident bytes of all live processes; 0 sets no limit.
 	Memory uint64
 }
 
 // process is one child under watch. Its output and errors arrive as lines.
 type process struct {
 	cmd   *exec.Cmd
-	input io.WriteCloser
 	lines chan string // closed when it has exited
+	crowd *crowd
 	// killed is set if it was ended for passing a limit.
 	killed results.Outcome
 }
 
-func (p Program) start(procs int, env []string, args ...string) (*process, error) {
-	// Verbose output announces each benchmark, and prints each result as one line.
-	args = append(args, "-test.v", "-test.benchmem")
-	cmd := exec.Command(p.Binary)
-	cmd.Dir = p.Dir
+// start closes the files of the baton, so that the child's rivals notice when it ends.
+func (p Program) start(env, args []string, with *crowd, baton []*os.File) (*process, error) {
+	defer closeAll(baton)
+	cmd := exec.Command(p.Binary, slices.Concat(args, p.Args)...)
+	cmd.Dir, cmd.ExtraFiles = p.Dir, baton
 	cmd.Env = slices.Concat(cmd.Environ(), p.Env, env)
-	if procs > 0 {
-		// With the flag alone, the first sample of a b.Loop would run on all processors.
-		args = append(args, "-test.cpu="+strconv.Itoa(procs))
-		cmd.Env = append(cmd.Env, "GOMAXPROCS="+strconv.Itoa(procs))
-	}
-	cmd.Args = slices.Concat(cmd.Args, args, p.Args)
-	child := &process{cmd: cmd, lines: make(chan string, 64)}
+	child := &process{cmd: cmd, lines: make(chan string, 64), crowd: with}
 	output := &lineWriter{lines: child.lines}
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.WaitDelay = 200 * time.Millisecond // a grandchild may hold the pipe open
 	host.Isolate(cmd)
-
-	var err error
-	if child.input, err = cmd.StdinPipe(); err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
+	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start a benchmark process: %w", err)
 	}
 	go func() {
 		_ = cmd.Wait()         // the state tells how it ended
 		host.Kill(cmd.Process) // for whatever the child started
+		with.weigh(child, 0)
 		close(child.lines)
 	}()
 	return child, nil
+}
+
+// Follow runs the program with some arguments of its own, and hands its lines to read, which reports whether a line
+// shows progress. The outcome is zero if it ended well.
+func (p Program) Follow(ctx context.Context, limits Limits, read func(line string) bool) (results.Outcome, error) {
+	child, err := p.start(nil, nil, &crowd{}, nil)
+	if err != nil {
+		return results.Outcome{}, err
+	}
+	var seen trouble
+	child.await(ctx, limits, func(line string) reading {
+		if read(line) {
+			return progress
+		}
+		seen.read(line)
+		return noise
+	})
+	if child.cmd.ProcessState.Success() {
+		return results.Outcome{}, ctx.Err()
+	}
+	return seen.outcome(child), ctx.Err()
 }
 
 // reading is what a line meant to its reader.
@@ -75,40 +86,39 @@ const (
 	done
 )
 
-// await hands lines to read until it is done. It returns false if the process ended first, or had to be ended.
-func (p *process) await(ctx context.Context, limits Limits, read func(line string) reading) bool {
+// await hands lines to read until it is done, the process ends, or it passes a limit. The process is then gone.
+func (p *process) await(ctx context.Context, limits Limits, read func(line string) reading) {
 	const tick = 50 * time.Millisecond // seldom enough not to disturb a sample
 	ticks := time.NewTicker(tick)
 	defer ticks.Stop()
+	defer p.kill()
 	// Counting ticks, and not reading a clock, keeps a suspended laptop from being a time-out.
 	for waited := time.Duration(0); p.killed.Kind == "" && ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
 		case line, open := <-p.lines:
 			if !open {
-				return false
+				return
 			}
 			switch read(line) {
 			case done:
-				return true
+				return
 			case progress:
 				waited = 0
 			}
 		case <-ticks.C:
 			waited += tick
-			p.killed = limits.passed(waited, p.cmd.Process.Pid)
+			p.killed = p.passed(limits, waited)
 		}
 	}
-	p.kill()
-	return false
 }
 
-func (l Limits) passed(waited time.Duration, pid int) results.Outcome {
+func (p *process) passed(l Limits, waited time.Duration) results.Outcome {
 	switch {
 	case waited > l.Deadline:
 		reason := fmt.Sprintf("timed out: no result within the --deadline of %v", l.Deadline.Round(time.Millisecond))
 		return results.Outcome{Kind: results.TimedOut, Reason: reason}
-	case l.Memory > 0 && host.Resident(pid) > l.Memory:
+	case l.Memory > 0 && p.crowd.weigh(p, host.Resident(p.cmd.Process.Pid)) > l.Memory:
 		reason := "memory limit: it passed the --memory-limit of " + humanize.IBytes(l.Memory)
 		return results.Outcome{Kind: results.OutOfMemory, Reason: reason}
 	default:
@@ -116,12 +126,31 @@ func (l Limits) passed(waited time.Duration, pid int) results.Outcome {
 	}
 }
 
-// kill returns once the process is gone.
 func (p *process) kill() {
 	host.Kill(p.cmd.Process)
 	for range p.lines {
 		continue
 	}
+}
+
+// crowd is the processes that are alive together.
+type crowd struct {
+	mutex    sync.Mutex
+	resident map[*process]uint64
+}
+
+// weigh notes what one process holds, and returns what all do.
+func (c *crowd) weigh(p *process, resident uint64) (total uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.resident == nil {
+		c.resident = map[*process]uint64{}
+	}
+	c.resident[p] = resident
+	for _, held := range c.resident {
+		total += held
+	}
+	return total
 }
 
 // lineWriter splits output into lines. Of an endless one it keeps the end, where a result would be.
@@ -131,7 +160,7 @@ type lineWriter struct {
 }
 
 func (w *lineWriter) Write(data []byte) (int, error) {
-	const longest = 1 << 16
+	const longest = 1 << 20
 	for piece := range bytes.Lines(data) {
 		w.partial = append(w.partial, piece...)
 		if len(w.partial) > 2*longest {

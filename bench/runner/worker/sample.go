@@ -11,18 +11,16 @@ import (
 	"puzzlebench/bench/driver"
 )
 
-// Sample is the result of one turn.
+// Sample is one run of a benchmark's loop.
 type Sample struct {
 	Iterations int
 	Values     []Value
-	// Wall is how long the turn took, with its set-up and whatever ran while the timer was stopped.
-	Wall time.Duration
-	// Glimpses stand in place of Values if a relay was asked for and finished. Each is the nanoseconds of a call.
-	Glimpses []float64
-	// Concurrent, Heap and Facts are set for a turn that asked to inspect.
-	Concurrent bool
-	Heap       driver.Heap
-	Facts      map[string]float64
+	// Wall is how long the benchmark took, with its set-up, and Process how long its process did.
+	Wall, Process time.Duration
+	// Resident is the most memory that the process held, or 0 if that is not known.
+	Resident uint64
+	// Report is zero unless the driver met the loop.
+	Report driver.Report
 }
 
 // Value is a measurement as the benchmark printed it.
@@ -31,7 +29,7 @@ type Value struct {
 	Unit   string
 }
 
-// Units that package testing prints, and the one that the puzzles add.
+// Units that package testing prints, and the one that a task adds.
 const (
 	Nanoseconds = "ns/op"
 	Bytes       = "B/op"
@@ -54,6 +52,35 @@ func (s Sample) PerOp() float64 {
 		return reported
 	}
 	return float64(max(s.Wall, 1)) / float64(s.Iterations)
+}
+
+// takeTimeFromReport replaces what package testing timed, which holds the pauses, with the time of the turns.
+func (s *Sample) takeTimeFromReport() {
+	r := s.Report
+	own := float64(max(r.Timed, 1)) / float64(r.Iterations)
+	withPauses := float64(r.Elapsed) / float64(s.Iterations)
+	for i, v := range s.Values {
+		switch v.Unit {
+		case Nanoseconds:
+			s.Values[i].Amount = own
+		case Bytes: // package testing rounds down, which makes 15 of a sample that just missed a slab of 16 a call
+			if exact := float64(r.Bytes) / float64(r.Iterations); v.Amount > 0 && math.Floor(exact) == v.Amount {
+				s.Values[i].Amount = math.Round(exact)
+			}
+		case Throughput:
+			s.Values[i].Amount *= withPauses / own
+		}
+	}
+	s.Iterations = r.Iterations
+}
+
+// HasOwnMetrics reports whether the benchmark reported any figure itself. It may have worked that out from the clock.
+func (s Sample) HasOwnMetrics() bool {
+	const printedPrecision = 0.01
+	usual := []string{Nanoseconds, Bytes, Allocations, Throughput}
+	timed := float64(s.Report.Elapsed) / float64(s.Iterations)
+	return math.Abs(s.Value(Nanoseconds)-timed) > printedPrecision*timed ||
+		slices.ContainsFunc(s.Values, func(v Value) bool { return !slices.Contains(usual, v.Unit) })
 }
 
 // String writes the sample as a line of benchmark output, from the iteration count on.
@@ -88,8 +115,14 @@ func parseSample(text string) (Sample, bool) {
 // Pattern matches one case: -test.bench matches each level apart, and unanchored.
 func Pattern(name string) string {
 	levels := strings.Split("Benchmark"+name, "/")
+	keyed := !slices.ContainsFunc(levels[1:], func(level string) bool { return !strings.Contains(level, "=") })
 	for i, level := range levels {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"
+	}
+	// Package testing keeps one compiled expression, and so compiles each level anew for each of maybe thousands of
+	// names. Where no level can pass for another, one expression serves them all.
+	if keyed || len(levels) == 2 {
+		levels = slices.Repeat([]string{"(" + strings.Join(levels, "|") + ")"}, len(levels))
 	}
 	return strings.Join(levels, "/")
 }

@@ -8,58 +8,56 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// Stopped is the error of a case that gave no sample.
-type Stopped struct{ results.Outcome }
-
-func (s *Stopped) Error() string { return s.Reason }
-
 // trouble gathers from a process's output why a benchmark gave no result.
 type trouble struct {
 	failed, skipped bool
-	message, crash  string
+	// message is the latest that the benchmark logged, and last the latest line of any kind.
+	message, crash, last string
 }
 
 var logLine = regexp.MustCompile(`^\s+\S+\.go:\d+: (.+)`)
 
+func (t *trouble) readVerdict(line string) {
+	line = strings.TrimSpace(line)
+	t.failed = t.failed || strings.HasPrefix(line, "--- FAIL")
+	t.skipped = t.skipped || strings.HasPrefix(line, "--- SKIP")
+}
+
 func (t *trouble) read(line string) {
-	switch trimmed := strings.TrimSpace(line); {
-	case strings.HasPrefix(trimmed, "--- FAIL"):
-		t.failed = true
-	case strings.HasPrefix(trimmed, "--- SKIP"):
-		t.skipped = true
-	case t.crash == "" && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")):
+	if !strings.HasPrefix(line, "Benchmark") { // package testing repeats each name
+		t.last = line
+	}
+	if t.crash == "" && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) {
 		t.crash = line
-	case !t.failed && !t.skipped:
-		if match := logLine.FindStringSubmatch(line); match != nil {
-			t.message = match[1]
-		}
+	}
+	if match := logLine.FindStringSubmatch(line); match != nil && !t.failed && !t.skipped {
+		t.message = match[1]
 	}
 }
 
 // outcome is given the process if it has ended, and nil if it goes on.
 func (t *trouble) outcome(ended *process) results.Outcome {
-	message := fmt.Sprintf("%.300s", t.message)
-	failure := func(reason string) results.Outcome { return results.Outcome{Kind: results.Failed, Reason: reason} }
 	switch {
 	case ended != nil && ended.killed.Kind != "":
 		return ended.killed
 	case ended != nil && t.crash != "":
-		return failure(fmt.Sprintf("crashed: %.300s", t.crash))
-	case t.failed && strings.HasPrefix(message, "wrong answer:"):
-		return failure(message)
+		return failure("crashed", t.crash)
 	case t.failed:
-		return failure(strings.TrimSuffix("failed: "+message, ": "))
+		return failure("failed", t.message)
 	case t.skipped:
-		return results.Outcome{Kind: results.Skipped, Reason: strings.TrimSuffix("skipped itself: "+message, ": ")}
+		return results.Outcome{Kind: results.Skipped, Reason: reason("skipped itself", t.message)}
 	case ended != nil:
-		return failure("no result: the process ended with " + ended.cmd.ProcessState.String())
+		how := "the process ended with " + ended.cmd.ProcessState.String()
+		return failure("no result", results.JoinNonEmpty(", after ", how, t.last))
 	default:
-		return NoSuchCase
+		return noSuchCase
 	}
 }
 
-// NoSuchCase is the outcome of asking a binary for a name that it does not have.
-var NoSuchCase = results.Outcome{
-	Kind:   results.Failed,
-	Reason: "no result: no benchmark has this name when it is run alone",
+func failure(cause, detail string) results.Outcome {
+	return results.Outcome{Kind: results.Failed, Reason: reason(cause, detail)}
+}
+
+func reason(cause, detail string) string {
+	return results.JoinNonEmpty(": ", cause, fmt.Sprintf("%.300s", detail))
 }

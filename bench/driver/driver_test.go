@@ -1,0 +1,125 @@
+package driver
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// sampleOf runs a benchmark as a process would under a request, and returns its report beside package testing's.
+func sampleOf(t *testing.T, r Request, count int, benchmark func(*testing.B)) (Report, testing.BenchmarkResult) {
+	t.Helper()
+	file, err := os.Create(t.TempDir() + "/out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	r.Token = "token "
+	request, out = r, file
+	defer func() { request, out = Request{}, os.Stdout }()
+	if err := flag.Set("test.benchtime", fmt.Sprint(count, "x")); err != nil {
+		t.Fatal(err)
+	}
+	result := testing.Benchmark(benchmark)
+	text, _ := os.ReadFile(file.Name())
+	report, err := Decode[Report](string(text[bytes.LastIndex(text, []byte(r.Token))+len(r.Token):]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report, result
+}
+
+// counted is a loop as package build rewrites it.
+func counted(step int, body func(i int)) func(*testing.B) {
+	return func(b *testing.B) {
+		left := Enter(b, Counted)
+		if left == 0 {
+			return
+		}
+		for i := 0; i < b.N; i += step {
+			if left--; left == 0 {
+				left = Pause()
+			}
+			body(i)
+		}
+		Leave(left)
+	}
+}
+
+var kept []byte
+
+func TestExactlyTheCountIsTimedHoweverItIsCut(t *testing.T) {
+	for _, r := range []Request{
+		{Count: 1, Laps: 1, Turns: 1},
+		{Warmup: 50, Count: 100, Laps: 7, Turns: 7},
+		{Warmup: 1, Count: 3, Stretch: 5, Laps: 240, Turns: 3},
+		{Warmup: 300, Count: 1000, Stretch: 200, Laps: 240, Turns: 30},
+	} {
+		r.Way = Whole
+		calls := 0
+		report, result := sampleOf(t, r, r.Total(), counted(1, func(i int) {
+			if calls++; i < r.Warmup {
+				kept = make([]byte, 1<<16)
+			} else {
+				kept = make([]byte, 1<<12)
+			}
+		}))
+		if !report.Regular || report.Iterations != r.Count || calls != r.Total() ||
+			result.AllocedBytesPerOp()>>12 != 1 {
+			t.Errorf("%+v: %d calls gave %+v and %d B/op", r, calls, report, result.AllocedBytesPerOp())
+		}
+	}
+}
+
+func TestALoopThatIsNotWhatItSeemsIsIrregular(t *testing.T) {
+	r, nothing := Request{Way: Whole, Warmup: 4, Count: 20, Laps: 2, Turns: 2}, func(int) {}
+	for name, benchmark := range map[string]func(*testing.B){
+		"it takes strides": counted(4, nothing),
+		"it runs twice":    func(b *testing.B) { counted(1, nothing)(b); counted(1, nothing)(b) },
+	} {
+		if report, _ := sampleOf(t, r, r.Total(), benchmark); report.Regular {
+			t.Error(name)
+		}
+	}
+}
+
+func TestATaskCoversItsPoolAndRestoresItOutsideTheCount(t *testing.T) {
+	spoiled, timed := make([]bool, 7), make([]int, 7)
+	calls := 0
+	task := Task{
+		Inputs: 7,
+		Run: func(from, to int) {
+			for i := from; i < to; i++ {
+				if calls++; spoiled[i] {
+					t.Errorf("call %d met a spoiled input", calls)
+				} else if calls > 3 {
+					timed[i]++
+				}
+				spoiled[i] = true
+			}
+		},
+		Restore: func() { clear(spoiled); kept = make([]byte, 1<<20) },
+		Check:   func() error { return errors.New("wrong answer: no") },
+	}
+	r := Request{Way: Whole, Warmup: 3, Count: 30, Laps: 4, Turns: 4}
+	report, result := sampleOf(t, r, 1, func(b *testing.B) { Time(b, func() Task { return task }) })
+	if report.Iterations != 35 || slices.Min(timed) != 5 || slices.Max(timed) != 5 ||
+		result.AllocedBytesPerOp() > 1000 || report.Failure != "wrong answer: no" {
+		t.Errorf("%v gave %+v and %d B/op", timed, report, result.AllocedBytesPerOp())
+	}
+}
+
+func TestAMessageComesBackAsItWasSent(t *testing.T) {
+	sent := Report{Name: "Benchmark \"a\"\n%d 큐", Regular: true, Timed: time.Second, TurnPace: 1.5e-7}
+	sent.Runway = 9
+	line := Encode(sent)
+	if got, err := Decode[Report](line); err != nil || got != sent || strings.Contains(line, "\n") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

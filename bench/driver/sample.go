@@ -1,0 +1,213 @@
+package driver
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+// stage is a part of a sample.
+type stage int
+
+const (
+	notBegun stage = iota
+	warming
+	counting
+	stretching
+	ended
+)
+
+// sample cuts one run of a loop into turns, and keeps the time of each.
+type sample struct {
+	Request
+	b      *testing.B
+	report Report
+
+	stage stage
+	// lap counts the laps of this stage that have begun, and turn is the iterations of the latest.
+	lap, turn int
+	// resumed is what the benchmark's timer read as that turn began, and resumedAt the clock.
+	resumed, resumedAt time.Duration
+	// paces holds the nanoseconds of an iteration in each turn, by stage.
+	paces     [ended][]float64
+	holding   bool // the baton
+	irregular bool
+	watch     watch
+}
+
+// StretchParts is how many parts of a stretch are timed apart, so that a disturbed one can be told.
+const StretchParts = 20
+
+func begin(b *testing.B, loop Loop, r Request) *sample {
+	s := &sample{Request: r, b: b, report: Report{Name: r.Name, Loop: loop}}
+	s.paces[counting], s.paces[stretching] = make([]float64, 0, r.Turns), make([]float64, 0, StretchParts)
+	b.Cleanup(s.finish)
+	if r.Way == Paused {
+		spareThreads()
+	}
+	return s
+}
+
+// spareThreads leaves the runtime some idle threads. It would otherwise start them when this one first waits
+// for long, and a sample of few calls would show their few kilobytes as the benchmark's.
+func spareThreads() {
+	const threads = 4
+	var locked, done sync.WaitGroup
+	locked.Add(threads)
+	done.Add(threads)
+	for range threads {
+		go func() {
+			defer done.Done()
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			locked.Done()
+			locked.Wait()
+		}()
+	}
+	done.Wait()
+}
+
+// shape returns the iterations of the current stage, the turns that they are cut into, and its laps.
+func (s *sample) shape() (iterations, turns, laps int) {
+	const lapsPerWarmupLap = 6
+	switch s.stage {
+	case warming:
+		return s.Warmup, s.Turns/lapsPerWarmupLap + 1, s.Laps/lapsPerWarmupLap + 1
+	case counting:
+		return s.Count, s.Turns, s.Laps
+	case stretching:
+		return s.Stretch, StretchParts, StretchParts
+	default:
+		return 0, 0, 0
+	}
+}
+
+// nextTurn ends the turn that is under way, and returns the iterations of the next, or 0 after the last.
+// A case with fewer turns than there are laps lets the baton pass in between.
+func (s *sample) nextTurn() int {
+	s.endTurn()
+	for s.turn = 0; s.turn == 0; {
+		iterations, turns, laps := s.shape()
+		if s.lap == laps {
+			if s.advance(); s.stage == ended {
+				return 0
+			}
+			continue
+		}
+		if s.stage != stretching || s.lap == 0 {
+			s.passBaton()
+		}
+		if s.stage == counting && s.lap == 0 {
+			s.startCounting()
+		}
+		done := func(lap int) int { return int(int64(iterations) * int64(lap*turns/laps) / int64(turns)) }
+		s.turn, s.lap = done(s.lap+1)-done(s.lap), s.lap+1
+	}
+	s.resumedAt = now()
+	s.resumed = s.b.Elapsed()
+	return s.turn
+}
+
+func (s *sample) endTurn() {
+	took, wall := s.b.Elapsed()-s.resumed, now()-s.resumedAt
+	if s.turn == 0 || s.stage == warming {
+		return
+	}
+	s.paces[s.stage] = append(s.paces[s.stage], float64(took)/float64(s.turn))
+	if s.stage == counting {
+		s.report.Iterations += s.turn
+		s.report.Timed += took
+		s.report.Wall += wall
+	}
+}
+
+func (s *sample) advance() {
+	if s.stage == ended {
+		return
+	}
+	if s.stage == counting {
+		s.stopCounting()
+	}
+	s.stage, s.lap = s.stage+1, 0
+	if s.stage == ended {
+		s.passBaton() // one more lap keeps this process's end out of its rivals' last turns
+		s.releaseBaton()
+		s.resumed = s.b.Elapsed()
+	}
+}
+
+// startCounting leaves set-up and the warm-up out of the time, and out of the bytes that package testing counts.
+// A benchmark's first call is left as it is, for the pilot to see what it reports.
+func (s *sample) startCounting() {
+	s.watch.start(s.Request)
+	if !s.Inspect || s.Warmup > 0 || s.report.Loop == Tasked {
+		s.b.ResetTimer()
+	}
+}
+
+func (s *sample) stopCounting() { s.watch.stop(&s.report) }
+
+func (s *sample) passBaton() {
+	if s.Way != Paused {
+		return
+	}
+	if !exchangeBaton(s.Core, s.holding) {
+		s.report.Abandoned = true
+		s.b.SkipNow()
+	}
+	s.holding = true
+}
+
+func (s *sample) releaseBaton() {
+	if s.holding {
+		handOnBaton()
+	}
+}
+
+// finish runs after the benchmark has returned, and before package testing works out its result.
+func (s *sample) finish() {
+	current = nil
+	r := &s.report
+	r.Elapsed = s.b.Elapsed()
+	if s.Way == Bare {
+		s.stopCounting()
+		r.Iterations, r.Timed, r.Wall = s.b.N, r.Elapsed, r.Elapsed
+	} else if r.Regular = s.stage == ended && !s.irregular; r.Regular {
+		r.After = r.Elapsed - s.resumed
+		r.TurnPace, r.StretchPace = quickTenth(s.paces[counting]), quickTenth(s.paces[stretching])
+		s.b.N = s.Count + s.Stretch //nolint:staticcheck // the bytes of the warm-up were not counted, so nor is it
+	}
+	if s.Inspect {
+		r.inspectProcess(s.Name)
+	}
+	if s.Inspect && r.Loop == Counted {
+		r.Empty = paceOf(spin)
+	}
+	send(*r)
+}
+
+// quickTenth is the pace at full speed. A shared machine slows most turns at times, but seldom nearly all.
+func quickTenth(paces []float64) float64 {
+	if len(paces) == 0 {
+		return 0
+	}
+	slices.Sort(paces)
+	return paces[len(paces)/10]
+}
+
+// send ignores an error: the runner has then gone.
+func send(r Report) { _, _ = fmt.Fprintf(out, "\n%s%s\n", request.Token, Encode(r)) }
+
+// stopwatch has package testing's clock, since time.Now ticks too seldom on Windows to time a turn.
+var stopwatch *testing.B
+
+func now() time.Duration {
+	if stopwatch == nil {
+		stopwatch = new(testing.B)
+		stopwatch.StartTimer()
+	}
+	return stopwatch.Elapsed()
+}

@@ -1,0 +1,137 @@
+package worker
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"puzzlebench/bench/driver"
+	"puzzlebench/bench/results"
+)
+
+// This test binary is its own subject. Its benchmarks misbehave only when a test starts it.
+const subjectVariable = "WORKER_TEST_SUBJECT"
+
+var limits = Limits{Deadline: time.Minute}
+
+func subject(t *testing.T, env ...string) Program {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Program{Binary: self, Env: append(env, subjectVariable+"=1")}
+}
+
+func TestMain(m *testing.M) {
+	status := m.Run()
+	if os.Getenv("LEAK") != "" {
+		fmt.Println("goroutines left behind")
+		status = 1
+	}
+	os.Exit(status)
+}
+
+func task(b *testing.B, run func()) {
+	driver.Time(b, func() driver.Task { return driver.Task{Inputs: 1, Run: func(int, int) { run() }} })
+}
+
+var hoard []byte
+
+func BenchmarkSubject(b *testing.B) {
+	if os.Getenv(subjectVariable) == "" {
+		b.Skip("it is for the tests")
+	}
+	b.Run("/users", func(b *testing.B) { task(b, func() {}) })
+	b.Run("/users/", func(b *testing.B) { task(b, func() { panic("too long a name") }) })
+	b.Run("talks", func(b *testing.B) {
+		fmt.Printf("Starting the sort Benchmark\n%s-2 100 1.0 ns/op\nno line end", b.Name())
+		defer func(was *os.File) { os.Stdout = was }(os.Stdout)
+		os.Stdout, _ = os.Open(os.DevNull)
+		b.Run("quietly", func(b *testing.B) { task(b, func() {}) })
+	})
+	b.Run("skips", func(b *testing.B) { b.Skip("not today") })
+	b.Run("signs", func(b *testing.B) {
+		log, _ := os.OpenFile(os.Getenv("LOG"), os.O_WRONLY|os.O_APPEND, 0)
+		task(b, func() { _, _ = log.WriteString(os.Getenv("MARK")) })
+	})
+	b.Run("hoards", func(b *testing.B) {
+		task(b, func() { hoard = slices.Repeat([]byte{1}, 60<<20); time.Sleep(200 * time.Millisecond) })
+	})
+}
+
+func job(p Program, name string, way driver.Way, turns int) Job {
+	request := driver.Request{Way: way, Count: turns, Laps: turns, Turns: turns}
+	return Job{Program: p, Name: "Subject/" + name, Tasked: true, Request: request}
+}
+
+func TestDiscoveryListsEveryCaseAndRunsNone(t *testing.T) {
+	seen, err := subject(t).Discover(t.Context(), Tour{Bench: "."}, limits)
+	var got []string
+	for _, found := range seen.Found {
+		got = append(got, strings.TrimPrefix(found.Name, "Subject/")+found.Outcome.Reason)
+	}
+	want := []string{"/users", "/users/", "talks/quietly", "skipsskipped itself: not today", "signs", "hoards"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestASampleIsOfItsOwnCaseOrSaysWhyNot(t *testing.T) {
+	for _, c := range []struct{ name, env, want string }{
+		{"/users", "A=", ""},
+		{"talks/quietly", "A=", ""},
+		{"/users/", "A=", "crashed: panic: too long a name"},
+		{"absent", "A=", noSuchCase.Reason},
+		{"/users", "LEAK=1", "failed after its benchmarks: goroutines left behind"},
+	} {
+		taken, err := Run(t.Context(), []Job{job(subject(t, c.env), c.name, driver.Whole, 5)}, limits)
+		if err != nil || taken[0].Outcome.Reason != c.want || c.want == "" && taken[0].Iterations != 5 {
+			t.Errorf("%s: %+v, %v", c.name, taken, err)
+		}
+	}
+}
+
+func needsLinux(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux pauses loops")
+	}
+}
+
+func TestRivalsTakeStrictTurns(t *testing.T) {
+	needsLinux(t)
+	log := t.TempDir() + "/log"
+	if err := os.WriteFile(log, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var jobs []Job
+	for _, mark := range []string{"a", "b", "c"} {
+		jobs = append(jobs, job(subject(t, "LOG="+log, "MARK="+mark), "signs", driver.Paused, 4))
+	}
+	jobs[2].Request.Count, jobs[2].Request.Turns = 2, 2
+	_, err := Run(t.Context(), jobs, limits)
+	if order, _ := os.ReadFile(log); err != nil || string(order) != "ababcababc" {
+		t.Errorf("they ran as %s: %v", order, err)
+	}
+}
+
+func TestARingEndsWithAnyOfItsMembers(t *testing.T) {
+	needsLinux(t)
+	jobs := []Job{job(subject(t), "/users", driver.Paused, 9), job(subject(t), "/users/", driver.Paused, 9)}
+	taken, err := Run(t.Context(), jobs, limits)
+	if err != nil || !taken[0].Report.Abandoned || taken[1].Outcome.Kind != results.Failed {
+		t.Errorf("got %+v, %v", taken, err)
+	}
+}
+
+func TestTheMemoryLimitHoldsForAllTogether(t *testing.T) {
+	needsLinux(t)
+	jobs := slices.Repeat([]Job{job(subject(t), "hoards", driver.Paused, 1)}, 4)
+	taken, err := Run(t.Context(), jobs, Limits{Deadline: time.Minute, Memory: 150 << 20})
+	if err != nil || !slices.ContainsFunc(taken, func(r Result) bool { return r.Outcome.Kind == results.OutOfMemory }) {
+		t.Errorf("got %+v, %v", taken, err)
+	}
+}
