@@ -29,7 +29,10 @@ import (
 // running the oracle for every sample.
 const digestVariable = "PUZZLEBENCH_ANSWERS"
 
-func init() { driver.StartProfile, driver.StopProfile = pprof.StartCPUProfile, pprof.StopCPUProfile }
+func init() {
+	driver.StartProfile, driver.StopProfile = pprof.StartCPUProfile, pprof.StopCPUProfile
+	driver.WriteAllocations = pprof.WriteHeapProfile
+}
 
 // Puzzles returns the built-in puzzles.
 func Puzzles() []variants.Puzzle {

@@ -18,7 +18,7 @@ import (
 
 // CheckProfileFolder refuses a folder in which a profile would replace somebody's files.
 func CheckProfileFolder(dir string, options Options) error {
-	return newFolder(dir, options).check([]string{"index.html", "lines.csv", "cpu.pprof", "allocs.pprof"})
+	return newFolder(ofProfile, dir, options).check([]string{"index.html", "lines.csv", "cpu.pprof", "allocs.pprof"})
 }
 
 // Causes writes the page, the charts and lines.csv of one profile or a pair into dir, beside some raw files.
@@ -51,7 +51,7 @@ func Causes(causes analysis.Causes, raw map[string][]byte, dir string, options O
 		allocationsTable(causes),
 		strings.Join(causes.Findings(), "\n") + "\n",
 	}
-	return strings.Join(blocks, "\n"), newFolder(dir, options).write(files, gallery{"", figures})
+	return strings.Join(blocks, "\n"), newFolder(ofProfile, dir, options).write(files, gallery{"", figures})
 }
 
 // SidePrefix opens the names of a side's files. The new side's have none, as a single profile's have none.

@@ -19,6 +19,11 @@ import (
 	"puzzlebench/reports/words"
 )
 
+// changesFiles are what a comparison adds to a report.
+var changesFiles = []string{"changes.csv", changesName}
+
+const changesName = "changes.md"
+
 const changesColumns = "pkg,name,procs,unit,old,new,old_median,new_median,ratio,ratio_low,ratio_high,verdict"
 
 func changesCSV(comparisons []*analysis.Comparison) []byte {
@@ -114,7 +119,7 @@ func (d *digest) comparison(c *analysis.Comparison, run *results.Run) {
 		var rows [][]string
 		for _, absent := range c.Absent {
 			if absent.Verdict == verdict {
-				rows = append(rows, []string{absent.Name, absent.Outcome.Reason})
+				rows = append(rows, []string{absent.Name + failedOn(absent), absent.Outcome.Reason})
 			}
 		}
 		d.rows(strings.ReplaceAll(string(verdict), "-", " ")+":", rows)
@@ -203,6 +208,9 @@ func Identical(run *results.Run, dir string, options Options) (string, error) {
 	if dir == "" {
 		return text, nil
 	}
-	return text, newFolder(dir,
-		options).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, run, nil)})
+	return text, newFolder(
+		ofReport,
+		dir,
+		options,
+	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, run, nil)})
 }

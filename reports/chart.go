@@ -29,5 +29,5 @@ func Chart(run *results.File, name string, settings []string, out string, option
 	if err != nil {
 		return err
 	}
-	return newFolder("", options, run).write(map[string][]byte{out: content})
+	return newFolder(ofChart, "", options, run).write(map[string][]byte{out: content})
 }

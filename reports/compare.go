@@ -42,6 +42,20 @@ func (c *Comparison) Warnings() []string {
 			warnings = append(warnings, change.Name+" is not judged: "+change.Unlike)
 		}
 	}
+	for _, u := range c.changes.Units {
+		var names []string
+		for _, change := range u.Changes {
+			if change.Truncated {
+				names = append(names, change.Name)
+			}
+		}
+		if len(names) > 0 {
+			warnings = append(
+				warnings,
+				"the step in "+u.Unit.Name+" of "+words.List(names)+" may be only go test's truncation",
+			)
+		}
+	}
 	return warnings
 }
 
@@ -67,13 +81,21 @@ func (c *Comparison) eachSide(list func(heading string, names []string)) {
 		var names []string
 		for _, absent := range c.changes.Absent {
 			if absent.Verdict == verdict {
-				names = append(names, absent.Name)
+				names = append(names, absent.Name+failedOn(absent))
 			}
 		}
 		if len(names) > 0 {
 			list(headings[verdict]+", and left out of the means:", names)
 		}
 	}
+}
+
+// failedOn says on which side a case failed, if it did.
+func failedOn(absent analysis.Absence) string {
+	if absent.Verdict != analysis.Failed {
+		return ""
+	}
+	return " (in " + absent.Side + ")"
 }
 
 const compareOpening = "# Comparison\n\nFrom "
@@ -100,7 +122,7 @@ func (c *Comparison) Write(dir string, options Options) error {
 			len(figures), maxCharts)
 	}
 	both := []*analysis.Comparison{c.changes}
-	return newFolder(dir, options, c.before, c.after).write(map[string][]byte{
+	return newFolder(ofComparison, dir, options, c.before, c.after).write(map[string][]byte{
 		"compare.md":  []byte(m.String()),
 		"changes.csv": changesCSV(both),
 		"changes.md":  changesMarkdown(both, nil, c.Warnings()),

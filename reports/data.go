@@ -18,10 +18,8 @@ import (
 	"puzzlebench/reports/words"
 )
 
-const (
-	releasedSummaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high,ratio,ratio_low,ratio_high,verdict"
-	summaryColumns         = releasedSummaryColumns + ",build,same_within"
-)
+const summaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,median,low,high," +
+	"ratio,ratio_low,ratio_high,verdict,build,same_within"
 
 func writeSummary(w io.Writer, report *analysis.Report) error {
 	rows, names := [][]string{strings.Split(summaryColumns, ",")}, naming.ShortNames(report.Files)

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,11 +16,7 @@ import (
 	"puzzlebench/reports/figure"
 )
 
-const (
-	chartsFolder, highlightsFolder = "charts", "highlights"
-	// The manifest lists the charts of the last report, so that the next can remove those and nothing else.
-	manifestName = ".drawn"
-)
+const chartsFolder, highlightsFolder = "charts", "highlights"
 
 func drawChart(c *chart.Chart, theme *chart.Theme, format string) ([]byte, error) {
 	switch format {
@@ -34,15 +29,16 @@ func drawChart(c *chart.Chart, theme *chart.Theme, format string) ([]byte, error
 	}
 }
 
-// folder is where output goes. It never replaces an input, and unless forced only what this program wrote.
+// folder is where output goes. It never replaces an input, and unless forced only what was written for its owner.
 type folder struct {
+	owner
 	dir     string
 	options Options
 	inputs  []string
 }
 
-func newFolder(dir string, options Options, inputs ...*results.File) *folder {
-	f := &folder{dir: dir, options: options}
+func newFolder(o owner, dir string, options Options, inputs ...*results.File) *folder {
+	f := &folder{owner: o, dir: dir, options: options}
 	for _, file := range inputs {
 		f.inputs = append(f.inputs, store.PathsOf(file)...)
 	}
@@ -77,11 +73,15 @@ func (f *folder) check(names []string, galleries ...gallery) error {
 		if err := f.checkNotInput(path); err != nil {
 			return err
 		}
-		if _, err := os.Lstat(path); err == nil && !f.options.Force && !isOurs(path) {
+		if _, err := os.Lstat(path); err == nil && !f.options.Force && !f.owns(path) {
+			why := "nothing shows that puzzlebench wrote it as it stands"
+			if isMarked(path) {
+				why = "puzzlebench wrote it for something else"
+			}
 			return fmt.Errorf(
-				"%s is there already, and puzzlebench did not write it; choose another --out, "+
-					"or replace it with --force",
+				"%s is there already, and %s; choose another --out, or replace it with --force",
 				path,
+				why,
 			)
 		}
 	}
@@ -104,6 +104,9 @@ func (f *folder) write(files map[string][]byte, galleries ...gallery) error {
 	if err := f.check(slices.Sorted(maps.Keys(files)), galleries...); err != nil {
 		return err
 	}
+	if err := f.record(files); err != nil {
+		return err
+	}
 	var work errgroup.Group
 	work.SetLimit(min(runtime.GOMAXPROCS(0), mostPainters))
 	for name, content := range files {
@@ -123,8 +126,25 @@ func (f *folder) write(files map[string][]byte, galleries ...gallery) error {
 	return work.Wait()
 }
 
+// record lists those of the files that cannot be marked, before they are written.
+func (f *folder) record(files map[string][]byte) error {
+	unmarked := maps.Clone(files)
+	maps.DeleteFunc(unmarked, func(name string, content []byte) bool {
+		_, isMarked := f.marked(name, slices.Clone(content))
+		return isMarked
+	})
+	if len(unmarked) == 0 {
+		return nil
+	}
+	return f.put(recordName, f.recordWith(f.dir, unmarked))
+}
+
 func (f *folder) put(name string, content []byte) error {
-	path := filepath.Join(f.dir, name)
+	content, _ = f.marked(name, content)
+	return put(filepath.Join(f.dir, name), content)
+}
+
+func put(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return fmt.Errorf("cannot write to %s: %w", filepath.Dir(path), err)
 	}
@@ -133,55 +153,16 @@ func (f *folder) put(name string, content []byte) error {
 
 // sweep removes the charts of an earlier report from a gallery's folder, since they would pass for current ones.
 func (f *folder) sweep(g gallery) error {
-	var names []string
-	g.each(f.options.formats(), func(name string, _ *figure.Figure, _ *chart.Theme, _ string) {
-		names = append(names, filepath.Base(name))
-	})
-	slices.Sort(names)
-	earlier, err := os.ReadFile(filepath.Join(f.dir, g.dir, manifestName))
-	if err != nil && len(names) == 0 {
-		return nil
-	}
-	for name := range strings.FieldsSeq(string(earlier)) {
-		path := filepath.Join(f.dir, g.dir, name)
-		if _, current := slices.BinarySearch(names, name); !current && name == filepath.Base(name) && isOurs(path) {
+	current := map[string]bool{}
+	g.each(f.options.formats(), func(name string, _ *figure.Figure, _ *chart.Theme, _ string) { current[name] = true })
+	entries, _ := os.ReadDir(filepath.Join(f.dir, g.dir)) // there may be none
+	for _, entry := range entries {
+		name := filepath.Join(g.dir, entry.Name())
+		if path := filepath.Join(f.dir, name); !current[name] && f.owns(path) {
 			if err := os.Remove(path); err != nil {
 				return err
 			}
 		}
 	}
-	return f.put(filepath.Join(g.dir, manifestName), []byte(strings.Join(names, "\n")+"\n"))
-}
-
-// isOurs knows this program's files, of any release, by what they hold.
-// That needs no record, which could be lost or go stale.
-func isOurs(path string) bool {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	content, _ := os.ReadFile(path) // what cannot be read is not ours
-	text := string(content)
-	switch name := filepath.Base(path); {
-	case name == "index.html":
-		return strings.Contains(text, `<div id="tip" role="status" hidden>`)
-	case name == "report.md":
-		return strings.HasPrefix(text, "# ") && strings.Contains(text, "\n## Findings\n") &&
-			strings.Contains(text, "\n## Repeating the run\n")
-	case name == "benchstat.txt":
-		return strings.HasPrefix(text, "# ") && strings.Contains(text, "│") && !strings.Contains(text, "\nBenchmark") &&
-			!strings.Contains(text, "\ngoos:")
-	case filepath.Ext(name) == ".pprof": // it is as pprof's format has it, so the chart beside it must tell
-		beside, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "profile-dark.*"))
-		return slices.ContainsFunc(beside, isOurs)
-	}
-	openings := []string{
-		releasedSummaryColumns,
-		changesColumns,
-		linesColumns,
-		changesOpening,
-		compareOpening,
-		"{\n \"growth\": [",
-	}
-	return chart.IsChart(content) ||
-		slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+	return os.RemoveAll(filepath.Join(f.dir, g.dir, drawnName))
 }

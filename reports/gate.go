@@ -13,24 +13,28 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 	"puzzlebench/reports/words"
 )
 
-// Gate holds, by unit, the percentage by which a case may get worse.
-type Gate map[string]float64
+// Gate lets a change through if no case is worse by more than its limits.
+type Gate struct {
+	// Limits are percentages, by unit.
+	Limits map[string]float64
+	// Strict refuses a case that is merely not cleared.
+	Strict bool
+}
 
 // GateError is the error of a gate that found something worse. Any other error means that it could not judge.
 type GateError struct{ reason string }
 
 func (e *GateError) Error() string { return e.reason }
 
-// ParseGate reads limits such as "10" for time, and "allocs/op=0".
-func ParseGate(limits []string) (Gate, error) {
-	gate := Gate{}
-	for _, limit := range limits {
+// ParseLimits reads limits such as "10" for time, and "allocs/op=0".
+func ParseLimits(texts []string) (map[string]float64, error) {
+	limits := map[string]float64{}
+	for _, limit := range texts {
 		unit, number := results.TimeUnit, limit
 		if i := strings.LastIndexByte(limit, '='); i >= 0 {
 			_, unit = benchunit.Tidy(1, limit[:i])
@@ -38,104 +42,180 @@ func ParseGate(limits []string) (Gate, error) {
 		}
 		percent, err := strconv.ParseFloat(strings.TrimSuffix(number, "%"), 64)
 		if err != nil || !(percent >= 0) || math.IsInf(percent, 0) || unit == "" {
-			return nil, fmt.Errorf(
-				"--fail-above %q must be a percentage of 0 or more, with a unit before it if that is not time, "+
-					"as in allocs/op=0",
-				limit,
-			)
+			return nil, fmt.Errorf("--fail-above %q must be a percentage of 0 or more, "+
+				"with a unit before it if that is not time, as in allocs/op=0", limit)
 		}
-		gate[unit] = percent
+		limits[unit] = percent
 	}
-	return gate, nil
+	return limits, nil
 }
 
-// OfRun judges each build of a run against the first.
-func (g Gate) OfRun(file *results.File) error {
-	var doubts error
+// standing is how a case stands at the gate, from best to worst.
+type standing int
+
+const (
+	// noted has passed, with something to say.
+	noted standing = iota
+	// uncleared may be over the limit, though not by much.
+	uncleared
+	// unjudged may be far over it.
+	unjudged
+	over
+)
+
+// ruling gathers what a gate has to say, by standing.
+type ruling map[standing][]string
+
+func (r ruling) add(s standing, format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r[s], text) {
+		r[s] = append(r[s], text)
+	}
+}
+
+// OfRun judges each build of a run against the first. It returns its last word on a change that passes.
+func (g Gate) OfRun(file *results.File) (string, error) {
+	all := ruling{}
 	for _, c := range analysis.CompareBuilds(file) {
-		err := g.judge(c)
-		if _, worse := errors.AsType[*GateError](err); worse {
-			return &GateError{c.New + " against " + c.Old + ": " + err.Error()}
+		for s, texts := range g.judge(c) {
+			all.add(s, "%s against %s: %s", c.New, c.Old, strings.Join(texts, "; "))
 		}
-		doubts = cmp.Or(doubts, err)
 	}
-	return doubts
+	return g.conclude(all)
 }
 
-// OfComparison judges the new side against the old.
-func (g Gate) OfComparison(c *Comparison) error { return g.judge(c.changes) }
+// OfComparison judges the new side against the old. It returns its last word on a change that passes.
+func (g Gate) OfComparison(c *Comparison) (string, error) { return g.conclude(g.judge(c.changes)) }
 
 // OfFailures judges a new side by its failures alone, for when it has nothing to compare.
-func OfFailures(file *results.File) error { return failed(analysis.FailuresOf(file)) }
-
-func failed(failures []string) error {
-	if len(failures) == 0 {
-		return nil
+func OfFailures(file *results.File) error {
+	if failures := analysis.FailuresOf(file); len(failures) > 0 {
+		return &GateError{newSideFailed + words.List(failures)}
 	}
-	return &GateError{"the new side failed: " + words.List(failures)}
+	return nil
 }
 
-func (g Gate) judge(c *analysis.Comparison) error {
-	if c.OfBuilds && len(c.Units)+len(c.Absent) == 0 { // the same binary
-		return nil
-	}
-	var found []string
-	var doubts error
-	for _, unit := range slices.Sorted(maps.Keys(g)) {
-		worse, err := regressions(c, unit, g[unit])
-		doubts = cmp.Or(doubts, err)
-		if how := strings.TrimPrefix("worse in "+unit, "worse in "+results.TimeUnit); len(worse) > 0 {
-			found = append(found,
-				fmt.Sprintf("%s by over %g%%: %s", cmp.Or(how, "slower"), g[unit], strings.Join(worse, ", ")))
+const newSideFailed = "the new side failed: "
+
+func (g Gate) conclude(r ruling) (string, error) {
+	list := func(heading string, standings ...standing) string {
+		var texts []string
+		for _, s := range standings {
+			texts = append(texts, r[s]...)
 		}
+		if len(texts) == 0 {
+			return ""
+		}
+		return heading + strings.Join(texts, "; ")
 	}
-	if err := failed(c.Failures); err != nil {
-		found = append(found, err.Error())
+	rest := results.JoinNonEmpty(". ", list("Not cleared: ", unjudged, uncleared), list("Note: ", noted))
+	switch {
+	case len(r[over]) > 0:
+		return "", &GateError{results.JoinNonEmpty(". ", list("", over), rest)}
+	case len(r[unjudged]) > 0, g.Strict && len(r[uncleared]) > 0:
+		return "", errors.New("the gate cannot pass. " + rest)
+	default:
+		return results.JoinNonEmpty(". ", "The gate passed", rest) + ".", nil
 	}
-	if len(found) > 0 {
-		return &GateError{strings.Join(found, "; ")}
+}
+
+func (g Gate) judge(c *analysis.Comparison) ruling {
+	r := ruling{}
+	if c.OfBuilds && len(c.Units)+len(c.Absent) == 0 { // the same binary
+		return r
+	}
+	for _, unit := range slices.Sorted(maps.Keys(g.Limits)) {
+		g.judgeUnit(r, c, unit)
+	}
+	if len(c.Failures) > 0 {
+		r.add(over, "%s%s", newSideFailed, words.List(c.Failures))
 	}
 	for _, absent := range c.Absent {
-		if absent.Outcome.Cause() == results.OverBudget {
-			doubts = cmp.Or(doubts,
-				fmt.Errorf("%s cannot be judged, since one side had no time for it; raise --budget", absent.Name))
+		switch {
+		case absent.Outcome.Cause() == results.OverBudget:
+			r.add(unjudged, "%s (one side had no time for it; raise --budget)", absent.Name)
+		case absent.Verdict == analysis.OnlyOld:
+			r.add(
+				uncleared,
+				"%s (%s)",
+				absent.Name,
+				results.JoinNonEmpty(": ", "missing from the new side", absent.Outcome.Reason),
+			)
+		case absent.Verdict == analysis.Failed && absent.Side == c.Old:
+			r.add(noted, "%s failed only on the old side", absent.Name)
 		}
 	}
-	return doubts
+	return r
 }
 
-// regressions describes each case that is resolved to be worse by over percent. The error names one that may be.
-func regressions(c *analysis.Comparison, unit string, percent float64) (worse []string, doubt error) {
+func (g Gate) judgeUnit(r ruling, c *analysis.Comparison, unit string) {
+	for _, name := range c.Lost[unit] {
+		r.add(unjudged, "%s (it has no %s on the new side)", name, unit)
+	}
 	i := slices.IndexFunc(c.Units, func(u *analysis.UnitChanges) bool { return u.Unit.Name == unit })
 	if i < 0 {
-		return nil, fmt.Errorf("--fail-above judges %s, which no shared case has", unit)
+		if len(c.Units) > 0 && len(c.Lost[unit]) == 0 {
+			r.add(unjudged, "--fail-above judges %s, which no shared case has", unit)
+		}
+		return
 	}
-	u, limit := c.Units[i], percent/100
+	var worse []string
+	for _, change := range c.Units[i].Changes {
+		text := change.Name + " " + figure.Change(change.Ratio.Value, change.Ratio.Estimate, unit)
+		switch s, why := standingOf(c, c.Units[i], change, g.Limits[unit]/100); {
+		case s == over:
+			worse = append(worse, text)
+		case why != "":
+			r.add(s, "%s (%s)", text, why)
+		}
+	}
+	if how := "worse in " + unit; len(worse) > 0 {
+		if unit == results.TimeUnit {
+			how = "slower"
+		}
+		r.add(over, "%s by over %g%%: %s", how, g.Limits[unit], strings.Join(worse, ", "))
+	}
+}
+
+// standingOf judges one case in one unit. It gives no reason for one that is cleared or over the limit.
+func standingOf(
+	c *analysis.Comparison,
+	u *analysis.UnitChanges,
+	change analysis.Change,
+	limit float64,
+) (standing, string) {
+	const farPast = 5
 	// loss is how much worse a ratio is, as a fraction. In a unit with no known direction, more is taken for worse.
 	loss := func(ratio float64) float64 {
 		if math.IsNaN(ratio) { // it rose from zero
 			ratio = math.Inf(1)
 		}
-		return words.Round(ratio, 12)*float64(cmp.Or(-u.Unit.Better, 1)) - float64(cmp.Or(-u.Unit.Better, 1))
+		return words.Round((words.Round(ratio, 12)-1)*float64(cmp.Or(-u.Unit.Better, 1)), 9)
 	}
-	over := func(ratio, limit float64) bool { return words.Round(loss(ratio), 9) > limit }
-	for _, change := range u.Changes {
-		r, text := change.Ratio, change.Name+" "+figure.Change(change.Ratio.Value, change.Ratio.Estimate, unit)
-		verdict := change.VerdictWithin(min(c.Within, limit))
-		switch {
-		case verdict.Differs() && over(r.Value, limit):
-			worse = append(worse, text)
-		case verdict != stats.Unresolved:
-		case change.Unlike != "":
-			doubt = cmp.Or(doubt, fmt.Errorf("%s cannot be judged: %s", change.Name, change.Unlike))
-		case r.Bounded() && !over(r.Low, limit) && !over(r.High, limit):
-		case over(r.Value, max(limit, c.Within)): // the likeliest culprit is the one to name
-			doubt = fmt.Errorf("%s may be a regression, but is not resolved; %s", text, moreSamples(c, u, change))
-		case u.TooFew(change):
-			doubt = cmp.Or(doubt, fmt.Errorf("too few samples to judge %s; %s", change.Name, moreSamples(c, u, change)))
-		}
+	low, high := change.Reach()
+	worst, verdict := max(loss(low), loss(high)), change.VerdictWithin(min(c.Within, limit))
+	reaching := fmt.Sprintf("it may be %.0f%% worse; %s", 100*worst, moreSamples(c, u, change))
+	if math.IsInf(worst, 0) {
+		reaching = "it may have risen from 0; " + moreSamples(c, u, change)
 	}
-	return worse, doubt
+	switch {
+	case change.Truncated:
+		return noted, "go test truncates " + u.Unit.Name + ", and so small a step is no sign of a new allocation"
+	case change.Unlike != "":
+		return unjudged, change.Unlike
+	case verdict.Differs() && loss(change.Ratio.Value) > limit:
+		return over, ""
+	case u.TooFew(change):
+		return unjudged, "too few samples; " + moreSamples(c, u, change)
+	case worst > farPast*cmp.Or(limit, c.Within):
+		return unjudged, reaching
+	case change.Caution != "":
+		return uncleared, "caution: " + string(change.Caution)
+	case u.Unit == analysis.Time && change.LacksLongRun(1+max(limit, c.Within)):
+		return unjudged, "no long run shows that it has no rare cost; " + moreSamples(c, u, change)
+	case worst > limit:
+		return uncleared, reaching
+	}
+	return noted, ""
 }
 
 // moreSamples gives the advice that fits where the samples came from.

@@ -74,9 +74,9 @@ var reportFiles = []string{"benchstat.txt", "findings.json", "index.html", "repo
 func CheckFolder(dir string, options Options, ofBuilds bool) error {
 	names := slices.Clone(reportFiles)
 	if ofBuilds {
-		names = append(names, "changes.csv", "changes.md")
+		names = append(names, changesFiles...)
 	}
-	return newFolder(dir, options).check(names)
+	return newFolder(ofReport, dir, options).check(names)
 }
 
 // Report writes the report of some results into dir. It writes nothing if they or the options are at fault.
@@ -93,7 +93,7 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 		return Outcome{}, fmt.Errorf("these results make %d charts, over the limit of %d; narrow them with --filter",
 			len(figures.All), maxCharts)
 	}
-	out := newFolder(dir, options, files...)
+	out := newFolder(ofReport, dir, options, files...)
 	charts, highlights := gallery{chartsFolder, figures.All}, gallery{highlightsFolder, figures.Highlights}
 	if err := out.check(slices.Clone(reportFiles), charts, highlights); err != nil {
 		return Outcome{}, err

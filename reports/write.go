@@ -2,7 +2,6 @@ package reports
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,21 +60,15 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	charts := cmp.Or(options.Charts, strings.TrimSuffix(options.Out, filepath.Ext(options.Out))+"-charts")
-	picture := page.EmbeddedPicture
-	if !asHTML {
-		link, err := relativePath(filepath.Dir(options.Out), charts)
-		if err != nil {
-			return nil, err
-		}
-		picture = page.Links{
-			Dir:    link,
-			Format: options.formats()[0],
-			Prefix: options.URLPrefix,
-			Plain:  options.PlainImages,
-		}.Picture
+	out := newFolder(ofPost, "", options.Options, run)
+	charts, err := newPostCharts(options, run)
+	if err != nil {
+		return nil, err
 	}
-	out := newFolder("", options.Options, run)
+	picture := charts.picture
+	if asHTML {
+		picture = page.EmbeddedPicture
+	}
 	filled, err := post.Fill(post.Template{
 		Name: options.Template, Text: text, Picture: picture,
 		ReadFile: func(path string) ([]byte, error) {
@@ -99,14 +92,14 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 	}
 
 	content := []byte(filled.Markdown)
-	err = out.checkNotInput(options.Out)
+	err = out.check([]string{options.Out})
 	switch {
 	case err != nil:
 	case asHTML:
 		title, body := titleOf(filled.Markdown)
 		content, err = page.Post(title, []byte(body))
 	default:
-		err = out.write(nil, gallery{charts, filled.Figures})
+		err = charts.write()
 	}
 	if err != nil {
 		return claims, err
@@ -134,13 +127,6 @@ func readTemplate(options PostOptions) (string, error) {
 		err = fmt.Errorf("%s is not text; save it as UTF-8", options.Template)
 	}
 	return string(text), err
-}
-
-func relativePath(from, to string) (string, error) {
-	from, fromErr := filepath.Abs(from)
-	to, toErr := filepath.Abs(to)
-	relative, err := filepath.Rel(from, to)
-	return filepath.ToSlash(relative), errors.Join(fromErr, toErr, err)
 }
 
 var (
@@ -175,5 +161,5 @@ func Start(run *results.File, options PostOptions) error {
 	if err != nil {
 		return err
 	}
-	return newFolder("", options.Options).put(options.Template, []byte(post.Start(report)))
+	return put(options.Template, []byte(post.Start(report)))
 }

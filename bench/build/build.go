@@ -1,12 +1,12 @@
 // Package build turns a revision and settings into test binaries, and says which of them are the same.
 //
-// Nothing in the user's folder is ever written. The driver, and the files of
-// another revision, reach the compiler through go build's -overlay, from a scratch
-// folder. A revision is thus built in place: go.work, relative replace lines and
-// vendoring mean what they do for the working tree, and the build cache is shared.
+// Nothing in the user's folder is ever written. Git checks a revision out into a scratch folder, and the
+// revision is built there. The driver, the loops' pauses and today's benchmarks are Go files that reach
+// the compiler through go build's -overlay.
 package build
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -25,11 +25,12 @@ import (
 type Builder struct {
 	Scratch string
 	Tags    string
-	// Comparable leaves the build ID and the symbols out, so that the same code gives the same bytes and links quickly.
+	// Prepare is a shell command to run in each revision before it is built.
+	Prepare string
+	// Comparable fixes the build ID and leaves the symbols out, so that the same code gives the same bytes and links quickly.
 	Comparable bool
 
 	files atomic.Int64
-	blobs map[string]string // the git hashes of the working tree's files
 }
 
 // Binary is one package's test binary in one build.
@@ -39,6 +40,8 @@ type Binary struct {
 	GoVersion string
 	// Identity is equal for two binaries only if their bytes and their run-time settings are.
 	Identity string
+	// Fingerprint is the same without the settings that may be secret.
+	Fingerprint string
 	// Differing lists the benchmarks that are not today's, if a revision had to run its own.
 	Differing []string
 	OwnTests  bool
@@ -67,21 +70,19 @@ func (b *Builder) newPath(suffix string) string {
 }
 
 func (b *Builder) goCommand(spec *Spec, dir string) command {
-	return command{dir: dir, env: append(slices.Clone(spec.env), "GOTMPDIR="+b.Scratch)}
+	env := append(slices.Clone(spec.env), "GOTMPDIR="+b.Scratch)
+	if workspace := spec.workspaces[dir]; workspace != "" {
+		env = append(env, "GOWORK="+workspace)
+	}
+	return command{dir, env}
 }
 
-// flags are a build's flags for the go command. A nil overlay means the build's own.
-func (b *Builder) flags(ctx context.Context, spec *Spec, files overlay) ([]string, error) {
-	if err := b.checkOut(ctx, spec); err != nil {
-		return nil, err
-	}
+// flags are a build's flags for the go command.
+func (b *Builder) flags(spec *Spec, files overlay) ([]string, error) {
 	flags := slices.Clone(spec.flags)
 	// An empty -tags would override those in GOFLAGS.
 	if tags := strings.Trim(b.Tags+","+lastValue(flags, "tags"), ","); tags != "" {
 		flags = append(flags, "-tags="+tags)
-	}
-	if files == nil {
-		files = spec.files
 	}
 	if len(files) == 0 {
 		return flags, nil
@@ -110,26 +111,26 @@ func (b *Builder) Build(ctx context.Context, spec *Spec, p Package, today *Packa
 		return b.compile(ctx, spec, p, overlay{})
 	}
 	if today != nil {
-		for _, attempt := range withTodaysBenchmarks(spec, p, *today) {
+		for _, attempt := range withTodaysBenchmarks(p, *today) {
 			if binary, err := b.compile(ctx, spec, attempt.pkg, attempt.files); err == nil || ctx.Err() != nil {
 				return binary, err
 			}
 		}
 	}
-	binary, err := b.compile(ctx, spec, p, spec.files)
+	binary, err := b.compile(ctx, spec, p, overlay{})
 	if err != nil {
 		return nil, err
 	}
 	if today != nil {
-		binary.OwnTests, binary.Differing = true, differing(benchmarksOf(p, spec.files), benchmarksOf(*today, nil))
+		binary.OwnTests, binary.Differing = true, differing(benchmarksOf(p, nil), benchmarksOf(*today, nil))
 	}
-	binary.Dir, err = b.export(ctx, spec, p.Dir) // its own benchmarks need its own testdata
-	return binary, err
+	binary.Dir = p.Dir // its own benchmarks need its own testdata
+	return binary, nil
 }
 
 // compile adds the driver if it can. The go command refuses that in the module cache.
 func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files overlay) (*Binary, error) {
-	binary := &Binary{Dir: p.Dir, GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
+	binary := &Binary{Dir: spec.unmirrored(p.Dir), GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
 	for _, function := range benchmarksOf(p, files) {
 		binary.functions = append(binary.functions, function.name)
 	}
@@ -147,7 +148,12 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 		return nil, err
 	}
 	content, err := os.ReadFile(binary.Path)
-	binary.Identity = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(content, runTimeSettings(spec.env))))
+	// The same code gives the same bytes, apart from the name of its mirror.
+	if spec.mirror != "" {
+		content = bytes.ReplaceAll(content, []byte(filepath.Base(spec.mirror)), nil)
+	}
+	binary.Fingerprint = fmt.Sprintf("%x %s", sha256.Sum256(content), runTimeSettings(spec.Settings))
+	binary.Identity = fmt.Sprint(binary.Fingerprint[:2*sha256.Size], runTimeSettings(spec.env))
 	// As under go test, a benchmark that calls go gets the toolchain that built it.
 	binary.Env = append(slices.Clone(spec.env),
 		"PATH="+filepath.Join(spec.goroot, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -156,12 +162,12 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 
 func (b *Builder) link(ctx context.Context, binary *Binary, linkerFlags string, extra ...string) (string, error) {
 	spec, path := binary.spec, b.newPath(".exe")
-	flags, err := b.flags(ctx, spec, binary.overlay)
+	flags, err := b.flags(spec, binary.overlay)
 	if err != nil {
 		return "", err
 	}
 	if b.Comparable {
-		linkerFlags += " -s -w -buildid="
+		linkerFlags += " -s -w -buildid=puzzlebench" // with an empty one, a binary lacks the LC_UUID that macOS wants
 	}
 	if linkerFlags != "" {
 		flags = append(flags, "-ldflags="+lastValue(slices.Concat(spec.goflags, flags), "ldflags")+" "+linkerFlags)

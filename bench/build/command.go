@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"puzzlebench/bench/host"
@@ -18,18 +18,26 @@ type commandError struct{ command, said string }
 
 func (e *commandError) Error() string { return e.command + " failed:\n" + e.said }
 
-// command is one call of go or git. Its arguments never pass through a shell.
+// command is one call of a program. Its arguments never pass through a shell.
 type command struct {
-	dir   string
-	env   []string
-	stdin io.Reader
+	dir string
+	env []string
 }
+
+// gitPlaces tell git where one repository is. A hook has them set, relative to a folder that is not ours.
+var gitPlaces = strings.Fields(
+	"GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_IMPLICIT_WORK_TREE",
+)
 
 func (c command) run(ctx context.Context, program string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	var complaints bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = c.dir, c.stdin, &complaints
-	cmd.Env = append(cmd.Environ(), c.env...)
+	cmd.Dir, cmd.Stderr = c.dir, &complaints
+	inherited := slices.DeleteFunc(
+		cmd.Environ(),
+		func(setting string) bool { return slices.Contains(gitPlaces, nameOf(setting)) },
+	)
+	cmd.Env = append(inherited, c.env...)
 	// The compiler and the linker must end with the go command, or they would go on writing to the scratch folder.
 	host.Isolate(cmd)
 	cmd.Cancel = func() error { host.Kill(cmd.Process); return nil }
@@ -46,6 +54,12 @@ func (c command) run(ctx context.Context, program string, args ...string) ([]byt
 		}
 	}
 	return text, nil
+}
+
+// nameOf returns what stands before a setting's equals sign.
+func nameOf(setting string) string {
+	name, _, _ := strings.Cut(setting, "=")
+	return name
 }
 
 // git only ever reads: nothing here locks or refreshes the user's index.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"puzzlebench/bench/driver"
 )
@@ -28,6 +27,7 @@ import (
 func init() {
 	puzzlebench_driver.StartProfile = puzzlebench_pprof.StartCPUProfile
 	puzzlebench_driver.StopProfile = puzzlebench_pprof.StopCPUProfile
+	puzzlebench_driver.WriteAllocations = puzzlebench_pprof.WriteHeapProfile
 }
 `
 
@@ -38,7 +38,7 @@ func driverFiles(p Package, files overlay) map[string][]byte {
 	if texts == nil {
 		texts = map[string][]byte{}
 	}
-	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
+	for _, name := range p.testFiles() {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong
 		if rewritten := withPauses(text, driverPath); rewritten != nil {
 			texts[name] = rewritten

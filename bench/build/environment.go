@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -22,8 +21,7 @@ var (
 
 func runTimeSettings(env []string) []string {
 	return slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(env), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(buildVariables, name)
+		return slices.Contains(buildVariables, nameOf(setting))
 	})))
 }
 
@@ -47,22 +45,10 @@ func Environment(ctx context.Context, building bool) map[string]string {
 		}
 	}
 	for name, value := range env {
-		env[name] = Publishable(value)
+		env[name] = strings.TrimPrefix(PublicSetting(name+"="+value), name+"=")
 	}
 	maps.DeleteFunc(env, func(_, value string) bool { return value == "" })
 	return env
-}
-
-var (
-	folders = regexp.MustCompile(`(^|[\s=,'"])(?:[A-Za-z]:|~)?[/\\](?:[^\s,'"]*[/\\])?`)
-	secrets = regexp.MustCompile(
-		`(?i)((?:token|secret|passw|credential|api_?key|auth|dsn)[\w.-]*[= ]|-X[= ]\S+?=|//)[^\s,'"]+`,
-	)
-)
-
-// Publishable takes folders and what may be secret out of a setting, since run.json is meant to be published.
-func Publishable(setting string) string {
-	return folders.ReplaceAllString(secrets.ReplaceAllString(setting, "$1…"), "$1…/")
 }
 
 // BuildsLikeItself reports whether the go command would compile code as this very program was compiled.

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	gobuild "go/build"
@@ -18,16 +19,19 @@ import (
 
 // Package is a package with test files.
 type Package struct {
-	ImportPath, Dir, Name string
-	GoFiles, CgoFiles     []string
-	TestGoFiles           []string
-	XTestGoFiles          []string
-	Error                 *struct{ Err string }
+	ImportPath, Dir, Name                 string
+	GoFiles, CgoFiles                     []string
+	TestGoFiles                           []string
+	XTestGoFiles                          []string
+	EmbedFiles                            []string
+	TestEmbedPatterns, XTestEmbedPatterns []string
 	// From is where the go command is run for it.
 	From string
 	// Generated holds test files that are not on disk, by their names in Dir.
 	Generated map[string][]byte `json:"-"`
 }
+
+func (p Package) testFiles() []string { return slices.Concat(p.TestGoFiles, p.XTestGoFiles) }
 
 // locate says where to run the go command for a pattern.
 // A folder is listed from within, so it may be a module of its own.
@@ -52,8 +56,8 @@ func locate(pattern string) (dir, within string) {
 
 // List returns the packages that patterns name in a build, leaving out those with no test files.
 func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Package, error) {
-	flags, err := b.flags(ctx, spec, nil)
-	if err != nil {
+	flags, err := b.flags(spec, nil)
+	if err = cmp.Or(err, b.enter(ctx, spec)); err != nil {
 		return nil, err
 	}
 	if spec.Commit != "" { // the package may not be there yet
@@ -62,11 +66,16 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 	var packages []Package
 	for _, pattern := range patterns {
 		from, within := locate(pattern)
-		args := slices.Concat(
-			[]string{"list", "-json=ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,Error"},
-			flags,
-			[]string{"--", within},
-		)
+		if !exists(spec.at(from)) {
+			continue
+		}
+		if err := spec.linkSurroundings(ctx, from); err != nil {
+			return nil, err
+		}
+		const fields = "ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
+			"EmbedFiles,TestEmbedPatterns,XTestEmbedPatterns"
+		from = spec.at(from)
+		args := slices.Concat([]string{"list", "-json=" + fields}, flags, []string{"--", within})
 		listing, err := b.goCommand(spec, from).run(ctx, "go", args...)
 		if err != nil {
 			return nil, err
@@ -92,7 +101,7 @@ type benchmark struct {
 
 // benchmarksOf reads a package's test files through an overlay. What does not parse is left to the compiler.
 func benchmarksOf(p Package, files overlay) (found []benchmark) {
-	for _, name := range slices.Concat(p.TestGoFiles, p.XTestGoFiles) {
+	for _, name := range p.testFiles() {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
 		for _, d := range source.Parse(name, text) {
 			if d.Function != nil && d.Function.Recv == nil && isBenchmark(d.Name) {
@@ -109,9 +118,9 @@ func isBenchmark(name string) bool {
 	return found && !unicode.IsLower(first)
 }
 
-// Functions returns the names, without their prefix, of the benchmark functions that a package has in a build.
-func Functions(spec *Spec, p Package) (names []string) {
-	for _, b := range benchmarksOf(p, spec.files) {
+// Functions returns the names, without their prefix, of the benchmark functions that a package has.
+func Functions(p Package) (names []string) {
+	for _, b := range benchmarksOf(p, nil) {
 		names = append(names, strings.TrimPrefix(b.name, "Benchmark"))
 	}
 	return names

@@ -20,10 +20,10 @@ type Spec struct {
 	results.Build
 	env, flags []string
 
-	// root is the repository of a revision, and files what turns the working tree into it.
-	root     string
-	files    overlay
-	exported string
+	// root is the repository, if any build of the run is a revision of it. mirror is where this build has it.
+	root, mirror string
+	// workspaces gives GOWORK for the folders of the mirror in which the go command is run.
+	workspaces map[string]string
 
 	goroot  string
 	goflags []string
@@ -64,6 +64,7 @@ func Resolve(ctx context.Context, patterns, against, with []string) ([]*Spec, er
 	}
 	names := map[string]bool{}
 	for _, spec := range specs {
+		spec.root = specs[0].root
 		if names[spec.Name] {
 			return nil, fmt.Errorf(
 				"two builds are named %q; the working tree is %q, "+
@@ -100,7 +101,7 @@ func parseWith(typed string) (*Spec, error) {
 	}
 	for _, setting := range words {
 		setting = strings.ReplaceAll(setting, backslash, `\`)
-		spec.Settings = append(spec.Settings, Publishable(setting))
+		spec.Settings = append(spec.Settings, PublicSetting(setting))
 		switch {
 		case variable.MatchString(setting):
 			spec.env = append(spec.env, setting)
@@ -138,8 +139,12 @@ const mostCommits = 50
 // revisionsOf returns one revision, or the start of a range and each commit in it.
 func revisionsOf(ctx context.Context, dir, typed string) ([]*Spec, error) {
 	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
-	if _, complained := errors.AsType[*commandError](err); complained {
-		return nil, fmt.Errorf("--against needs a git repository, and %s is in none", filepath.Base(dir))
+	if complaint, complained := errors.AsType[*commandError](err); complained {
+		return nil, fmt.Errorf(
+			"--against needs a git repository, and of %s git says: %s",
+			filepath.Base(dir),
+			complaint.said,
+		)
 	} else if err != nil {
 		return nil, err
 	}

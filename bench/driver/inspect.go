@@ -23,11 +23,12 @@ type Inspection struct {
 	Empty float64
 }
 
-// StartProfile and StopProfile are those of package pprof. A test file sets them, since the package
-// under test may be one that pprof imports.
+// StartProfile and StopProfile are those of package pprof, and WriteAllocations writes its heap profile.
+// A test file sets them, since the package under test may be one that pprof imports.
 var (
-	StartProfile func(io.Writer) error
-	StopProfile  func()
+	StartProfile     func(io.Writer) error
+	StopProfile      func()
+	WriteAllocations func(io.Writer) error
 )
 
 // watch looks at the process around the timed iterations.
@@ -105,4 +106,12 @@ func paceOf(loop func(iterations int)) float64 {
 		quickest = min(quickest, now()-began)
 	}
 	return float64(quickest) / iterations
+}
+
+// writeAllocations reports no error either.
+func writeAllocations(path string) {
+	if file, err := os.Create(path); err == nil && WriteAllocations != nil {
+		runtime.GC() // the profile is as of the last collection
+		_, _ = WriteAllocations(file), file.Close()
+	}
 }

@@ -77,10 +77,12 @@ type Request struct {
 	Core int
 	// Inspect asks for the [Inspection].
 	Inspect bool
-	// CPUProfile is a path to write to, and MemoryRate the bytes between two recorded allocations.
-	// Both cover only the Count.
-	CPUProfile string
+	// CPUProfile and MemoryProfile are paths to write to, and cover only the Count.
+	CPUProfile, MemoryProfile string
+	// MemoryRate is the bytes between two recorded allocations.
 	MemoryRate int
+	// Heap is the bytes that the loop allocates between two collections, and Used those of them that are gone at its start.
+	Heap, Used int
 }
 
 // Total is the count that package testing must be given.

@@ -48,8 +48,27 @@ func begin(b *testing.B, loop Loop, r Request) *sample {
 	if r.Way == Paused {
 		spareThreads()
 	}
+	if r.Heap > 0 {
+		ageHeap(r.Heap, r.Used)
+	}
 	return s
 }
+
+// ageHeap makes a young process's heap like that of a long run, which has its pages from the system already, and
+// stands anywhere between two collections. Running the loop until then would take many times as long.
+func ageHeap(heap, used int) {
+	const page = 4096
+	garbage = make([]byte, heap)
+	for i := 0; i < heap; i += page {
+		garbage[i] = 1
+	}
+	garbage = nil
+	runtime.GC()
+	garbage = make([]byte, used)
+	garbage = nil
+}
+
+var garbage []byte
 
 // spareThreads leaves the runtime some idle threads. It would otherwise start them when this one first waits
 // for long, and a sample of few calls would show their few kilobytes as the benchmark's.
@@ -185,6 +204,9 @@ func (s *sample) finish() {
 	}
 	if s.Inspect && r.Loop == Counted {
 		r.Empty = paceOf(spin)
+	}
+	if s.MemoryProfile != "" {
+		writeAllocations(s.MemoryProfile)
 	}
 	send(*r)
 }

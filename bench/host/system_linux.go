@@ -74,15 +74,30 @@ func loadWarning(others, elapsed time.Duration, cores int) string {
 	return fmt.Sprintf("machine load: other work kept %.1f of %d cores busy during the run", busy, cores)
 }
 
-// othersCPUTime is the machine's busy and stolen time, less that of this process and its children.
-func othersCPUTime() (total time.Duration) {
-	text, _ := os.ReadFile("/proc/stat")
-	if fields := strings.Fields(string(text)); len(fields) > 8 {
+// busyTime adds up, from the text of /proc/stat, the busy and stolen time of the cores that are allowed.
+func busyTime(stat string, allowed *unix.CPUSet) (total time.Duration) {
+	for line := range strings.Lines(stat) {
+		fields := strings.Fields(line)
+		if len(fields) <= 8 {
+			continue
+		}
+		if core, err := strconv.Atoi(strings.TrimPrefix(fields[0], "cpu")); err != nil || !allowed.IsSet(core) {
+			continue
+		}
 		for _, column := range []int{1, 2, 3, 8} { // user, nice, system, steal
 			ticks, _ := strconv.ParseInt(fields[column], 10, 64)
 			total += time.Duration(ticks) * tick
 		}
 	}
+	return total
+}
+
+// othersCPUTime is the time that our own cores were busy, less that of this process and its children.
+func othersCPUTime() time.Duration {
+	var allowed unix.CPUSet
+	_ = unix.SchedGetaffinity(0, &allowed) // with no cores there is no warning
+	text, _ := os.ReadFile("/proc/stat")
+	total := busyTime(string(text), &allowed)
 	for _, who := range []int{unix.RUSAGE_SELF, unix.RUSAGE_CHILDREN} {
 		var usage unix.Rusage
 		if unix.Getrusage(who, &usage) == nil {

@@ -57,7 +57,7 @@ func (d *digest) decisions(ctx context.Context) map[place][]build.Decision {
 	}
 	all, err := d.subject.Decisions(ctx, slices.Compact(slices.Sorted(slices.Values(packages))))
 	if d.Compiled = err == nil; err != nil {
-		d.Remarks = append(d.Remarks, needsGo)
+		d.Remarks = append(d.Remarks, fmt.Sprintf("There are no notes of the compiler's, since %.300s", err))
 	}
 	decisions := map[place][]build.Decision{}
 	for _, decision := range all {
@@ -119,7 +119,7 @@ func (d *digest) addAssembly(ctx context.Context) {
 		func(name string) bool { return d.compiled[name] < least })
 	listings, err := build.Assembly(ctx, d.subject.Program.Binary, hottest)
 	if err != nil {
-		d.Remarks = append(d.Remarks, "There is no assembly, since go tool objdump failed.")
+		d.Remarks = append(d.Remarks, fmt.Sprintf("There is no assembly, since %.300s", err))
 	}
 	for i, f := range d.Functions {
 		if listing := listings[f.Name]; listing != "" {

@@ -53,6 +53,8 @@ type Options struct {
 	Duration time.Duration
 	Scratch  string
 	Limits   worker.Limits
+	// Scrub makes a path or a message fit to publish.
+	Scrub func(string) string
 	// Assembly asks for that of the hottest functions.
 	Assembly bool
 }
@@ -229,13 +231,20 @@ func (p *pass) sampleAllocations(ctx context.Context, options Options) (*profile
 	}
 	job, path := p.job(seconds), options.newPath()
 	job.Request.MemoryRate = int(max(p.bytes/p.calls*float64(job.Request.Count)/wantedSamples, 1))
-	job.Args = append(job.Args, "-test.memprofile="+path)
 	if p.isPlain() {
-		job.Args = append(job.Args, "-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate))
+		job.Args = append(
+			job.Args,
+			"-test.memprofile="+path,
+			"-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate),
+		)
+	} else {
+		job.Request.MemoryProfile = path
 	}
-	if _, err := runHeats(ctx, [][]worker.Job{{job}}, options); err != nil {
+	taken, err := runHeats(ctx, [][]worker.Job{{job}}, options)
+	if err != nil {
 		return nil, err
 	}
+	p.bytes = min(p.bytes, p.calls*taken[0].Value(worker.Bytes)) // the CPU profiler allocates too
 	return p.read(path)
 }
 
@@ -257,7 +266,21 @@ func (p *pass) conclude(ctx context.Context, options Options) (Result, error) {
 	if err := d.annotate(ctx, options.Assembly); err != nil {
 		return Result{}, err
 	}
+	for i, remark := range d.Remarks {
+		d.Remarks[i] = options.Scrub(remark)
+	}
+	scrubPaths(cpu, options.Scrub)
+	scrubPaths(allocations, options.Scrub)
 	var cpuFile, allocationsFile bytes.Buffer
 	err = errors.Join(cpu.Write(&cpuFile), allocations.Compact().Write(&allocationsFile))
 	return Result{d.Profile, cpuFile.Bytes(), allocationsFile.Bytes()}, err
+}
+
+func scrubPaths(p *profile.Profile, scrub func(string) string) {
+	for _, f := range p.Function {
+		f.Filename = scrub(f.Filename)
+	}
+	for _, m := range p.Mapping {
+		m.File = filepath.Base(m.File)
+	}
 }

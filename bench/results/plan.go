@@ -35,6 +35,8 @@ type Step struct {
 	StartSeconds float64 `json:"start_seconds,omitempty"`
 	// EmptySeconds is the time of an iteration that does nothing, if the compiler may have made this case one.
 	EmptySeconds float64 `json:"empty_seconds,omitempty"`
+	// Heap is the bytes that it allocates between two collections, if a sample takes enough of them to matter.
+	Heap int `json:"heap_bytes,omitempty"`
 	// Resident is the memory that its process holds.
 	Resident uint64 `json:"resident_bytes,omitempty"`
 	// Rounds is the number of samples that it is owed. An Essential step gets them whatever they cost.

@@ -197,6 +197,9 @@ type Outcome struct {
 	Reason string
 }
 
+// IsFailure reports whether the case went wrong, and was not merely left out.
+func (o Outcome) IsFailure() bool { return o.Kind != "" && o.Kind != Skipped }
+
 // Cause returns the few words that fit beside a curve.
 func (o Outcome) Cause() string {
 	cause, _, _ := strings.Cut(o.Reason, ":")

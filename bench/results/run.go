@@ -72,7 +72,9 @@ type Invocation struct {
 	TestFlags   []string `json:"test_flags,omitempty"`
 	Against     []string `json:"against,omitempty"`
 	With        []string `json:"with,omitempty"`
+	Prepare     string   `json:"prepare,omitempty"`
 	FailAbove   []string `json:"fail_above,omitempty"`
+	Strict      bool     `json:"strict,omitempty"`
 	Profiles    []string `json:"profiles,omitempty"`
 	Deadline    string   `json:"deadline,omitempty"`
 	MemoryLimit string   `json:"memory_limit,omitempty"`
@@ -117,5 +119,13 @@ func IsMain(run *Run, c *Cell) bool {
 	}
 	return slices.ContainsFunc(run.Builds, func(b Build) bool {
 		return b.Name == TreeBuild && cmp.Or(b.SameAs[c.Config.Pkg], b.Name) == c.Config.Build
+	})
+}
+
+// Failed returns the cells that failed or passed a limit in today's code. What fails only in a revision is past mending.
+func (f *File) Failed() []*Cell {
+	return slices.DeleteFunc(slices.Clone(f.Cells), func(c *Cell) bool {
+		isRevision := func(b Build) bool { return b.Name == c.Config.Build && b.Commit != "" }
+		return !c.Outcome.IsFailure() || !IsMain(f.Run, c) && slices.ContainsFunc(f.Run.Builds, isRevision)
 	})
 }

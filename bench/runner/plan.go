@@ -103,7 +103,6 @@ func (p *pilot) treatAlike(class []*trial, length float64) (steps []*results.Ste
 	}
 	// A sample of a call or two has no turns to take.
 	whole := has(driver.Whole) || has(driver.Plain) || middle > length/2
-	var iterations, warmups int
 	for _, t := range class {
 		own := *t
 		switch way := driver.Way(t.step.Way); {
@@ -112,15 +111,18 @@ func (p *pilot) treatAlike(class []*trial, length float64) (steps []*results.Ste
 		case way == driver.Paused && whole:
 			own.step.Way = string(driver.Whole)
 		}
-		step := p.stepOf(&own, length, middle)
-		steps = append(steps, step)
-		if !step.Fixed && step.Way != string(driver.Plain) {
-			iterations, warmups = max(iterations, step.Iterations), max(warmups, step.Warmups)
-		}
+		steps = append(steps, p.stepOf(&own, length, middle))
 	}
+	// One that needs more than the class's count hands it on, but only to those that may tie with it.
+	const mayTie = 1.5
+	isFree := func(s *results.Step) bool { return !s.Fixed && s.Way != string(driver.Plain) }
 	for i, step := range steps {
-		if !step.Fixed && step.Way != string(driver.Plain) && class[i].step.CallSeconds < tuning.SlowCall {
-			step.Iterations, step.Warmups = iterations, warmups
+		for _, other := range steps[:i] {
+			if isFree(step) && isFree(other) && step.CallSeconds < min(mayTie*other.CallSeconds, tuning.SlowCall) {
+				step.Iterations = max(step.Iterations, other.Iterations)
+				step.Warmups, step.Heap = max(step.Warmups, other.Warmups), max(step.Heap, other.Heap)
+				other.Iterations, other.Warmups, other.Heap = step.Iterations, step.Warmups, step.Heap
+			}
 		}
 	}
 	return steps

@@ -65,6 +65,7 @@ func (s *session) runTogether(
 			layout = results.TwinLayout(layout, s.options.Layouts)
 		}
 		job := JobOf(s.job(part.Key, layout), part.Step, part.Warmup, part.Count)
+		job.Request.Used = int(round.Phase * float64(part.Heap))
 		if len(parts) > 1 {
 			job.Request.Way, job.Request.Turns = driver.Paused, turnsOf(part)
 		}
@@ -90,7 +91,7 @@ func (s *session) runTogether(
 
 // JobOf completes a job, so that it samples a step alone with these counts.
 func JobOf(job worker.Job, step *results.Step, warmup, count int) worker.Job {
-	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1}
+	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1, Heap: step.Heap}
 	job.Tasked = step.Inputs > 0
 	if way := driver.Way(step.Way); way == driver.Bare || way == driver.Plain {
 		job.Request.Way, job.Request.Warmup, job.Twice = way, 0, warmup > 0

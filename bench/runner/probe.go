@@ -230,9 +230,9 @@ func (p *probe) checkBytes(r reading) {
 	}
 }
 
-// chooseWay pauses a loop unless that would falsify it, and gives its heap the warm-up and length that it needs.
+// chooseWay pauses a loop unless that would falsify it, and gives it the heap and the length that it needs.
 func (p *probe) chooseWay(r reading) {
-	const leastBusy, mostBusy, quickGarbage = 0.6, 1.4, 150e6 // bytes a second
+	const leastBusy, mostBusy, quickGarbage = 0.6, 1.4, 20e6 // bytes a second
 	report, way := r.Report, driver.Paused
 	// While it is paused the clock runs on, and so do its other goroutines.
 	if busy := float64(report.CPU) / float64(report.Wall); report.Company || busy < leastBusy || busy > mostBusy {
@@ -244,10 +244,12 @@ func (p *probe) chooseWay(r reading) {
 		if share > tuning.CollectorShare {
 			way = driver.Whole
 		}
-		// A heap takes fresh pages from the system until it has been through a collection.
-		if (share > tuning.CollectorShare/2 || bytes/r.call > quickGarbage) && p.sample == nil && !p.step.Fixed {
-			cycle = min(cycle, tuning.LongRun/2/r.call)
-			p.step.Warmups, p.step.Iterations = int(math.Round(1.3*cycle)), max(p.step.Iterations, int(cycle))
+		if bytes/r.call > quickGarbage && p.sample == nil {
+			p.step.Heap = report.Runway
+		}
+		// The median sample must hold its share of the collections.
+		if share > tuning.CollectorShare/2 && !p.step.Fixed {
+			p.step.Iterations = max(p.step.Iterations, int(min(cycle, tuning.LongRun/2/r.call)))
 		}
 	}
 	firstIsDear := p.first.timed-r.timed > max(r.timed/4, tuning.Sample/50)

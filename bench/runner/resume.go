@@ -87,6 +87,7 @@ func planFlags(run *results.Run) map[string]string {
 		"layouts":   fmt.Sprint(run.Layouts),
 		"bench":     asked.Bench,
 		"cpu":       fmt.Sprint(asked.CPU),
+		"prepare":   asked.Prepare,
 		"against":   strings.Join(asked.Against, " "),
 		"with":      strings.Join(asked.With, ", "),
 		"":          strings.Join(asked.TestFlags, " "),

@@ -32,6 +32,8 @@ type Suite struct {
 	Cases    []results.Case
 	// Units are metadata lines that the binaries printed, and Warnings what their building raised.
 	Units, Warnings []string
+	// Scrub, if set, makes what a benchmark said fit to publish.
+	Scrub func(string) string
 }
 
 // Source is one package in one build.
@@ -147,6 +149,9 @@ func run(ctx context.Context, suite Suite, folder *store.Folder, options Options
 	}
 	for _, c := range suite.Cases {
 		s.cases[c.Key] = c
+	}
+	if suite.Scrub != nil {
+		s.log.Scrub = suite.Scrub
 	}
 	load := host.WatchLoad()
 	recorded, err := s.open(ctx)

@@ -65,7 +65,8 @@ func Assemble(ctx context.Context, request Request) (*Assembly, error) {
 	if !a.chosenBudget && len(a.Specs) > 1 && a.BuiltIn == nil {
 		a.BudgetSeconds = comparisonBudget(len(a.Cases), a.finding)
 	}
-	a.Run.Settings = a.Settings.Settings
+	a.Run.Settings, a.Run.Invocation = a.Settings.Settings, build.PublicInvocation(a.typed(), a.Specs)
+	a.Scrub = build.Scrubber(a.Specs, a.TestFlags)
 	return a, nil
 }
 
@@ -84,4 +85,13 @@ func (a *Assembly) show(stage string) {
 	if a.Progress != nil {
 		a.Progress(runner.Progress{Stage: stage})
 	}
+}
+
+// typed is the invocation without the package that stands for the built-in cases.
+func (a *Assembly) typed() results.Invocation {
+	asked := a.Invocation
+	if a.BuiltIn != nil {
+		asked.Packages = nil
+	}
+	return asked
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -50,14 +51,28 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 			a.Warnings = append(a.Warnings,
 				fmt.Sprintf("%s (%s) does not build, and was passed over", spec.Name, spec.Subject))
 		case err != nil && len(a.Specs) > 1 && ctx.Err() == nil:
-			return fmt.Errorf("%s does not build: %w", spec.Name, err)
+			return errors.Join(fmt.Errorf("%s does not build: %w", spec.Name, err), a.whyNot(ctx, spec))
 		case err != nil:
 			return err
+		}
+		if lack := a.Builder.Ungenerated(ctx, spec); lack != "" && spec == a.Specs[0] {
+			a.Warnings = append(a.Warnings, lack)
 		}
 		a.add(built)
 		a.Run.Builds = append(a.Run.Builds, spec.Build)
 	}
 	return a.identify()
+}
+
+// whyNot adds what the compiler cannot know of a revision that does not build.
+func (a *Assembly) whyNot(ctx context.Context, spec *build.Spec) error {
+	if lack := a.Builder.Ungenerated(ctx, spec); lack != "" {
+		return errors.New(lack)
+	}
+	if spec.Commit != "" && a.Prepare == "" {
+		return errors.New("if it needs generated files, " + build.PrepareAdvice)
+	}
+	return nil
 }
 
 // listToday returns the working tree's packages that have something to measure.
@@ -67,7 +82,7 @@ func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
 		return nil, err
 	}
 	today := slices.DeleteFunc(slices.Clone(named),
-		func(p build.Package) bool { return len(build.Functions(build.Tree(), p)) == 0 })
+		func(p build.Package) bool { return len(build.Functions(p)) == 0 })
 	if len(today) > 0 {
 		return today, nil
 	}
@@ -76,12 +91,12 @@ func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
 			return nil, err
 		}
 	}
-	return nil, fmt.Errorf("%s has no benchmarks", build.Publishable(strings.Join(a.Packages, " ")))
+	return nil, fmt.Errorf("%s has no benchmarks", build.WithoutFolders(strings.Join(a.Packages, " ")))
 }
 
 func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build.Package) (all []*built, err error) {
 	packages := today
-	if spec.Name != results.TreeBuild {
+	if len(a.Specs) > 1 {
 		if packages, err = a.Builder.List(ctx, spec, a.Packages); err != nil {
 			return nil, err
 		}
@@ -90,7 +105,7 @@ func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 		var now *build.Package
 		if i := slices.IndexFunc(today, func(t build.Package) bool { return t.ImportPath == p.ImportPath }); i >= 0 {
 			now = &today[i]
-		} else if len(build.Functions(spec, p)) == 0 {
+		} else if len(build.Functions(p)) == 0 {
 			continue
 		}
 		binary, err := a.Builder.Build(ctx, spec, p, now)
@@ -116,7 +131,7 @@ func (a *Assembly) add(all []*built) {
 		}
 		if err := b.binary.DriverError; err != nil {
 			a.Warnings = append(a.Warnings, fmt.Sprintf("%s cannot be given the driver, so it takes whole runs, "+
-				"which resolve less: %.400s", pkg, build.Publishable(err.Error())))
+				"which resolve less: %.400s", pkg, err))
 		}
 		twin := slices.IndexFunc(a.built, func(other *built) bool { return other.binary.Identity == b.binary.Identity })
 		if twin >= 0 && !a.Profiling {
@@ -139,7 +154,7 @@ func with[V string | []string](m map[string]V, key string, value V) map[string]V
 func (a *Assembly) identify() error {
 	hash := sha256.New()
 	for _, b := range a.built {
-		hash.Write([]byte(b.binary.Identity))
+		hash.Write([]byte(b.binary.Fingerprint))
 		a.Run.GoVersion = cmp.Or(a.Run.GoVersion, b.binary.GoVersion)
 	}
 	a.Run.Binary = hex.EncodeToString(hash.Sum(nil))

@@ -22,7 +22,9 @@ const FullBudget = 5 * time.Minute
 
 // findCases fills in the suite's cases and, if the user gave none, its budget.
 func (a *Assembly) findCases(ctx context.Context) error {
-	a.show("finding benchmarks")
+	if a.BuiltIn == nil {
+		a.show("finding benchmarks")
+	}
 	a.chosenBudget = a.BudgetSeconds > 0
 	if !a.chosenBudget {
 		a.BudgetSeconds = FullBudget.Seconds()
@@ -71,7 +73,7 @@ func (e *NothingFoundError) Error() string {
 func (a *Assembly) nothingFound() error {
 	none := &NothingFoundError{Bench: a.Bench}
 	for _, b := range a.built {
-		none.Functions = append(none.Functions, build.Functions(b.spec, b.pkg)...)
+		none.Functions = append(none.Functions, build.Functions(b.pkg)...)
 	}
 	return none
 }
@@ -104,7 +106,7 @@ func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case
 		sortByName(cases, function)
 	}
 	// A benchmark that has since been deleted does not run on either side, but is still listed.
-	for _, function := range build.Functions(b.spec, b.pkg) {
+	for _, function := range build.Functions(b.pkg) {
 		if b.spec.Commit != "" && !b.binary.OwnTests && !b.binary.Has(function) {
 			deleted := results.Outcome{Kind: results.Skipped, Reason: "deleted: today's benchmarks lack it"}
 			cases = append(cases, results.Case{Key: results.Key{Name: function}, Outcome: deleted})

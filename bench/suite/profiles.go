@@ -142,7 +142,7 @@ func (a *Assembly) profile(ctx context.Context, o profiler.Options, cases ...res
 		}
 		subjects = append(subjects, subject)
 	}
-	o.Scratch, o.Limits = a.Builder.Scratch, a.Limits()
+	o.Scratch, o.Limits, o.Scrub = a.Builder.Scratch, a.Limits(), a.Scrub
 	taken, err := profiler.Profile(ctx, subjects, o)
 	machine := a.Run.Machine
 	for _, result := range taken {

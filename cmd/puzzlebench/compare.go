@@ -15,6 +15,7 @@ import (
 type compareFlags struct {
 	out, filter    string
 	limits, ignore []string
+	strict         bool
 	reports.Options
 }
 
@@ -29,7 +30,7 @@ func (a *app) compareCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, inputs []string) error { return a.compare(inputs, f) },
 	}
 	flagGroups(command, flagGroup{"Everyday flags", func(flags *pflag.FlagSet) {
-		addGateFlag(flags, &f.limits)
+		addGateFlags(flags, &f.limits, &f.strict)
 		flags.StringVar(&f.out, "out", "", "also write compare.md, changes.md, changes.csv and charts to this `DIR`")
 		addFilterFlag(flags, &f.filter)
 	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
@@ -40,15 +41,21 @@ func (a *app) compareCommand() *cobra.Command {
 	return command
 }
 
-func addGateFlag(flags *pflag.FlagSet, limits *[]string) {
+func addGateFlags(flags *pflag.FlagSet, limits *[]string, strict *bool) {
 	flags.StringArrayVar(limits, "fail-above", nil,
 		"exit with 1 if a case fails or is worse by over `[UNIT=]PERCENT`, and with 2 if that cannot be judged")
+	flags.BoolVar(strict, "strict", false, "also exit with 2 if any case is not cleared")
 }
 
+var errStrictAlone = errors.New("--strict needs a limit to be strict about; add --fail-above")
+
 func (a *app) compare(inputs []string, f compareFlags) error {
-	gate, err := reports.ParseGate(f.limits)
+	limits, err := reports.ParseLimits(f.limits)
 	if err := cmp.Or(err, f.Validate()); err != nil {
 		return err
+	}
+	if f.strict && len(limits) == 0 {
+		return errStrictAlone
 	}
 	if slices.ContainsFunc(f.ignore, func(key string) bool { return key != "procs" }) {
 		return errors.New("--ignore takes only procs")
@@ -58,8 +65,8 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 		return err
 	}
 	comparison, err := reports.Compare(files[0], files[1], len(f.ignore) > 0)
-	if err != nil && len(gate) > 0 {
-		return cmp.Or(judged(reports.OfFailures(files[1])), err)
+	if err != nil && len(limits) > 0 {
+		return cmp.Or(a.judged("", reports.OfFailures(files[1])), err)
 	} else if err != nil {
 		return err
 	}
@@ -72,16 +79,19 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 	}
 	a.print(text)
 	a.warn(comparison.Warnings())
-	if len(gate) == 0 {
+	if len(limits) == 0 {
 		return nil
 	}
-	return judged(gate.OfComparison(comparison))
+	return a.judged(reports.Gate{Limits: limits, Strict: f.strict}.OfComparison(comparison))
 }
 
-// judged gives what a gate found the status of a failed check.
-func judged(err error) error {
+// judged prints a gate's last word, or gives what it found the status of a failed check.
+func (a *app) judged(lastWord string, err error) error {
 	if _, found := errors.AsType[*reports.GateError](err); found {
 		return checkFailed{err}
+	}
+	if lastWord != "" {
+		a.print("\n" + lastWord + "\n")
 	}
 	return err
 }

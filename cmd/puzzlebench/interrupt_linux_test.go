@@ -28,7 +28,7 @@ func startRun(t *testing.T) liveRun {
 	t.Parallel()
 	r := liveRun{T: t, dir: t.TempDir()}
 	r.cmd = r.command("puzzlebench", "run", "--out", r.dir, "--filter", "exact.*dp-.*/y=100$", "--rounds",
-		fmt.Sprint(plannedRounds), "--format", "svg")
+		fmt.Sprint(plannedRounds), "--format", "svg", "--layouts", "1")
 	if err := r.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +130,7 @@ func TestResumeSaysWhatChanged(t *testing.T) {
 	r.expect(statusBadInput, "another plan: --seed", resume+" --seed 9")
 	r.expect(statusBadInput, "another machine", "GOMAXPROCS=77 "+resume)
 	r.expect(statusBadInput, "another binary",
-		`cp "$(command -v puzzlebench)" "$0" && echo >> "$0/puzzlebench" && "$0"/`+resume)
+		`cp "$(command -v puzzlebench)" "$0" && echo >> "$0/puzzlebench" && PATH= "$0"/`+resume)
 	if r.text() != before {
 		t.Error("a refusal changed the results")
 	}

@@ -23,8 +23,8 @@ import (
 )
 
 type profileFlags struct {
-	out, pkg, against, tags string
-	duration                time.Duration
+	out, pkg, against, prepare, tags string
+	duration                         time.Duration
 	reports.Options
 }
 
@@ -51,6 +51,7 @@ func (a *app) profileCommand() *cobra.Command {
 	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
 		flags.DurationVar(&f.duration, "duration", 5*time.Second,
 			"how long to run the case for, at least; each side of a pair takes 9s by default")
+		addPrepareFlag(flags, &f.prepare)
 		flags.StringVar(&f.tags, "tags", "", "build tags for the package")
 		addFormatFlag(flags, &f.Options, "svg", "png")
 		addForceFlag(flags, &f.Options)
@@ -62,6 +63,8 @@ func (f profileFlags) check(names []string) error {
 	switch {
 	case f.duration <= 0:
 		return errors.New("--duration must be more than 0, such as 5s")
+	case f.prepare != "" && f.against == "":
+		return errPrepareAlone
 	case f.against != "" && (len(names) == 2 || strings.Contains(f.against, "..")):
 		return errors.New("a pair is either two cases, or one case and one revision")
 	}
@@ -117,7 +120,7 @@ func (a *app) takeProfiles(ctx context.Context, names []string, f profileFlags) 
 		request.Packages, request.Bench = []string{f.pkg}, suite.FunctionsOf(names)
 	}
 	if f.against != "" {
-		request.Against = []string{f.against}
+		request.Against, request.Prepare = []string{f.against}, f.prepare
 	}
 	if err := a.completeRequest(ctx, &request); err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func (a *app) reportCommand() *cobra.Command {
 				return err
 			}
 			if len(files) == 1 && files[0].Run != nil {
-				out, options.Layout = cmp.Or(out, inputs[0]), layoutOf(files[0].Run, options.Layout)
+				out, options.Layout = cmp.Or(out, files[0].Name), layoutOf(files[0].Run, options.Layout)
 			}
 			return a.report(files, cmp.Or(out, filepath.Join(outFolder, "report")), options)
 		},

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"puzzlebench/bench"
 	"puzzlebench/bench/build"
@@ -21,12 +20,12 @@ func (a *app) completeRequest(ctx context.Context, request *suite.Request) (err 
 
 // withAssembly builds what a request names, and keeps the binaries for as long as use takes.
 func withAssembly(ctx context.Context, request suite.Request, use func(*suite.Assembly) error) error {
-	scratch, err := os.MkdirTemp("", "puzzlebench-")
+	scratch, remove, err := build.NewScratch(ctx)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	request.Builder = &build.Builder{Scratch: scratch, Tags: request.Tags}
+	defer remove()
+	request.Builder = &build.Builder{Scratch: scratch, Tags: request.Tags, Prepare: request.Prepare}
 	assembly, err := suite.Assemble(ctx, request)
 	if err != nil {
 		return err

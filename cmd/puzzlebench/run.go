@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -74,7 +73,6 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 		if err := assembly.CheckProfilePatterns(); err != nil {
 			return err
 		}
-		assembly.Run.Invocation = publishable(f.asked)
 		if f.comparesBuilds() {
 			progress.say(fmt.Sprintf("built in %.1f s", assembly.Run.BuildSeconds))
 		}
@@ -111,8 +109,7 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 	if err != nil {
 		return err
 	}
-	failed := slices.DeleteFunc(slices.Clone(file.Cells),
-		func(c *results.Cell) bool { return c.Outcome.Kind == "" || c.Outcome.Kind == results.Skipped })
+	failed := file.Failed()
 	err = a.report([]*results.File{file}, dir, f.report)
 	if err != nil && (interruption != nil || len(failed) > 0) {
 		a.tell("no report: " + err.Error())
@@ -123,11 +120,11 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 		return interruption
 	case len(failed) > 0:
 		return checkFailed{
-			fmt.Errorf("%d of %d cases failed, the first being %s (%s)",
-				len(failed), len(file.Cells), failed[0].Name, failed[0].Outcome.Reason),
+			fmt.Errorf("%d of %d cases failed, the first being %s (%s)", len(failed), len(file.Cells),
+				results.JoinNonEmpty(" in ", failed[0].Name, failed[0].Config.Build), failed[0].Outcome.Reason),
 		}
-	case err != nil || len(f.gate) == 0:
+	case err != nil || len(f.gate.Limits) == 0:
 		return err
 	}
-	return judged(f.gate.OfRun(file))
+	return a.judged(f.gate.OfRun(file))
 }

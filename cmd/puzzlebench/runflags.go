@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"puzzlebench/bench/build"
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/runner"
 	"puzzlebench/bench/stats"
 	"puzzlebench/bench/suite"
@@ -55,9 +52,10 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.StringArrayVar(&f.asked.Against, "against", nil,
 			"compare the working tree with a git `REV`, or with each commit of A..B")
 		flags.StringArrayVar(&f.asked.With, "with", nil, "add the tree under other settings, as `'NAME: SETTING...'`")
+		addPrepareFlag(flags, &f.asked.Prepare)
 		flags.Float64Var(&f.Within, "within", 100*stats.DefaultWithin,
 			"call a difference of up to this `PERCENT` the same")
-		addGateFlag(flags, &f.asked.FailAbove)
+		addGateFlags(flags, &f.asked.FailAbove, &f.asked.Strict)
 		flags.IntVar(&f.Layouts, "layouts", 0,
 			"measure over `N` orders of the linked code (default: 16 where Go can link them)")
 	}}, flagGroup{"Measuring", func(flags *pflag.FlagSet) {
@@ -143,10 +141,11 @@ func (f *runFlags) parse() (err error) {
 		return fmt.Errorf("--memory-limit %q is not a size; write one such as 2GiB", f.asked.MemoryLimit)
 	}
 	f.Deadline, _ = time.ParseDuration(f.asked.Deadline) // 0 if there is none
-	if f.gate, err = reports.ParseGate(f.asked.FailAbove); err != nil {
+	f.gate.Strict = f.asked.Strict
+	if f.gate.Limits, err = reports.ParseLimits(f.asked.FailAbove); err != nil {
 		return err
 	}
-	if percent, gated := f.gate[results.TimeUnit]; gated {
+	if percent, gated := f.gate.Limits[results.TimeUnit]; gated {
 		f.Limit = 1 + percent/100
 	}
 	if _, err := regexp.Compile(f.Filter); err != nil {
@@ -161,8 +160,12 @@ func (f *runFlags) parse() (err error) {
 	_, benchErr := suite.BenchMatcher(f.asked.Bench)
 	f.report.Layout, f.report.Formats = f.Layout, f.asked.Formats
 	switch puzzles := len(f.asked.Packages) == 0; {
-	case len(f.gate) > 0 && !f.comparesBuilds():
+	case len(f.gate.Limits) > 0 && !f.comparesBuilds():
 		return errors.New("--fail-above needs builds to compare; add --against or --with")
+	case f.gate.Strict && len(f.gate.Limits) == 0:
+		return errStrictAlone
+	case f.asked.Prepare != "" && len(f.asked.Against) == 0:
+		return errPrepareAlone
 	case puzzles && !f.comparesBuilds() && f.Layouts <= 1 && f.Tags != "":
 		return errors.New("--tags needs a PACKAGE; the puzzles are already built")
 	case puzzles && len(f.asked.TestFlags) > 0:
@@ -202,50 +205,13 @@ func testFlags(words []string) ([]string, error) {
 	return flags, nil
 }
 
-// inherit gives every flag that was left out the value that it had in the run being resumed.
-func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
-	if f.out, err = filepath.Abs(cmp.Or(f.out, latestRun())); err != nil {
-		return err
-	}
-	was, err := store.ReadRun(f.out)
-	if err != nil {
-		return fmt.Errorf("cannot resume: %w", err)
-	}
-	then, now := store.ReadInvocation(f.out, was), &f.asked
-	for name, keep := range map[string]func(){
-		"quick": func() { f.Quick = was.Quick }, "budget": func() { f.BudgetSeconds = was.BudgetSeconds },
-		"rounds": func() { f.Rounds = was.Rounds }, "seed": func() { f.Seed = was.Seed },
-		"filter": func() { f.Filter = was.Filter }, "tags": func() { f.Tags = was.Tags },
-		"benchtime": func() { f.Benchtime = was.Benchtime }, "within": func() { f.Within = was.Within },
-		"layouts": func() { f.Layouts = was.Layouts }, "bench": func() { now.Bench = then.Bench },
-		"cpu": func() { now.CPU = then.CPU }, "against": func() { now.Against = then.Against },
-		"with": func() { now.With = then.With }, "fail-above": func() { now.FailAbove = then.FailAbove },
-		"deadline": func() { now.Deadline = then.Deadline }, "format": func() { now.Formats = then.Formats },
-		"memory-limit": func() { now.MemoryLimit = cmp.Or(then.MemoryLimit, now.MemoryLimit) },
-		"profile":      func() { now.Profiles = then.Profiles },
-	} {
-		if !given.Changed(name) {
-			keep()
-		}
-	}
-	f.Layout = layoutOf(was, f.Layout)
-	if now.TestFlags == nil {
-		now.TestFlags = then.TestFlags
-	}
-	if len(now.Packages) == 0 {
-		now.Packages, now.Dir = then.Packages, cmp.Or(then.Dir, now.Dir)
-	}
-	return nil
-}
+var errPrepareAlone = errors.New("--prepare runs in a revision's checkout, so it needs --against")
 
-// publishable is what run.json says of an invocation.
-func publishable(asked results.Invocation) results.Invocation {
-	asked.Dir = ""
-	for _, words := range []*[]string{&asked.Packages, &asked.TestFlags, &asked.With} {
-		*words = slices.Clone(*words)
-		for i, word := range *words {
-			(*words)[i] = build.Publishable(word)
-		}
-	}
-	return asked
+func addPrepareFlag(flags *pflag.FlagSet, command *string) {
+	flags.StringVar(
+		command,
+		"prepare",
+		"",
+		"a shell `COMMAND` to run in each revision's checkout, as for generated files",
+	)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -11,7 +10,7 @@ import (
 	"puzzlebench/bench/results/store"
 )
 
-var latestLink = filepath.Join(outFolder, "latest")
+var latest = store.Latest(filepath.Join(outFolder, "latest"))
 
 // runFolder is a run's folder, and its claim to be the latest.
 type runFolder struct {
@@ -19,14 +18,6 @@ type runFolder struct {
 	dated    bool
 	linked   bool
 	previous string // where the link led before
-}
-
-// latestRun follows the link, so that a later run cannot move it from under this one.
-func latestRun() string {
-	if name, err := os.Readlink(latestLink); err == nil && filepath.IsLocal(name) {
-		return filepath.Join(outFolder, name)
-	}
-	return latestLink
 }
 
 // openRunFolder locks dir, or a new dated folder if dir is empty.
@@ -54,23 +45,10 @@ func (f *runFolder) link() error {
 	if !f.dated {
 		return nil
 	}
-	f.previous, _ = os.Readlink(latestLink) // there may be none
-	err := pointLatestAt(filepath.Base(f.Dir))
+	f.previous = latest.Name()
+	err := latest.LeadTo(filepath.Base(f.Dir))
 	f.linked = err == nil
 	return err
-}
-
-func pointLatestAt(name string) error {
-	if info, err := os.Lstat(latestLink); err == nil && info.Mode()&fs.ModeSymlink == 0 {
-		return fmt.Errorf("%s is not a link", latestLink)
-	}
-	if err := os.Remove(latestLink); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if name == "" {
-		return nil
-	}
-	return os.Symlink(name, latestLink)
 }
 
 // finish releases the folder. A run that never came to a plan leaves no trace.
@@ -80,7 +58,7 @@ func (f *runFolder) finish() error {
 	}
 	err := f.Discard()
 	if f.linked {
-		err = errors.Join(err, pointLatestAt(f.previous))
+		err = errors.Join(err, latest.LeadTo(f.previous))
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	descriptive "github.com/montanaflynn/stats"
-	"golang.org/x/perf/benchmath"
 	"gonum.org/v1/gonum/stat"
 
 	"puzzlebench/bench/naming"
@@ -22,7 +21,9 @@ type Comparison struct {
 	Old, New string
 	Units    []*UnitChanges
 	// Absent are the cases that one side lacks.
-	Absent   []Absence
+	Absent []Absence
+	// Lost names, by unit, the cases that have it only on the old side.
+	Lost     map[string][]string
 	Warnings []string
 	Machines string
 	// Within is the largest difference, as a fraction, that is called the same.
@@ -41,21 +42,6 @@ type UnitChanges struct {
 	Changes []Change
 }
 
-// Change is one case, new over old. Its verdict rests on Corrected.
-type Change struct {
-	Key      results.Key
-	Name     string
-	Old, New Estimate
-	Ratio    Ratio
-	// Corrected is P after allowing for the number of cases, by Holm's method.
-	P, Corrected float64
-	// Unlike, if set, says why the two sides cannot be compared.
-	Unlike string
-
-	raw  stats.Ratio
-	rule stats.Rule
-}
-
 // Absence is a case with samples on one side at most.
 type Absence struct {
 	Key     results.Key
@@ -63,6 +49,8 @@ type Absence struct {
 	Verdict Verdict
 	// Outcome is why the side lacks it, if that was recorded.
 	Outcome results.Outcome
+	// Side names the one that lacks it or, if either failed, the newer that did.
+	Side string
 }
 
 // side is some cells of a file, by the names that tell them apart.
@@ -114,14 +102,12 @@ func FailuresOf(file *results.File) []string {
 
 func failuresAmong(cells []*results.Cell) (failures []string) {
 	for _, cell := range cells {
-		if isFailure(cell.Outcome) {
+		if cell.Outcome.IsFailure() {
 			failures = append(failures, cell.Name+" ("+cell.Outcome.Reason+")")
 		}
 	}
 	return failures
 }
-
-func isFailure(o results.Outcome) bool { return o.Kind != "" && o.Kind != results.Skipped }
 
 // sidesOf names two sets of cells by as much as tells them apart in either.
 func sidesOf(
@@ -166,6 +152,7 @@ func measured(cell *results.Cell) bool {
 
 func (c *Comparison) match(old, now side, noise map[*results.Cell]Noise) {
 	var points []*Point
+	c.Lost = map[string][]string{}
 	onlyNew := slices.DeleteFunc(slices.Clone(now.names), func(name string) bool { return old.cells[name] != nil })
 	for _, name := range slices.Concat(old.names, onlyNew) {
 		was, is := old.cells[name], now.cells[name]
@@ -176,31 +163,31 @@ func (c *Comparison) match(old, now side, noise map[*results.Cell]Noise) {
 		points = append(points, &Point{Cell: was}, &Point{Cell: is})
 		c.noteDifferences(was, is)
 		for _, samples := range was.Samples {
-			if other := is.Unit(samples.Unit); other != nil {
-				u := c.unit(samples.Unit, old.file, now.file)
-				change := c.changeOf(samples, other, u.Unit, noise[is])
-				change.rule.NeedsLongRun = needsLongRuns(now.file)
-				change.Ratio.Unchecked = change.rule.AwaitsLongRun(change.raw)
-				change.Key, change.Name, change.Unlike = results.KeyOf(is), name, whyUnlike(was, is)
-				u.Changes = append(u.Changes, change)
+			if is.Unit(samples.Unit) == nil {
+				c.Lost[samples.Unit] = append(c.Lost[samples.Unit], name)
+				continue
 			}
+			u := c.unit(samples.Unit, old.file, now.file)
+			change := c.changeOf(was, is, u.Unit, noise[is], needsLongRuns(now.file))
+			change.Name = name
+			u.Changes = append(u.Changes, change)
 		}
 	}
 	c.Machines = Machines(points)
 }
 
 func (c *Comparison) addAbsence(name string, was, is *results.Cell) {
-	absence := Absence{Key: results.KeyOf(cmp.Or(is, was)), Name: name, Verdict: OnlyOld}
+	absence := Absence{Key: results.KeyOf(cmp.Or(is, was)), Name: name, Verdict: OnlyOld, Side: c.New}
 	lacking := is
 	if measured(is) || was == nil {
-		absence.Verdict, lacking = OnlyNew, was
+		absence.Verdict, absence.Side, lacking = OnlyNew, c.Old, was
 	}
 	if lacking != nil {
 		absence.Outcome = lacking.Outcome
 	}
-	for _, cell := range []*results.Cell{was, is} {
-		if cell != nil && isFailure(cell.Outcome) {
-			absence.Verdict, absence.Outcome = Failed, cell.Outcome
+	for i, cell := range []*results.Cell{was, is} {
+		if cell != nil && cell.Outcome.IsFailure() {
+			absence.Verdict, absence.Outcome, absence.Side = Failed, cell.Outcome, []string{c.Old, c.New}[i]
 		}
 	}
 	if absence.Verdict == Failed || was == nil || is == nil || measured(was) || measured(is) { // else both skipped it
@@ -224,39 +211,6 @@ func (c *Comparison) noteDifferences(was, is *results.Cell) {
 	}
 }
 
-func whyUnlike(was, is *results.Cell) string {
-	either := func(kind results.CautionKind) bool {
-		return results.HasCaution(was, kind) || results.HasCaution(is, kind)
-	}
-	switch {
-	case either(results.IgnoresN):
-		return "it ignores its iteration count"
-	case either(results.DependsOnN) && was.Iterations != is.Iterations:
-		return fmt.Sprintf(
-			"it depends on the iteration count, which was %d and %d; measure both with --benchtime %[1]dx",
-			was.Iterations,
-			is.Iterations,
-		)
-	default:
-		return ""
-	}
-}
-
-func (c *Comparison) changeOf(old, now *results.Samples, unit Unit, noise Noise) Change {
-	change := Change{Old: estimate(old.Values, unit.Assumption), New: estimate(now.Values, unit.Assumption)}
-	change.raw = stats.Compare(stats.Side{Samples: now, Summary: stats.Estimate(change.New)},
-		stats.Side{Samples: old, Summary: stats.Estimate(change.Old)}, c.OfBuilds)
-	change.Ratio = Ratio{Estimate: Estimate(change.raw.Estimate), Paired: change.raw.Paired}
-	change.rule = stats.Rule{Better: unit.Better, Within: c.Within}
-	switch {
-	case c.OfBuilds:
-		change.P, change.rule.Floor = change.raw.P, noise.floorOf(unit.Name)
-	case unit.Assumption != benchmath.AssumeExact: // as benchstat has it
-		change.P = stats.RankSumP(old.Values, now.Values)
-	}
-	return change
-}
-
 func (u *UnitChanges) all() (changes []*Change) {
 	for i := range u.Changes {
 		changes = append(changes, &u.Changes[i])
@@ -264,44 +218,9 @@ func (u *UnitChanges) all() (changes []*Change) {
 	return changes
 }
 
-// decide gives a table's verdicts, holding the chance of a false one for the table as a whole.
-func decide(table []*Change) {
-	var tested []*Change
-	var ps []float64
-	for _, c := range table {
-		c.Corrected = c.P
-		if !c.raw.Exact || !c.raw.Paired { // a constant count in one run cannot raise a false alarm
-			tested, ps = append(tested, c), append(ps, c.P)
-		}
-	}
-	for i, corrected := range stats.Holm(ps) {
-		tested[i].Corrected = corrected
-	}
-	for _, c := range table {
-		c.Ratio.Verdict = c.VerdictWithin(c.rule.Within)
-		// Saved results keep benchstat's meaning: a real difference is named, however small.
-		if strict := c.VerdictWithin(0); !c.raw.Paired && strict.Differs() {
-			c.Ratio.Verdict = strict
-		}
-	}
-}
-
-// VerdictWithin is the verdict under another tolerance.
-func (c Change) VerdictWithin(within float64) Verdict {
-	if c.Unlike != "" {
-		return stats.Unresolved
-	}
-	rule := c.rule
-	rule.Within = within
-	return rule.JudgeCorrected(c.raw, c.Corrected)
-}
-
-// IsNothing reports whether both sides are zero, which no reader needs to be told.
-func (c Change) IsNothing() bool { return c.Old.Value == 0 && c.New.Value == 0 }
-
 // TooFew reports whether a change's samples could not be resolved however far apart they lay.
 func (u *UnitChanges) TooFew(c Change) bool {
-	if c.raw.Exact || c.Ratio.Verdict != stats.Unresolved {
+	if c.raw.Exact || c.Truncated || c.Ratio.Verdict != stats.Unresolved {
 		return false
 	}
 	if c.raw.Paired {

@@ -42,7 +42,7 @@ func (q *Question) Reservation() string {
 	for _, s := range q.Series {
 		if slices.ContainsFunc(
 			s.Missing,
-			func(p *Point) bool { return p.Size == q.Size() && isFailure(p.Cell.Outcome) },
+			func(p *Point) bool { return p.Size == q.Size() && p.Cell.Outcome.IsFailure() },
 		) {
 			failed = append(failed, s.Label)
 		}

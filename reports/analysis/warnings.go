@@ -23,7 +23,7 @@ func warningsOf(files ...*results.File) []string {
 		file := files[i]
 		var failures remarks
 		for _, cell := range file.Cells {
-			if reason := cell.Outcome.Reason; isFailure(cell.Outcome) {
+			if reason := cell.Outcome.Reason; cell.Outcome.IsFailure() {
 				failures.add(reason, caseName(file, cell), ": "+reason)
 			}
 		}

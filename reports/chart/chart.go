@@ -8,7 +8,6 @@
 package chart
 
 import (
-	"bytes"
 	"math"
 	"strings"
 
@@ -196,15 +195,4 @@ func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (hei
 
 func rectangle(x0, y0, x1, y1 vg.Length) vg.Rectangle {
 	return vg.Rectangle{Min: vg.Point{X: min(x0, x1), Y: min(y0, y1)}, Max: vg.Point{X: max(x0, x1), Y: max(y0, y1)}}
-}
-
-// IsChart reports whether a file is one that this package drew, in any release.
-func IsChart(content []byte) bool {
-	head := string(content[:min(len(content), 400)])
-	// The header of a PNG: its width, 1520, and that it has a palette.
-	plainPNG := len(head) > 26 && strings.HasPrefix(head[1:], "PNG") && head[16:20] == "\x00\x00\x05\xf0" &&
-		head[25] == 3
-	return plainPNG || strings.Contains(head, pngMark) ||
-		strings.Contains(head, `font-family="`+fontFamilies+`" stroke-linejoin`) ||
-		strings.HasPrefix(head, "%PDF") && bytes.Contains(content, []byte("/CreationDate (D:19700101000000"))
 }

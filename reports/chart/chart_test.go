@@ -244,7 +244,7 @@ func TestAChartOfAGivenSizeHasExactlyThosePixels(t *testing.T) {
 		}
 		content, err := c.PNG(Light)
 		config, decodeErr := png.DecodeConfig(bytes.NewReader(content))
-		if err != nil || decodeErr != nil || [2]int{config.Width, config.Height} != size || !IsChart(content) {
+		if err != nil || decodeErr != nil || [2]int{config.Width, config.Height} != size {
 			t.Errorf("%v gives %d×%d: %v, %v", size, config.Width, config.Height, err, decodeErr)
 		}
 	}

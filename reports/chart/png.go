@@ -3,12 +3,9 @@ package chart
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
-	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
-	"slices"
 
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
@@ -36,17 +33,7 @@ func (c *Chart) PNG(theme *Theme) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	err := encoder.Encode(&out, paletted(canvas.Image().(*image.RGBA)))
-	return marked(out.Bytes()), err
-}
-
-// pngMark is a text chunk that says which program drew a picture.
-const pngMark = "tEXtSoftware\x00puzzlebench"
-
-func marked(picture []byte) []byte {
-	const afterHeader, typeBytes = 33, 4
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(pngMark)-typeBytes)), pngMark...)
-	chunk = binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte(pngMark)))
-	return slices.Insert(picture, min(afterHeader, len(picture)), chunk...)
+	return out.Bytes(), err
 }
 
 // pngCanvas draws text straight onto the image. No text here is turned, and

@@ -59,7 +59,7 @@ func (f *filler) profiles(names ...string) (analysis.Causes, error) {
 func (f *filler) profileChart(kind string, drawn *chart.Chart, arguments ...string) string {
 	name := figure.Names{}.New(f.cases[arguments[0]].Series.Name,
 		kind) + "-" + results.Fingerprint([]byte(strings.Join(arguments, "\n")))[:6]
-	return f.show(figure.Single(name, drawn))
+	return f.Picture(figure.Single(name, drawn))
 }
 
 func (f *filler) flame(name string, other ...string) (string, error) {

@@ -33,7 +33,6 @@ type Template struct {
 // Post is a filled-in template. Its Markdown is of no use unless every check holds.
 type Post struct {
 	Markdown string
-	Figures  []*figure.Figure
 	Checks   []Check
 	Warnings []string
 }

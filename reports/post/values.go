@@ -191,14 +191,7 @@ func (f *filler) chart(name string, settings ...string) (string, error) {
 	if err != nil {
 		return "", mistake(err.Error())
 	}
-	return f.show(found), nil
-}
-
-func (f *filler) show(shown *figure.Figure) string {
-	if !slices.ContainsFunc(f.Figures, func(other *figure.Figure) bool { return other.Name == shown.Name }) {
-		f.Figures = append(f.Figures, shown)
-	}
-	return f.Picture(shown)
+	return f.Picture(found), nil
 }
 
 // ladder draws a group's own ladder, or one of the cases that it is given. Chart options may follow either.
@@ -223,7 +216,7 @@ func (f *filler) ladder(first string, rest ...string) (string, error) {
 	if err != nil {
 		return "", mistake(err.Error())
 	}
-	return f.show(drawn), nil
+	return f.Picture(drawn), nil
 }
 
 func (f *filler) ladderOf(names []string) (l *analysis.Ladder, subject string, err error) {

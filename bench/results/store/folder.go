@@ -99,6 +99,8 @@ func (f *Folder) Continue() (*results.File, error) {
 	}
 	if f.text != nil {
 		f.text.Close()
+	} else if err := f.saveInvocation(); err != nil { // a finished run that is extended has none
+		return nil, err
 	}
 	if f.text, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return nil, err

@@ -8,8 +8,8 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// invocationName holds an unfinished run's command as it was typed. That may name the user's
-// folders, so it is kept out of run.json, which is meant to be published.
+// invocationName holds an unfinished run's command as it was typed. That may hold the user's
+// folders and secrets, so it is kept out of run.json, which is meant to be published.
 const invocationName = ".resume.json"
 
 // Remember has a folder keep an invocation from when its run begins until it is finished.
@@ -20,7 +20,7 @@ func (f *Folder) saveInvocation() error {
 		return nil
 	}
 	text, _ := json.Marshal(f.asked) // it holds only strings and whole numbers
-	return ReplaceFile(filepath.Join(f.Dir, invocationName), text)
+	return replace(filepath.Join(f.Dir, invocationName), text, 0o600)
 }
 
 // ReadInvocation returns the command of the run in dir: as it was typed if

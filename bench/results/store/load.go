@@ -46,6 +46,9 @@ func ReadRun(dir string) (*results.Run, error) {
 
 // Load reads a text file or a run folder. A nil filter selects every case.
 func Load(path string, filter *regexp.Regexp) (*results.File, error) {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() { // the system follows a real link by itself
+		path = Follow(path)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err

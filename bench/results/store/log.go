@@ -32,6 +32,9 @@ func header(run *results.Run) string {
 
 // Log gathers lines for a run's text. Flush appends them in one write, so that a round is seldom torn.
 type Log struct {
+	// Scrub is applied to every outcome and warning.
+	Scrub func(string) string
+
 	folder  *Folder
 	pending strings.Builder
 	// current is the build and package that the text's configuration lines last named.
@@ -40,7 +43,9 @@ type Log struct {
 }
 
 // NewLog returns the log of a folder that has begun or continued its run.
-func NewLog(folder *Folder) *Log { return &Log{folder: folder, declared: map[string]bool{}} }
+func NewLog(folder *Folder) *Log {
+	return &Log{Scrub: strings.Clone, folder: folder, declared: map[string]bool{}}
+}
 
 func (l *Log) line(format string, args ...any) { fmt.Fprintf(&l.pending, format+"\n", args...) }
 
@@ -92,7 +97,7 @@ func (l *Log) Sample(kind Kind, key results.Key, measurements string) {
 
 // Outcome adds why a case has no more samples.
 func (l *Log) Outcome(key results.Key, outcome results.Outcome) {
-	l.line("# %s %s %s", outcome.Kind, l.name(key), results.Printable(outcome.Reason))
+	l.line("# %s %s %s", outcome.Kind, l.name(key), results.Printable(l.Scrub(outcome.Reason)))
 }
 
 // Facts adds what was measured of a case apart from its timing.
@@ -110,7 +115,7 @@ func (l *Log) Caution(key results.Key, caution results.Caution) {
 }
 
 // Warning adds a doubt about the run, for its report to repeat.
-func (l *Log) Warning(warning string) { l.line("# warning %s", results.Printable(warning)) }
+func (l *Log) Warning(warning string) { l.line("# warning %s", results.Printable(l.Scrub(warning))) }
 
 // Unit adds a line such as "Unit hits/op better=higher" that a test binary printed.
 func (l *Log) Unit(line string) { l.line("%s", results.Printable(line)) }

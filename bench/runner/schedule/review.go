@@ -84,9 +84,10 @@ func (s *step) isOnTrial() bool {
 }
 
 // lengthenTurns tries turns of about a millisecond, and then none: still longer ones are hardly sharper than whole runs.
+// Rivals that each write through a heap of their own share the cache for as long as they are alive together.
 func lengthenTurns(st *step) {
 	const growth = 8
-	if st.TurnSeconds > growth*Tuning.Turn/Tuning.Near {
+	if st.Heap > 0 || st.TurnSeconds > growth*Tuning.Turn/Tuning.Near {
 		st.Way = string(driver.Whole)
 	}
 	st.TurnSeconds *= growth
@@ -137,7 +138,7 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 	members := keep(g.classOf(disputed...), func(st *step) bool { return !st.Fixed })
 	shortest, fixed, growing := math.Inf(1), 0.0, 0.0
 	for _, st := range members {
-		all := float64(st.Rounds) * st.roundSeconds() * s.pace()
+		all := float64(st.Rounds) * st.roundSeconds() * s.tallyOf(st).pace()
 		share := st.Length() / st.Seconds()
 		shortest, fixed, growing = min(shortest, st.Length()), fixed+all*(1-share), growing+all*share
 	}

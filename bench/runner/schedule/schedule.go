@@ -30,6 +30,8 @@ type Round struct {
 	Purpose Purpose
 	// Level is the number of samples that its poorest case has.
 	Level int
+	// Phase is how far from one collection to the next its heaps start, from 0 to 1.
+	Phase float64
 	Parts []Part
 
 	group *group
@@ -79,8 +81,21 @@ type Schedule struct {
 	rule     stats.Rule
 	groups   []*group
 	rounds   int
-	// planned and took are the seconds that the rounds so far should have taken, and did.
-	planned, took float64
+	// The cost of a quick case is mostly that of its process, so its plan errs otherwise than a slow one's.
+	quick, slow tally
+}
+
+// tally is the seconds that some samples should have taken, and did.
+type tally struct{ planned, took float64 }
+
+// pace is how much longer than planned they take. The first second is taken on trust.
+func (t tally) pace() float64 { return (t.took + 1) / (t.planned + 1) }
+
+func (s *Schedule) tallyOf(st *step) *tally {
+	if st.isQuick() {
+		return &s.quick
+	}
+	return &s.slow
 }
 
 type group struct {
@@ -106,7 +121,7 @@ func (s *step) count() int { return len(s.times.Values) }
 
 // New takes up a plan from what has been recorded of it.
 func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedule {
-	s := &Schedule{settings: settings, rounds: recorded.Rounds, planned: 1, took: 1}
+	s := &Schedule{settings: settings, rounds: recorded.Rounds}
 	s.rule = stats.Rule{
 		Within:       cmp.Or(settings.Within/100, stats.DefaultWithin),
 		NeedsLongRun: settings.Benchtime == "",
@@ -141,9 +156,6 @@ func takeUp(planned *results.Step, cell *results.Cell) *step {
 	return st
 }
 
-// pace is how much longer than planned the rounds take.
-func (s *Schedule) pace() float64 { return s.took / s.planned }
-
 // Next returns the round to run with so many seconds left, or false if the run is over.
 func (s *Schedule) Next(left float64) (Round, bool) {
 	var options []*option
@@ -151,7 +163,7 @@ func (s *Schedule) Next(left float64) (Round, bool) {
 	for _, g := range s.groups {
 		for i := range g.options {
 			o := &g.options[i]
-			if o.purpose == Filling || o.seconds*s.pace() <= left {
+			if o.purpose == Filling || o.seconds*s.quick.pace() <= left {
 				options = append(options, o)
 			}
 			if o.purpose == Checking {
@@ -166,7 +178,7 @@ func (s *Schedule) Next(left float64) (Round, bool) {
 		return Round{}, false
 	}
 	rank := func(o *option) []float64 {
-		switch early := left / 2 / s.pace(); {
+		switch early := left / 2 / s.quick.pace(); {
 		case o.purpose == Filling: // level by level, so that every group's samples are spread over the run
 			return []float64{0, float64(o.level)}
 		case o.purpose == Sharpening:
@@ -188,6 +200,7 @@ func (s *Schedule) round(o *option) Round {
 	// A cost with a period must not fall inside or outside every sample alike, so lengths and warm-ups vary.
 	random := rand.New(rand.NewPCG(s.settings.Seed, uint64(r.Number)))
 	length, warmth := 0.7+0.6*random.Float64(), 0.75+0.5*random.Float64()
+	r.Phase = random.Float64()
 	for _, st := range o.members {
 		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, step: st}
 		if !st.Fixed {
@@ -234,10 +247,14 @@ func (r Round) IsLong(p Part) bool { return !p.Twin && (r.Purpose == Checking ||
 // Record takes the results of a round, in the order of its parts, and how many seconds it took.
 func (s *Schedule) Record(r Round, taken []Result, took float64) {
 	s.rounds = r.Number
+	planned := 0.0
+	for _, part := range r.Parts {
+		planned += part.Seconds()
+	}
 	for i, part := range r.Parts {
 		st, result := part.step, taken[i]
-		if r.Purpose != Checking {
-			s.planned, s.took = s.planned+st.Seconds(), s.took+took/float64(len(r.Parts))
+		if t := s.tallyOf(st); r.Purpose != Checking && planned > 0 {
+			t.planned, t.took = t.planned+st.Seconds(), t.took+took*st.Seconds()/planned
 		}
 		bytes := st.cell.Ensure(bytesUnit)
 		switch {
@@ -267,10 +284,10 @@ const bytesUnit = "B/op"
 func (s *Schedule) Needed() (seconds float64) {
 	for _, g := range s.groups {
 		for _, st := range g.steps {
-			seconds += st.owing()
+			seconds += st.owing() * s.tallyOf(st).pace()
 		}
 	}
-	return seconds * s.pace()
+	return seconds
 }
 
 // owing is the planned seconds of the samples that a step still lacks.

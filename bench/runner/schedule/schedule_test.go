@@ -3,6 +3,7 @@ package schedule
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"puzzlebench/bench/results"
@@ -49,11 +50,16 @@ func TestTimeGoesWhereTheDoubtIs(t *testing.T) {
 }
 
 func TestAPairAtTheGateGetsTheTimeFirst(t *testing.T) {
-	atTheGate, elsewhere := [2]source{{2e-5, 0.1}, {2.2e-5, 0.1}}, [2]source{{2e-5, 0.3}, {1e-5, 0.3}}
-	without, _ := play(Settings{}, 1.05, atTheGate, elsewhere)
-	with, _ := play(Settings{Limit: 1.1}, 1.05, atTheGate, elsewhere)
-	if with[1] != 6 || without[1] == 6 {
-		t.Errorf("the other pair got %d rounds beside a gate, and %d without", with[1], without[1])
+	atTheGate, elsewhere := [2]source{{2e-5, 0.1}, {2.2e-5, 0.1}}, [2]source{{2e-5, 0.2}, {1e-5, 0.2}}
+	sharpenedFirst := func(settings Settings) int {
+		_, rounds := play(settings, 1.5, atTheGate, elsewhere)
+		sharpening := slices.DeleteFunc(rounds, func(r Round) bool { return r.Purpose != Sharpening })
+		return slices.IndexFunc(append(sharpening, Round{group: &group{index: 1}}), func(r Round) bool {
+			return r.group.index == 1
+		})
+	}
+	if with, without := sharpenedFirst(Settings{Limit: 1.1}), sharpenedFirst(Settings{}); with <= without {
+		t.Errorf("the pair got the first %d rounds with a gate, and %d without", with, without)
 	}
 }
 
