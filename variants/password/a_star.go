@@ -51,6 +51,11 @@ func (s *guidedSearch) run(in input) int {
 	if ended {
 		return depth
 	}
+	const usual = 512
+	room := make([]waiting, len(s.open)*usual)
+	for i := range s.open {
+		s.open[i] = room[i*usual:][:0:usual]
+	}
 	// The start need not be prime, so it is expanded without a test.
 	nearest := s.expand(waiting{from, 0})
 	for bound := nearest; len(s.open[0])+len(s.open[1])+len(s.open[2]) > 0; bound++ {
@@ -148,11 +153,9 @@ func (s *guidedSearch) expand(at waiting) (nearest int) {
 		// A new digit brings it nearer to the primes that have that digit, and further from those that had the old one.
 		keeps := within[nearest] &^ s.having[place][digits[place]]
 		cleared := at.number - digits[place]*value
-		for digit := uint32(asInt(place == s.digits-1)); digit <= 9; digit++ {
+		for left := hopefulDigits(cleared, place, s.digits) &^ (1 << digits[place]); left != 0; left &= left - 1 {
+			digit := uint32(bits.TrailingZeros16(left))
 			next := cleared + digit*value
-			if digit == digits[place] || place == 0 && markShift[digit] < 0 || lacksSmallFactor(next) == 0 {
-				continue
-			}
 			gains := s.having[place][digit]
 			rise := 2 - asInt(within[nearest]&gains != 0) - asInt(within[nearest+1]&gains|keeps != 0)
 			*queues[rise] = append(*queues[rise], waiting{next, at.steps + 1})
