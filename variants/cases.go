@@ -51,6 +51,9 @@ func (d *Definition[I]) Function() string { return strings.ToUpper(d.Name[:1]) +
 func (d *Definition[I]) Cases() (cases []Case) {
 	for _, w := range d.Workloads {
 		for _, size := range d.Sizes {
+			if w.Sizes != nil && !slices.Contains(w.Sizes, size) {
+				continue
+			}
 			count := 1
 			if w.PoolSize != nil {
 				count = w.PoolSize(size)
@@ -81,7 +84,8 @@ func (d *Definition[I]) Cases() (cases []Case) {
 
 func (d *Definition[I]) caseOf(w Workload[I], v *Variant[I], name string, size int64) results.Case {
 	c := (&results.Problem{Function: d.Function(), SizeKey: d.SizeKey}).Case(w.Name, name, size)
-	c.Quick, c.Essential = slices.Contains(d.QuickSizes, size), v.Essential && size == slices.Max(d.Sizes)
+	c.Quick = slices.Contains(d.QuickSizes, size)
+	c.Essential = v.Essential && w.Sizes == nil && size == slices.Max(d.Sizes)
 	if !w.Headline || !slices.Contains(d.HeadlineSizes, size) {
 		return c
 	}

@@ -96,6 +96,8 @@ type Workload[I Input] struct {
 	Summary string
 	// Headline workloads are those that write-ups use.
 	Headline bool
+	// Sizes, if set, are fewer than the puzzle's. No case of such a workload is essential.
+	Sizes []int64
 	// PoolSize is the number of inputs at a size; nil means one.
 	PoolSize func(size int64) int
 	// Make returns one input. The generator's seed is fixed, so every run times the same pool.

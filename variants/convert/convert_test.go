@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,7 +24,8 @@ func TestLargeInputs(t *testing.T) {
 		in := drawInput(t, 60_000)
 		want := oracle(in)
 		for _, v := range definition().Variants {
-			if v.Role != "" || v.Accepts != nil && in.y > 300 || v.Accepts != nil && !v.Accepts(in) {
+			if v.Role != "" || v.Unavailable != "" || v.Accepts != nil && in.y > 300 ||
+				v.Accepts != nil && !v.Accepts(in) {
 				continue
 			}
 			if got := v.Solve(in); got != want {
@@ -36,7 +38,10 @@ func TestLargeInputs(t *testing.T) {
 func TestArgumentsFarPastTheTargetDoNotOverflow(t *testing.T) {
 	for _, in := range []input{{puzzleLimit, 5, 1}, {1, 6, puzzleLimit}, {1, 7, puzzleLimit}, {1<<32 + 1, 9, 1}, {1, 7, 1<<32 + 1}} {
 		for _, v := range definition().Variants {
-			if got, want := v.Solve(in), oracle(in); v.Role == "" && got != want {
+			if v.Role != "" || v.Unavailable != "" {
+				continue
+			}
+			if got, want := v.Solve(in), oracle(in); got != want {
 				t.Errorf("%s %v gives %d, not %d", v.Name, in, got, want)
 			}
 		}
@@ -131,4 +136,20 @@ func TestShiftsAgreeWithTheTableUpToTheLimit(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLanesAgreeWithTheTableUpToTheirWidest(t *testing.T) {
+	if why := whyNoAVX2(); why != "" {
+		t.Skip(why)
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		in := randomInput(50_000_000>>rng.IntN(22), rng)
+		if in.n |= 1; rng.IntN(2) == 0 {
+			in.x = 1 + rng.Int64N(3)
+		}
+		if got, want := solveMemoLanes(in), solveMemoTable(in); got != want {
+			t.Fatalf("%v gives %d, not %d", in, got, want)
+		}
+	}
 }

@@ -9,6 +9,7 @@ package convert
 import (
 	"embed"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 
@@ -82,6 +83,7 @@ func definition() *variants.Definition[input] {
 						"memo-map",
 						"memo-table",
 						"memo-shifts",
+						"memo-lanes",
 					},
 				},
 			},
@@ -99,6 +101,7 @@ func definition() *variants.Definition[input] {
 			memoMap,
 			memoTable,
 			memoShifts,
+			memoLanes,
 			bfsEarlyExit,
 		},
 		Workloads: []variants.Workload[input]{
@@ -108,6 +111,9 @@ func definition() *variants.Definition[input] {
 				Make: func(size int64, _ *rand.Rand) input { return input{1, size, 1} }},
 			{Name: "unreachable", Summary: "From x = 7 with n = 7 to a target that cannot be reached",
 				Make: func(size int64, _ *rand.Rand) input { return input{7, size, 7} }},
+			{Name: "random", Summary: "Between random x and y, with a random n", Make: randomInput,
+				Sizes:    []int64{10, 100, 1_000, 10_000, 100_000, 1_000_000},
+				PoolSize: func(size int64) int { return int(min(max(1_000_000/size, 16), 1024)) }},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs, Large: largeInput,
 		Examples: []variants.Example[input]{
@@ -159,6 +165,14 @@ func hardestTarget(size int64) int64 {
 		}
 	}
 	return hardest
+}
+
+// randomInput takes y from the upper half of the size. Each number of digits is as likely as any other for x and n,
+// since with uniform ones nearly every search would end after a step or two.
+func randomInput(size int64, rng *rand.Rand) input {
+	y := size - rng.Int64N(size/2)
+	below := func() int64 { return int64(math.Pow(float64(y), rng.Float64())) }
+	return input{below(), y, below()}
 }
 
 func smallInputs(yield func(input) bool) {

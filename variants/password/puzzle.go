@@ -96,8 +96,8 @@ func definition() *variants.Definition[input] {
 		Workloads: []variants.Workload[input]{
 			{Name: "farthest", Headline: true, Summary: "Between the two primes that are the most steps apart",
 				Make: func(digits int64, _ *rand.Rand) input { return farthest[digits].Input }},
-			{Name: "random", Summary: "Between random primes", Make: randomPair,
-				PoolSize: func(digits int64) int { return [...]int{2: 1024, 3: 128, 4: 16, 5: 4, 6: 1, 7: 1}[digits] }},
+			{Name: "random", Summary: "Between random primes", Make: randomPair, Sizes: []int64{2, 3, 4, 5, 6},
+				PoolSize: func(digits int64) int { return [...]int{2: 1024, 3: 128, 4: 16, 5: 8, 6: 4}[digits] }},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs,
 		Large: func(rng *rand.Rand) input { return randomPair(3+rng.Int64N(3), rng) },
