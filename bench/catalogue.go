@@ -41,7 +41,7 @@ func prepare(c variants.Case) results.Preparation {
 	preparation := results.Preparation{Facts: func() map[string]float64 {
 		facts := map[string]float64{}
 		maps.Copy(facts, job.Counts())
-		if float64(job.RealSize) != c.Size {
+		if job.RealSize > 0 && float64(job.RealSize) != c.Size {
 			facts[results.RealSizeFact] = float64(job.RealSize)
 		}
 		return facts

@@ -18,7 +18,7 @@ type Case struct {
 
 // Job is a case with its inputs made.
 type Job struct {
-	// RealSize is the size of the inputs, which a workload may choose below the nominal one.
+	// RealSize is the size of a lone input, which a workload may choose below the nominal one. It is 0 for a pool.
 	RealSize int64
 	// Start does any set-up that is not to be timed.
 	Start func() Task
@@ -116,10 +116,12 @@ func (d *Definition[I]) load(v Variant[I], role Role, shared pool[I]) (Job, erro
 		}
 	}
 	job := Job{
-		RealSize: inputs[0].Size(),
 		Start:    func() Task { return newTask(v, role, inputs) },
 		Input:    func(i int) string { return Excerpt(inputs[i].String()) },
 		Counts:   func() Counts { return meanCounts(v.Count, inputs) },
+	}
+	if len(inputs) == 1 {
+		job.RealSize = inputs[0].Size()
 	}
 	if role != Floor {
 		job.Expected = shared.expected

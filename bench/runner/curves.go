@@ -71,7 +71,6 @@ func (c *curve) add(t *trial) {
 // rank puts cheap cases first, so that a tight budget drops the dearest. Those that are
 // shorter than a sample all cost alike, and go size by size so that all curves grow together.
 func (c *curve) rank() {
-	const headlineDiscount = 8
 	if len(c.waiting) == 0 {
 		return
 	}
@@ -79,7 +78,7 @@ func (c *curve) rank() {
 	likely, _ := Predict(c.measured, next.Size)
 	cost := likely*float64(max(next.Inputs, 1)) + next.Seen.Seconds()
 	if next.Priority > results.Ordinary {
-		cost /= headlineDiscount
+		cost /= tuning.Headline
 	}
 	c.urgency = max(cost, tuning.Sample) + 1e-9*float64(len(c.measured))
 }

@@ -84,7 +84,8 @@ func (p *pilot) rounds() int { return cmp.Or(p.options.Rounds, stats.FewestSampl
 // owed is the seconds of a case's samples at their shortest, with its share of its group's control.
 func (p *pilot) owed(t *trial) float64 {
 	const withControl = 1.15
-	step, rounds := p.stepOf(t, tuning.ShortestSample, t.step.CallSeconds), float64(p.rounds())
+	step := p.stepOf(t, tuning.ShortestSample, t.step.CallSeconds)
+	rounds := float64(step.Rounds)
 	switch {
 	case p.hasSample(t):
 		rounds--
@@ -108,10 +109,9 @@ func (p *pilot) admit(t *trial) {
 	}
 }
 
-// longestCall is the seconds at which a curve ends. A run of few cases can afford more.
-func (p *pilot) longestCall() float64 {
-	share := p.options.BudgetSeconds / float64((stats.FewestSamples+1)*len(p.Cases))
-	return max(math.Floor(share), tuning.LongestCall)
+// LongestCall is the seconds at which a curve ends. A run of few cases can afford more.
+func LongestCall(budgetSeconds float64, cases int) float64 {
+	return max(math.Floor(budgetSeconds/float64((stats.FewestSamples+1)*cases)), tuning.LongestCall)
 }
 
 // advance tries the next case of a curve.
@@ -119,7 +119,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	const rough = 1.5 // a near miss is tried
 	c, likely, utmost := on.pop()
 	defer on.rank()
-	limit, first := p.longestCall(), len(p.trials) == 0 && p.committed == 0
+	limit, first := LongestCall(p.options.BudgetSeconds, len(p.Cases)), len(p.trials) == 0 && p.committed == 0
 	switch {
 	case c.Essential:
 		on.add(p.trials[c.Key])

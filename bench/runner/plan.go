@@ -38,6 +38,10 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 			step.Warmups = max(step.Warmups, 1)
 		}
 	}
+	// What write-ups quote is owed twice the samples, or the many other cases would leave it no sharper than they are.
+	if t.Priority > results.Ordinary && p.options.Rounds == 0 && !p.options.Quick && step.Length() < tuning.LongRun {
+		step.Rounds *= 2
+	}
 	if step.Inputs > 0 {
 		step.Iterations = (step.Iterations + step.Inputs - 1) / step.Inputs * step.Inputs
 	}

@@ -95,9 +95,12 @@ func (s *session) showRound(round schedule.Round, plan *schedule.Schedule) {
 	if s.options.Rounds > 0 {
 		left = plan.Needed()
 	}
-	s.show(map[schedule.Purpose]string{
-		schedule.Filling:    fmt.Sprintf("round %d of %d", round.Level+1, cmp.Or(s.options.Rounds, stats.FewestSamples)),
-		schedule.Checking:   "long runs",
-		schedule.Sharpening: "sharpening what is in doubt",
-	}[round.Purpose], left)
+	switch rounds := cmp.Or(s.options.Rounds, stats.FewestSamples); {
+	case round.Purpose == schedule.Checking:
+		s.show("long runs", left)
+	case round.Purpose == schedule.Filling && round.Level < rounds:
+		s.show(fmt.Sprintf("round %d of %d", round.Level+1, rounds), left)
+	default:
+		s.show("sharpening what is in doubt", left)
+	}
 }

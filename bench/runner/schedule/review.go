@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -170,21 +169,33 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 	const leastOverrun, trifle = 2, 0.25 // seconds
 	allowed := max(left+max(2*Tuning.Overrun*s.settings.BudgetSeconds, leastOverrun), trifle)
 	for s.settings.Rounds == 0 && s.Needed() > allowed {
-		var dearest *step
-		var owner *group
-		for _, g := range s.groups {
-			for _, st := range g.steps {
-				if st.owing() > 0 && !st.Essential &&
-					st.Seconds() > cmp.Or(dearest, &step{Step: &results.Step{}}).Seconds() {
-					dearest, owner = st, g
-				}
-			}
-		}
-		if dearest == nil {
+		dearest, owner := s.dearest()
+		switch {
+		case dearest == nil:
 			return
+		case dearest.count() >= stats.FewestSamples:
+			dearest.Rounds = dearest.count()
+		default:
+			revision.restart([]*step{dearest}, func(st *step) { st.ended = true })
+			revision.Dropped = append(revision.Dropped, dearest.Key)
 		}
-		revision.restart([]*step{dearest}, func(st *step) { st.ended = true })
-		revision.Dropped = append(revision.Dropped, dearest.Key)
 		s.assess(owner)
 	}
+}
+
+// dearest returns the step whose next sample is least worth its cost, of those that may be given up.
+func (s *Schedule) dearest() (dearest *step, owner *group) {
+	most := 0.0
+	for _, g := range s.groups {
+		for _, st := range g.steps {
+			cost := st.Seconds()
+			if g.Priority > results.Ordinary && st.count() < stats.FewestSamples {
+				cost /= Tuning.Headline
+			}
+			if st.owing() > 0 && !st.Essential && cost > most {
+				dearest, owner, most = st, g, cost
+			}
+		}
+	}
+	return dearest, owner
 }

@@ -27,6 +27,8 @@ type Thresholds struct {
 	Cold float64
 	// Empty is how much slower than an empty loop a case must be to show that it does something.
 	Empty float64
+	// Headline is how many times the cost of an ordinary case is worth spending on one that write-ups quote.
+	Headline float64
 	// Overrun is the share of the budget by which a run may pass it, rather than give up a point.
 	Overrun float64
 }
@@ -45,5 +47,6 @@ var Tuning = Thresholds{
 	Near:           2.5,
 	Cold:           1.15,
 	Empty:          1.4,
+	Headline:       30,
 	Overrun:        0.05,
 }
