@@ -7,6 +7,7 @@ package build
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -18,6 +19,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"puzzlebench/bench/problem"
 	"puzzlebench/bench/results"
 )
 
@@ -45,6 +47,8 @@ type Binary struct {
 	// Differing lists the benchmarks that are not today's, if a revision had to run its own.
 	Differing []string
 	OwnTests  bool
+	// Problem is what its directives declare, or nil.
+	Problem *problem.Declared
 	// DriverError is why the binary lacks the driver, if it should have had it.
 	DriverError error
 
@@ -135,12 +139,18 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 		binary.functions = append(binary.functions, function.name)
 	}
 	var err error
-	if binary.overlay, err = b.overlaid(files, p.Dir, driverFiles(p, files)); err != nil {
+	if binary.Problem, err = problemOf(p, files); err != nil {
+		return nil, err
+	}
+	if binary.overlay, err = b.overlaid(files, p.Dir, driverFiles(p, files, binary.Problem)); err != nil {
 		return nil, err
 	}
 	binary.Path, err = b.link(ctx, binary, "")
+	if err != nil && binary.Problem != nil {
+		return nil, cmp.Or(ctx.Err(), binary.Problem.Explain(err))
+	}
 	// If the fault is the user's, a build without the driver gives the compiler's words for it alone.
-	if err != nil && len(binary.overlay) > len(files) && p.Generated == nil {
+	if err != nil && len(binary.overlay) > len(files) {
 		binary.overlay, binary.DriverError = files, err
 		binary.Path, err = b.link(ctx, binary, "")
 	}

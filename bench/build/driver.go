@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"puzzlebench/bench/driver"
+	"puzzlebench/bench/problem"
+	"puzzlebench/bench/problem/harness"
 )
 
 // DriverFolder is the subfolder in which a package under test seems to have the driver.
@@ -31,12 +33,14 @@ func init() {
 }
 `
 
-// driverFiles returns the files, by their names in a package's folder, that give its loops a pause.
-// There are none if it has no ordinary loop, and nothing generated that needs the driver.
-func driverFiles(p Package, files overlay) map[string][]byte {
-	driverPath, texts := path.Join(p.ImportPath, DriverFolder), maps.Clone(p.Generated)
-	if texts == nil {
-		texts = map[string][]byte{}
+// driverFiles returns the files, by their names in a package's folder, that give its loops a pause and its problem
+// a benchmark. There are none if it has neither.
+func driverFiles(p Package, files overlay, declared *problem.Declared) map[string][]byte {
+	const harnessFolder = DriverFolder + "_harness"
+	driverPath, texts := path.Join(p.ImportPath, DriverFolder), map[string][]byte{}
+	if declared != nil {
+		texts = copied(harness.Sources(), harnessFolder)
+		texts["zz_puzzlebench_problem_test.go"] = declared.TestFile(driverPath, path.Join(p.ImportPath, harnessFolder))
 	}
 	for _, name := range p.testFiles() {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong
@@ -48,13 +52,13 @@ func driverFiles(p Package, files overlay) map[string][]byte {
 		return nil
 	}
 	texts["zz_puzzlebench_profiler_test.go"] = fmt.Appendf(nil, profilerFile, p.Name, driverPath)
-	maps.Copy(texts, Copied(driver.Sources(), DriverFolder))
+	maps.Copy(texts, copied(driver.Sources(), DriverFolder))
 	return texts
 }
 
-// Copied returns some of our own Go files as those of a subfolder of the package under test.
+// copied returns some of our own Go files as those of a subfolder of the package under test.
 // Each says which language it needs, since that package's module may ask for an older one.
-func Copied(sources fs.FS, folder string) map[string][]byte {
+func copied(sources fs.FS, folder string) map[string][]byte {
 	const constraint, language = "//go:build ", "//go:build go1.22"
 	texts := map[string][]byte{}
 	names, _ := fs.Glob(sources, "*.go") // the pattern is valid, and the files are embedded

@@ -13,11 +13,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"puzzlebench/bench/problem"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/source"
 )
 
-// Package is a package with test files.
+// Package is a package with test files or a problem.
 type Package struct {
 	ImportPath, Dir, Name                 string
 	GoFiles, CgoFiles                     []string
@@ -27,8 +28,6 @@ type Package struct {
 	TestEmbedPatterns, XTestEmbedPatterns []string
 	// From is where the go command is run for it.
 	From string
-	// Generated holds test files that are not on disk, by their names in Dir.
-	Generated map[string][]byte `json:"-"`
 }
 
 func (p Package) testFiles() []string { return slices.Concat(p.TestGoFiles, p.XTestGoFiles) }
@@ -54,7 +53,7 @@ func locate(pattern string) (dir, within string) {
 	return dir, within
 }
 
-// List returns the packages that patterns name in a build, leaving out those with no test files.
+// List returns the packages that patterns name in a build, leaving out those with neither test files nor a problem.
 func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Package, error) {
 	flags, err := b.flags(spec, nil)
 	if err = cmp.Or(err, b.enter(ctx, spec)); err != nil {
@@ -86,7 +85,8 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 				return nil, err
 			}
 			known := slices.ContainsFunc(packages, func(other Package) bool { return other.ImportPath == p.ImportPath })
-			if !known && len(p.TestGoFiles)+len(p.XTestGoFiles) > 0 {
+			// A mistaken directive is an error of the build.
+			if declared, err := problemOf(p, nil); !known && (len(p.testFiles()) > 0 || declared != nil || err != nil) {
 				packages = append(packages, p)
 			}
 		}
@@ -133,4 +133,25 @@ func Fingerprints(p Package, sums map[string][]string) {
 			sums[name] = append(sums[name], results.Fingerprint(text))
 		}
 	}
+}
+
+// problemOf reads a package's directives through an overlay. It returns nil if there are none.
+func problemOf(p Package, files overlay) (*problem.Declared, error) {
+	var all []problem.File
+	here, _ := os.Getwd()
+	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.testFiles()) {
+		path := filepath.Join(p.Dir, name)
+		text, _ := os.ReadFile(files.resolve(path)) // the compiler will say what is wrong
+		if shorter, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(shorter) {
+			path = shorter
+		}
+		all = append(all, problem.File{Path: path, Text: text})
+	}
+	return problem.Read(all)
+}
+
+// HasWork reports whether a package has benchmarks or directives.
+func HasWork(p Package) bool {
+	declared, err := problemOf(p, nil)
+	return declared != nil || err != nil || len(Functions(p)) > 0
 }

@@ -121,7 +121,7 @@ func (d *digest) timedPart(frames []frame) []frame {
 		return nil
 	}
 	if d.subject.TimedIn != "" {
-		at := slices.IndexFunc(frames, func(f frame) bool { return strings.HasPrefix(f.Name, d.subject.TimedIn) })
+		at := slices.IndexFunc(frames, func(f frame) bool { return strings.Contains(f.Name, d.subject.TimedIn) })
 		if at < 0 && len(frames) < deepest {
 			return nil
 		}

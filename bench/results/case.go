@@ -94,3 +94,9 @@ type Catalogue struct {
 	// Sources holds the files of the variants' packages, by import path.
 	Sources map[string]fs.FS
 }
+
+// InPreview reports whether a preview keeps the i-th of n sizes: every second one of many, counted from the largest.
+func InPreview(i, n int) bool {
+	const few = 4
+	return n <= few || (n-1-i)%2 == 0
+}

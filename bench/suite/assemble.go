@@ -10,6 +10,7 @@ import (
 
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/host"
+	"puzzlebench/bench/problem/check"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/runner"
@@ -24,16 +25,23 @@ type Request struct {
 	Specs   []*build.Spec
 	Builder *build.Builder
 	// BuiltIn, if set, lists the cases of the one package, which this very program also holds.
+	// Puzzles are the words that chose among them.
 	BuiltIn *results.Catalogue
-	// Profiling keeps the symbols, and keeps a build even if it is the same as another.
-	Profiling bool
+	Puzzles []string
+	// OnlyProblems leaves ordinary benchmarks out.
+	OnlyProblems bool
+	// Profiling names the cases, if they are to be profiled and not measured.
+	// That keeps the symbols, and keeps a build even if it is the same as another.
+	Profiling []string
 }
 
 // Assembly is a suite, and the binaries that it is made of.
 type Assembly struct {
 	Request
 	runner.Suite
-	built []*built
+	// Checks has a report for each build of a user's problem.
+	Checks []*check.Report
+	built  []*built
 	// chosenBudget is set if the user gave one. finding is how long it took to find the cases.
 	chosenBudget bool
 	finding      time.Duration
@@ -91,7 +99,7 @@ func (a *Assembly) show(stage string) {
 func (a *Assembly) typed() results.Invocation {
 	asked := a.Invocation
 	if a.BuiltIn != nil {
-		asked.Packages = nil
+		asked.Packages = a.Puzzles
 	}
 	return asked
 }

@@ -30,7 +30,7 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 	}
 	a.show("building")
 	a.Run.Environment, a.Run.Sources = build.Environment(ctx, true), map[string][]string{}
-	a.Builder.Comparable = len(a.Specs) > 1 && !a.Profiling
+	a.Builder.Comparable = len(a.Specs) > 1 && a.Profiling == nil
 	today, err := a.listToday(ctx)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
 		return nil, err
 	}
 	today := slices.DeleteFunc(slices.Clone(named),
-		func(p build.Package) bool { return len(build.Functions(p)) == 0 })
+		func(p build.Package) bool { return !build.HasWork(p) })
 	if len(today) > 0 {
 		return today, nil
 	}
@@ -91,7 +91,10 @@ func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
 			return nil, err
 		}
 	}
-	return nil, fmt.Errorf("%s has no benchmarks", build.WithoutFolders(strings.Join(a.Packages, " ")))
+	return nil, fmt.Errorf(
+		"%s has no benchmarks, and no //puzzlebench:variant",
+		build.WithoutFolders(strings.Join(a.Packages, " ")),
+	)
 }
 
 func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build.Package) (all []*built, err error) {
@@ -105,7 +108,7 @@ func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 		var now *build.Package
 		if i := slices.IndexFunc(today, func(t build.Package) bool { return t.ImportPath == p.ImportPath }); i >= 0 {
 			now = &today[i]
-		} else if len(build.Functions(p)) == 0 {
+		} else if !build.HasWork(p) {
 			continue
 		}
 		binary, err := a.Builder.Build(ctx, spec, p, now)
@@ -134,7 +137,7 @@ func (a *Assembly) add(all []*built) {
 				"which resolve less: %.400s", pkg, err))
 		}
 		twin := slices.IndexFunc(a.built, func(other *built) bool { return other.binary.Identity == b.binary.Identity })
-		if twin >= 0 && !a.Profiling {
+		if twin >= 0 && a.Profiling == nil {
 			b.spec.SameAs = with(b.spec.SameAs, pkg, a.built[twin].spec.Name)
 		} else {
 			a.built = append(a.built, b)

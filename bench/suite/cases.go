@@ -49,7 +49,7 @@ func (a *Assembly) findCases(ctx context.Context) error {
 		a.addCases(b, selected)
 	}
 	a.finding = time.Since(a.Started)
-	return nil
+	return a.checkProblems(ctx)
 }
 
 // comparisonBudget is the default for several builds, in seconds. A third of it goes to each case's long run.
@@ -71,6 +71,9 @@ func (e *NothingFoundError) Error() string {
 }
 
 func (a *Assembly) nothingFound() error {
+	if a.OnlyProblems {
+		return fmt.Errorf("%s has no answers to check: no function has a //puzzlebench:variant", a.Run.Package)
+	}
 	none := &NothingFoundError{Bench: a.Bench}
 	for _, b := range a.built {
 		none.Functions = append(none.Functions, build.Functions(b.pkg)...)
@@ -82,8 +85,10 @@ func (a *Assembly) nothingFound() error {
 func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case, err error) {
 	if a.BuiltIn != nil {
 		a.Run.Problems, cases = a.BuiltIn.Problems, slices.Clone(a.BuiltIn.Cases)
-	} else {
-		cases, err = a.discover(ctx, b)
+	} else if cases = a.problemCases(b); !a.OnlyProblems {
+		var ordinary []results.Case
+		ordinary, err = a.discover(ctx, b)
+		cases = append(cases, ordinary...)
 	}
 	for i := range cases {
 		cases[i].Build, cases[i].Package = b.source.Build, b.source.Package
@@ -93,6 +98,9 @@ func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case,
 
 func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case, err error) {
 	tour := worker.Tour{Bench: cmp.Or(a.Bench, "."), Procs: a.counts()[0], Seen: a.checkClock}
+	if declared := b.binary.Problem; declared != nil {
+		tour.Skip = worker.Pattern(declared.Function)
+	}
 	seen, err := b.Discover(ctx, tour, a.Limits())
 	if err != nil {
 		return nil, err

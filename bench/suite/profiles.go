@@ -13,6 +13,7 @@ import (
 
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/naming"
+	"puzzlebench/bench/problem"
 	"puzzlebench/bench/profiler"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
@@ -171,6 +172,8 @@ func (a *Assembly) subject(c results.Case) (profiler.Subject, error) {
 	}
 	if a.BuiltIn != nil {
 		subject.TimedIn = a.BuiltIn.TimedIn
+	} else if c.Problem != "" {
+		subject.TimedIn = "." + problem.TimedIn
 	}
 	if b.binary == nil {
 		subject.Source = a.embedded

@@ -118,11 +118,16 @@ func arrange(cases []results.Case, layout results.Layout) (variants []string, er
 		file.Cells = append(file.Cells, &results.Cell{Name: c.Name, Procs: 1})
 	}
 	placements, err := naming.Arrange([]*results.File{file}, layout)
+	sizes := map[string][]float64{}
 	for i, p := range placements {
 		variants = append(variants, p.Variant)
 		c := &cases[i]
 		c.Group, c.Series, c.Size = fmt.Sprint(p.Group, "\n", p.Size), p.Group+"\n"+p.Variant, p.Size
-		c.Quick = true
+		sizes[p.Group] = append(sizes[p.Group], p.Size)
+	}
+	for i, p := range placements {
+		all := slices.Compact(slices.Sorted(slices.Values(sizes[p.Group])))
+		cases[i].Quick = results.InPreview(slices.Index(all, p.Size), len(all))
 	}
 	return variants, err
 }

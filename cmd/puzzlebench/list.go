@@ -13,13 +13,17 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	var cases bool
 	command := &cobra.Command{
-		Use:     "list",
+		Use:     "list [PUZZLE...]",
 		Short:   "List the puzzles with their variants, workloads and comparisons",
-		Example: "  puzzlebench list\n  puzzlebench list --cases | grep bfs-ring",
-		Args:    takes(0, 0),
-		Run: func(*cobra.Command, []string) {
+		Example: "  puzzlebench list elevator\n  puzzlebench list --cases | grep bfs-ring",
+		RunE: func(_ *cobra.Command, names []string) error {
+			for _, name := range names {
+				if _, err := a.puzzle(name); err != nil {
+					return err
+				}
+			}
 			var blocks []string
-			for _, puzzle := range a.puzzles {
+			for _, puzzle := range a.puzzlesNamed(names) {
 				if !cases {
 					blocks = append(blocks, describe(puzzle.Describe()))
 					continue
@@ -29,6 +33,7 @@ func (a *app) listCommand() *cobra.Command {
 				}
 			}
 			a.print(strings.Join(blocks, "\n"))
+			return nil
 		},
 	}
 	command.Flags().BoolVar(&cases, "cases", false, "list the name of every benchmark case instead")

@@ -94,9 +94,9 @@ func (a *app) execute(args []string) int {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Measuring:", []*cobra.Command{a.runCommand(), a.profileCommand(), a.compareCommand()}},
+		{"Measuring:", []*cobra.Command{a.newCommand(), a.runCommand(), a.profileCommand(), a.compareCommand()}},
 		{"Writing up:", []*cobra.Command{a.reportCommand(), a.chartCommand(), a.writeCommand()}},
-		{"The puzzles:", []*cobra.Command{a.listCommand(), a.solveCommand(), a.verifyCommand()}},
+		{"Puzzles and problems:", []*cobra.Command{a.listCommand(), a.solveCommand(), a.verifyCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -114,7 +114,7 @@ func profileFolder(names []string) string {
 }
 
 func (a *app) takeProfiles(ctx context.Context, names []string, f profileFlags) (taken []profiler.Result, err error) {
-	request := suite.Request{Options: &runner.Options{Started: time.Now()}, Profiling: true}
+	request := suite.Request{Options: &runner.Options{Started: time.Now()}, Profiling: names}
 	request.BudgetSeconds, request.Layouts, request.Tags = suite.FullBudget.Seconds(), 1, f.tags
 	if f.pkg != "" {
 		request.Packages, request.Bench = []string{f.pkg}, suite.FunctionsOf(names)

@@ -2,16 +2,33 @@ package main
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"puzzlebench/bench"
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/suite"
+	"puzzlebench/variants"
 )
+
+// puzzlesNamed returns the puzzles that some words name, or all for no words. It is nil if a word names a package.
+// A folder that is called like a puzzle is written ./elevator.
+func (a *app) puzzlesNamed(words []string) (puzzles []variants.Puzzle) {
+	for _, puzzle := range a.puzzles {
+		if len(words) == 0 || slices.Contains(words, strings.ToLower(puzzle.Function())) {
+			puzzles = append(puzzles, puzzle)
+		}
+	}
+	if len(puzzles) < len(slices.Compact(slices.Sorted(slices.Values(words)))) {
+		return nil
+	}
+	return puzzles
+}
 
 // completeRequest adds the puzzles where no package is named, and the builds that are asked for.
 func (a *app) completeRequest(ctx context.Context, request *suite.Request) (err error) {
-	if len(request.Packages) == 0 {
-		request.BuiltIn = bench.Catalogue(a.puzzles)
+	if puzzles := a.puzzlesNamed(request.Packages); puzzles != nil {
+		request.BuiltIn, request.Puzzles = bench.Catalogue(puzzles), request.Packages
 		request.BuiltIn.Commit, request.Packages = buildCommit(), []string{request.BuiltIn.Package}
 	}
 	request.Specs, err = build.Resolve(ctx, request.Packages, request.Against, request.With)

@@ -19,9 +19,11 @@ import (
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	command := &cobra.Command{
-		Use:   "run [PACKAGE...] [flags] [-- TEST-FLAG...]",
+		Use:   "run [PUZZLE... | PACKAGE...] [flags] [-- TEST-FLAG...]",
 		Short: "Measure the puzzles, or your own benchmarks, and write the report",
 		Example: `  puzzlebench run                                  the built-in puzzles
+  puzzlebench run elevator                         one of them
+  puzzlebench run ./dedupe                         a problem of your own; see "puzzlebench new"
   puzzlebench run ./mypackage --bench Lookup       variants within one build
   puzzlebench run ./... --against main             did my change help?
   puzzlebench run . --with 'v3: GOAMD64=v3'        does a setting?

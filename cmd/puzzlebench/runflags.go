@@ -21,7 +21,7 @@ import (
 	"puzzlebench/reports"
 )
 
-const quickBudget, mostLayouts = 45 * time.Second, 200
+const quickBudget, mostLayouts, defaultMemoryGiB = 45 * time.Second, 200, 4
 
 // runFlags are the flags of run, and what they come to.
 type runFlags struct {
@@ -71,7 +71,7 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.Uint64Var(&f.Seed, "seed", 1, "the seed of the order in which cases run, and of the layouts")
 		flags.DurationVar(&f.Deadline, "deadline", 0,
 			"end a case that gives no sample for this long (default: from the budget)")
-		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", "4GiB",
+		flags.StringVar(&f.asked.MemoryLimit, "memory-limit", fmt.Sprint(defaultMemoryGiB, "GiB"),
 			"the most `SIZE` that all live benchmarks may hold; 0 for no limit")
 	}}, flagGroup{"The report", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &f.Layout)

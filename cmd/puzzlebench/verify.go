@@ -3,42 +3,83 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
+	"puzzlebench/bench/suite"
 	"puzzlebench/variants"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "verify",
-		Short:   "Hold every variant to its puzzle's oracle, on all small inputs and some large ones",
-		Example: "  puzzlebench verify",
-		Args:    takes(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			var unexpected []string
-			for _, puzzle := range a.puzzles {
-				verdicts, err := puzzle.Verify()
-				if err != nil {
-					return checkFailed{err}
-				}
-				var rows [][]string
-				name := strings.ToLower(puzzle.Function())
-				for _, v := range verdicts {
-					rows = append(rows, []string{name, v.Variant, verdictText(v)})
-					if !v.AsExpected() {
-						unexpected = append(unexpected, name+" "+v.Variant)
-					}
-				}
-				a.print(columns(rows))
+	var tags string
+	command := &cobra.Command{
+		Use:     "verify [PUZZLE... | PACKAGE...]",
+		Short:   "Check every variant's answers, of the puzzles or of your own problem",
+		Example: "  puzzlebench verify\n  puzzlebench verify elevator\n  puzzlebench verify ./dedupe",
+		RunE: func(_ *cobra.Command, args []string) error {
+			verify := func() ([]string, error) { return a.verifyPackages(args, tags) }
+			if puzzles := a.puzzlesNamed(args); puzzles != nil {
+				verify = func() ([]string, error) { return a.verifyPuzzles(puzzles) }
 			}
-			if len(unexpected) > 0 {
-				return checkFailed{fmt.Errorf("verification failed for %s", strings.Join(unexpected, ", "))}
+			wrong, err := verify()
+			if err == nil && len(wrong) > 0 {
+				return checkFailed{fmt.Errorf("verification failed for %s", strings.Join(wrong, ", "))}
 			}
-			return nil
+			return err
 		},
 	}
+	command.Flags().StringVar(&tags, "tags", "", "build tags for the package")
+	return command
+}
+
+func (a *app) verifyPuzzles(puzzles []variants.Puzzle) (unexpected []string, _ error) {
+	for _, puzzle := range puzzles {
+		verdicts, err := puzzle.Verify()
+		if err != nil {
+			return nil, checkFailed{err}
+		}
+		var rows [][]string
+		name := strings.ToLower(puzzle.Function())
+		for _, v := range verdicts {
+			rows = append(rows, []string{name, v.Variant, verdictText(v)})
+			if !v.AsExpected() {
+				unexpected = append(unexpected, name+" "+v.Variant)
+			}
+		}
+		a.print(columns(rows))
+	}
+	return unexpected, nil
+}
+
+func (a *app) verifyPackages(packages []string, tags string) (wrong []string, _ error) {
+	ctx, stop := interruptible()
+	defer stop()
+	request := suite.Request{
+		Options:    &runner.Options{Started: time.Now(), MemoryLimit: defaultMemoryGiB << 30},
+		Invocation: results.Invocation{Packages: packages}, OnlyProblems: true,
+	}
+	request.Layouts, request.Tags = 1, tags
+	if err := a.completeRequest(ctx, &request); err != nil {
+		return nil, err
+	}
+	err := withAssembly(ctx, request, func(assembly *suite.Assembly) error {
+		var rows [][]string
+		for _, report := range assembly.Checks {
+			for _, v := range report.Variants {
+				if rows = append(rows, []string{report.Function, v.Name, v.String()}); v.Outcome.IsFailure() {
+					wrong = append(wrong, v.Name)
+				}
+			}
+		}
+		a.print(columns(rows))
+		a.warn(assembly.Warnings)
+		return nil
+	})
+	return wrong, err
 }
 
 func verdictText(v variants.Verdict) string {

@@ -197,3 +197,33 @@ func (f *filler) growth(group, variant string) (*analysis.Series, error) {
 	}
 	return series[0], nil
 }
+
+// label is what the run calls a case's variant, so that a figure cannot be credited to another.
+func (f *filler) label(name string) (string, error) {
+	if f.cases[name] == nil {
+		return "", unknown("case", name, slices.Collect(maps.Keys(f.cases)))
+	}
+	return page.Escape(f.cases[name].Series.Label), nil
+}
+
+// fastest names the case with the lowest time among the rivals of a group, at a size if it has sizes.
+func (f *filler) fastest(group string, size ...reflect.Value) (string, error) {
+	g, err := f.group(group)
+	if err != nil {
+		return "", err
+	}
+	wanted, err := sizeOf(g, size...)
+	var best *analysis.Point
+	for _, s := range g.Series {
+		if p := s.At(
+			wanted,
+		); s.Ranked() && p.Has(results.TimeUnit) &&
+			(best == nil || p.Time().Value < best.Time().Value) {
+			best = p
+		}
+	}
+	if err == nil && (best == nil || g.Listed) {
+		err = mistake(group + " has no measured rivals at that size")
+	}
+	return f.names[best], err
+}

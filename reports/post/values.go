@@ -23,6 +23,8 @@ const notMeasured = "(not measured here)"
 func (f *filler) values() template.FuncMap {
 	return template.FuncMap{
 		"case":       f.caseName,
+		"label":      f.label,
+		"fastest":    f.fastest,
 		"build":      f.inBuild,
 		"percent":    func(a, b string) (string, error) { return f.ratio(a, b, analysis.Ratio.AsPercent) },
 		"time":       func(name string) (string, error) { return f.value(name, results.TimeUnit) },
