@@ -46,8 +46,13 @@ type Placement struct {
 	// SizeText is the size as it was written.
 	SizeText string
 	Scale    Scale
-	// Listed is set in a group of unrelated benchmarks, which are shown and not compared.
+	// Listed is set in a group whose series are not known to be rivals, and so are shown and not compared.
 	Listed bool
+	// Settle, if set, is the key for --series that would compare what is left unranked.
+	Settle string
+
+	// byNumber is set if its variant is a number, and onJobs if it shares its sub-benchmarks with other functions.
+	byNumber, onJobs bool
 }
 
 // named is a cell with its name taken apart. Its parts begin with the function.
@@ -81,7 +86,7 @@ func Arrange(files []*results.File, layout results.Layout) ([]Placement, error) 
 	placements := make([]Placement, len(all))
 	for i, n := range all {
 		c := choices[n.family()]
-		alone := c.series == "" && len(rivals[n.shape()]) == 1
+		alone := c.series == "" && len(rivals[n.shape()+c.jobs]) == 1
 		if alone {
 			c.series = c.fallback
 		}
@@ -118,7 +123,8 @@ func chooseAll(all []*named, layout results.Layout) (choices map[string]choice, 
 		first := families[id][0]
 		choices[id] = choose(families[id], layout)
 		if choices[id].series == "" {
-			rivals[first.shape()] = append(rivals[first.shape()], first.parts[0].value)
+			shape := first.shape() + choices[id].jobs
+			rivals[shape] = append(rivals[shape], first.parts[0].value)
 		}
 	}
 	return choices, rivals
@@ -139,32 +145,6 @@ func splitCompounds(all []*named, rivals map[string][]string, layout results.Lay
 		}
 	}
 	return found
-}
-
-// markLists finds the groups of functions that have nothing to do with each other, unless the baseline is one of them.
-func markLists(placements []Placement, baseline string) {
-	functions := map[string]map[string][]float64{}
-	for _, p := range placements {
-		if p.SeriesKey != functionKey {
-			continue
-		}
-		if functions[p.Group] == nil {
-			functions[p.Group] = map[string][]float64{}
-		}
-		sizes := functions[p.Group][p.Variant]
-		if p.SizeKey != "" {
-			sizes = append(sizes, p.Size)
-		}
-		functions[p.Group][p.Variant] = sizes
-	}
-	listed := map[string]bool{}
-	for group, sizes := range functions {
-		_, raced := sizes[baseline]
-		listed[group] = len(sizes) > 1 && !raced && !areRelated(sizes)
-	}
-	for i := range placements {
-		placements[i].Listed = listed[placements[i].Group]
-	}
 }
 
 func checkLayout(layout results.Layout, names []*named) error {
@@ -207,6 +187,10 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 		SeriesKey: c.series,
 		Variant:   cmp.Or(n.part(c.series).value, "Benchmark"),
 	}
+	if own := n.part(c.series); own.value == "" && own.text != "" {
+		p.Variant = own.text
+	}
+	p.byNumber, p.onJobs = n.part(c.series).numeric() && !isVariantWord(c.series), c.jobs != ""
 	if c.series == fileKey && !varies[fileKey] {
 		name := ShortNames([]*results.File{n.file})[0]
 		p.Variant = strings.TrimSuffix(name, path.Ext(name))

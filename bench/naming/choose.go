@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type choice struct {
 	series, fallback string
 	// followers are keys that only repeat the size, as writes=10% does reads=90%.
 	followers []string
+	// jobs spells out the operations or inputs that its names go through, if they hold no variant.
+	jobs string
 }
 
 // column is one key across a family.
@@ -23,6 +26,8 @@ type column struct {
 	distinct      int
 	numeric, bare bool
 	scale         Scale
+	// jobs has its values, if they name operations or inputs.
+	jobs []string
 }
 
 func columnsOf(family []*named) []column {
@@ -32,6 +37,9 @@ func columnsOf(family []*named) []column {
 		for _, n := range family {
 			values[n.parts[i].value] = true
 			c.numeric = c.numeric && n.parts[i].numeric() && (n.parts[i].scale == Words) == (first.scale == Words)
+		}
+		if names := slices.Sorted(maps.Keys(values)); !c.numeric && areJobs(c.key, names) {
+			c.jobs = names
 		}
 		c.distinct = len(values)
 		columns = append(columns, c)
@@ -83,7 +91,7 @@ func choose(family []*named, layout results.Layout) choice {
 				return 0
 			case isVariantWord(k.key):
 				return 2 * preferred
-			case k.numeric || k.distinct == 1:
+			case k.numeric || k.distinct == 1 || k.jobs != nil:
 				return 0
 			case k.bare:
 				return preferred
@@ -93,17 +101,20 @@ func choose(family []*named, layout results.Layout) choice {
 		})
 	}
 	c.followers = followersOf(family, inName, c)
-	secondNumber := best(inName, func(k column) int {
+	another := best(inName, func(k column) int {
 		if k.key == c.x || slices.Contains(c.followers, k.key) {
 			return 0
+		}
+		if k.jobs != nil && c.series == "" {
+			c.jobs += "\n" + strings.Join(k.jobs, "/")
 		}
 		return k.distinct - 1
 	})
 	switch {
 	case source.distinct > 1 || family[0].parts[0].value == "":
 		c.fallback = fileKey
-	case secondNumber != "":
-		c.fallback = secondNumber
+	case another != "":
+		c.fallback = another
 	}
 	return c
 }

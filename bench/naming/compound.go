@@ -1,7 +1,6 @@
 package naming
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -80,7 +79,13 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 		}
 		cells, varying = cells*float64(len(values)), varying+1
 		// The variant is the column that sounds least like work to be done, and then the one with the most values.
-		if score := float64(len(values))/1e6 - workLikeness(values); variantColumn < 0 && score > likeliest {
+		if score := float64(
+			len(values),
+		)/1e6 - shareOf(
+			slices.Collect(maps.Keys(values)),
+			workWords,
+		); variantColumn < 0 &&
+			score > likeliest {
 			chosen, likeliest = i, score
 		}
 	}
@@ -97,30 +102,7 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 	return readings
 }
 
-var (
-	// workWords name operations, inputs and types, which variants are compared on.
-	workWords = strings.Fields(
-		`add all append apply ascii build byte bytes clone close compare compress concat contains copy count create
-		decode decompress decrypt delete dequeue deserialize empty encode encrypt enqueue equal fill filter find float format get has hit insert
-		int iterate join load lookup marshal match merge miss mixed new open parallel param params parse pop push put query random range read
-		reduce remove reverse reversed scan search select sequential serial serialize set sign sort sorted split static store string struct sum
-		uint unmarshal update verify walk write`,
-	)
-	connectors = []string{"By", "With", "Using", "Via"}
-)
-
-func workLikeness(values map[string]bool) float64 {
-	like := 0
-	for value := range values {
-		if slices.ContainsFunc(wordsOf(value), func(word string) bool {
-			word = strings.ToLower(strings.TrimRight(word, "0123456789"))
-			return word == "" || slices.Contains(workWords, word) || wordSize(word) > 0
-		}) {
-			like++
-		}
-	}
-	return float64(like) / float64(len(values))
-}
+var connectors = []string{"By", "With", "Using", "Via"}
 
 // seam is one way to cut a name in two.
 type seam struct {
@@ -179,35 +161,6 @@ func camelRows(functions []string) (rows map[string][]string, variantColumn int)
 		}
 	}
 	return rows, variantColumn
-}
-
-// areRelated reports whether functions are versions of one thing: nearly all begin with one word or end with one,
-// as BubbleSort and QuickSort do, or all are swept over the same sizes.
-// Numbered ones, such as Example1 to Example5, are only a list.
-func areRelated(sizes map[string][]float64) bool {
-	const fewestNumbered = 3
-	counts, numbered := map[string]int{}, 0
-	for function, swept := range sizes {
-		stem := strings.TrimRight(function, "0123456789")
-		if len(function)-len(stem) == 1 && len(swept) == 0 && !bitWidth.MatchString(stem) {
-			numbered++
-		}
-		if words := wordsOf(stem); len(words) > 0 {
-			counts["first "+strings.ToLower(words[0])]++
-			counts["last "+strings.ToLower(words[len(words)-1])]++
-		}
-		if len(swept) > 1 {
-			counts[fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(swept))))]++
-		}
-	}
-	if numbered == len(sizes) && numbered >= fewestNumbered {
-		return false
-	}
-	most := 0
-	for _, count := range counts {
-		most = max(most, count)
-	}
-	return most > 1 && 3*most >= 2*len(sizes)
 }
 
 // unglue frees a variant that is written onto a key, as in hot_alpha_reads=9 and hot_beta_reads=9.

@@ -17,13 +17,16 @@ type part struct {
 	scale Scale
 }
 
-const sizePattern = `\d+(?:\.\d+)?(?:[eE]\+?\d+)?(?:_?(?:[kKMGT]i?[bB]?|[mg]b|[bB]))?`
+const sizePattern = `\d+(?:\.\d+)?(?:[eE]\+?\d+)?(?:_?(?:[kKMGT]i?[bB]?|[mg]b|[bB])|%)?`
 
 var (
 	keyStart   = regexp.MustCompile(`[_,;&:]+(\pL[\pL\d]*)=`)
 	wordNumber = regexp.MustCompile(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
-	numberWord = regexp.MustCompile(`^(` + sizePattern + `)[-_]+(\pL[\pL_-]*)$`)
-	bitWidth   = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
+	numberWord = regexp.MustCompile(`^(` + sizePattern + `)([-_]*)(\pL[\pL_-]*)$`)
+	// numberInside is a function's name such as Sort100Items, and twoNumbers a segment such as 32_4.
+	numberInside = regexp.MustCompile(`^(\pL.*?)_?(` + sizePattern + `)(\p{Lu}\p{Ll}[\pL_]*|_[\pL_]+)$`)
+	twoNumbers   = regexp.MustCompile(`^(` + sizePattern + `)[-_,:]+(\d.*)$`)
+	bitWidth     = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
 
 	sizeWords = strings.Fields(
 		"size n len length count num bytes items elements elems entries keys rows nodes digits y",
@@ -60,20 +63,31 @@ func barePart(word string) part { return part{value: word, text: word, bare: tru
 
 func splitSegment(segment string) []part {
 	if key, _, keyed := strings.Cut(segment, "="); keyed && key != "" {
-		return splitKeys(strings.Trim(segment, ":,;"))
+		if bare := strings.Trim(
+			segment,
+			":,;",
+		); strings.ContainsAny(segment[:1], ":,;") &&
+			!strings.HasSuffix(bare, "=") {
+			segment = bare // the separator stands around its keys
+		}
+		return splitKeys(segment)
 	}
 	if p := newPart("size", segment, segment); p.scale == Words {
 		return []part{{value: segment, text: segment, bare: true, size: p.size, scale: Words}}
 	} else if p.numeric() {
 		return []part{p}
 	}
-	if match := numberWord.FindStringSubmatch(segment); match != nil {
-		return []part{newPart(match[2], match[1], segment)}
+	if match := twoNumbers.FindStringSubmatch(segment); match != nil {
+		return append([]part{newPart("size", match[1], match[1])}, splitSegment(match[2])...)
+	}
+	if match := numberWord.FindStringSubmatch(segment); match != nil &&
+		(match[2] != "" || IsSizeWord(match[3]) || strings.HasSuffix(match[1], "%")) {
+		return []part{newPart(match[3], match[1], segment)}
 	}
 	if match := wordNumber.FindStringSubmatch(segment); match != nil && !bitWidth.MatchString(match[1]) {
 		word, separator, value := match[1], match[2], match[3]
 		switch {
-		case IsSizeWord(word):
+		case IsSizeWord(word), strings.HasSuffix(value, "%"):
 			return []part{newPart(word, value, segment)}
 		case separator != "" && wordSize(word) > 0:
 			return []part{newPart("size", value, segment)}
@@ -102,6 +116,12 @@ func functionSize(function string) (stem string, size part, ok bool) {
 	if words := wordsOf(function); len(words) > 1 && wordSize(words[len(words)-1]) > 0 {
 		last := words[len(words)-1]
 		return strings.TrimRight(function[:strings.LastIndex(function, last)], "_"), newPart("size", last, last), true
+	}
+	if match := numberInside.FindStringSubmatch(function); match != nil && !bitWidth.MatchString(match[1]) {
+		if size = newPart("size", match[2], match[2]); IsSizeWord(strings.Trim(match[3], "_")) {
+			return match[1], size, size.numeric()
+		}
+		return match[1] + match[3], size, size.numeric()
 	}
 	match := wordNumber.FindStringSubmatch(function)
 	if match == nil || bitWidth.MatchString(match[1]) {

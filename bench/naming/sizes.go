@@ -30,7 +30,9 @@ var (
 	sizeValue   = regexp.MustCompile(`^(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)_?(?:([kKmMgGT])(i?[bB]?)|([bB]))?$`)
 	groupedSize = regexp.MustCompile(`^\d{1,3}(?:[_,]\d{3})+$`)
 	powerSize   = regexp.MustCompile(`^(?:2\^|1<<)(\d\d?)$`)
-	areaSize    = regexp.MustCompile(`^[1-9]\d{0,8}(?:[x×][1-9]\d{0,8}){1,3}$`)
+	areaSize    = regexp.MustCompile(
+		`^[1-9]\d{0,8}(?:[x×][1-9]\d{0,8}){1,3}$|^[\[({]\d{1,9}(?:[x×_,]+\d{1,9}){0,5}[\])}]$`,
+	)
 	// Package testing numbers a name that it has seen before.
 	repeatMark = regexp.MustCompile(`#\d\d+$`)
 
@@ -57,11 +59,9 @@ func parseSize(text string) (float64, Scale) {
 	}
 	if areaSize.MatchString(text) {
 		area := 1.0
-		for _, side := range strings.FieldsFunc(text, unicode.IsLetter) {
-			for side := range strings.SplitSeq(side, "×") {
-				length, _ := strconv.ParseFloat(side, 64)
-				area *= length
-			}
+		for _, side := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+			length, _ := strconv.ParseFloat(side, 64)
+			area *= length
 		}
 		return area, Area
 	}
@@ -75,8 +75,16 @@ func parseSize(text string) (float64, Scale) {
 // parseAmount reads 1000, -2, 1e-05, 10k, 1_000, 2^10 and 1kB. Go's own benchmarks
 // write 1kB for 1024 bytes, so a prefix is binary when a B or an i follows it.
 func parseAmount(text string) (float64, Scale) {
-	if groupedSize.MatchString(text) {
-		text = strings.NewReplacer("_", "", ",", "").Replace(text)
+	if joined := strings.NewReplacer("_", "", ",", "").Replace(text); groupedSize.MatchString(text) {
+		// 32_256 is two numbers, where 32_000 and 32_768 are one.
+		if n, _ := strconv.ParseUint(
+			joined,
+			10,
+			64,
+		); text[len(text)-3] == '0' || n&(n-1) == 0 ||
+			strings.Contains(text, ",") {
+			text = joined
+		}
 	}
 	if match := powerSize.FindStringSubmatch(text); match != nil {
 		size, _ := strconv.ParseFloat("0x1p"+match[1], 64)
@@ -104,9 +112,9 @@ func parseAmount(text string) (float64, Scale) {
 }
 
 // areSizes tells sizes at the ends of function names, as in Sort10, Sort100 and Sort1000,
-// from labels. Two, as in Parse1 and Parse2, are more often versions, and 1, 2, 3 only count.
+// from labels. Two that are close, as in Parse1 and Parse2, are more often versions, and 1, 2, 3 only count.
 func areSizes(endings map[string]part) bool {
-	const fewestSizes = 3
+	const fewestSizes, farApart, large = 3, 8, 1000
 	var sizes []float64
 	words := 0
 	for _, p := range endings {
@@ -118,7 +126,7 @@ func areSizes(endings map[string]part) bool {
 	if words > 0 {
 		return words == len(sizes) && words > 1
 	}
-	return len(sizes) >= fewestSizes &&
+	return (len(sizes) >= fewestSizes || slices.Max(sizes) >= min(farApart*max(slices.Min(sizes), 1), large) && len(sizes) > 1) &&
 		!(slices.Min(sizes) <= 2 && slices.Max(sizes)-slices.Min(sizes) == float64(len(sizes)-1))
 }
 

@@ -84,6 +84,15 @@ func distinguishing(s source, sources []source) []string {
 			facts = append(facts, strings.TrimSpace(value))
 		}
 	}
+	for _, o := range sources {
+		for setting := range strings.Lines(o.config.Other) {
+			key, _, _ := strings.Cut(setting, ": ")
+			if o.file == s.file && !strings.Contains("\n"+s.config.Other, "\n"+key+": ") &&
+				!slices.Contains(facts, "no "+key) {
+				facts = append(facts, "no "+key)
+			}
+		}
+	}
 	return slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 }
 

@@ -217,6 +217,7 @@ const (
 	EmptyLoop        CautionKind = "empty-loop"
 	FirstCall        CautionKind = "first-call"
 	Unchecked        CautionKind = "unchecked"
+	Mixed            CautionKind = "mixed"
 	MovedByLayout    CautionKind = "layout"
 )
 

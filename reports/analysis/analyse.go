@@ -103,7 +103,7 @@ func newGroup(p naming.Placement) *Group {
 		SeriesKey: p.SeriesKey,
 		Within:    toleranceOf(p.File),
 	}
-	g.Listed, g.sizeNames = p.Listed, map[float64]string{}
+	g.Listed, g.settle, g.sizeNames = p.Listed, p.Settle, map[float64]string{}
 	g.Aside = !results.IsMain(p.File.Run, p.Cell)
 	// The user may have asked to see a problem's cases along other axes.
 	problem := p.File.Run.ProblemOf(p.Cell)
@@ -150,7 +150,7 @@ func (s *Series) add(placement naming.Placement) *Point {
 		return p
 	}
 	// The answers of a problem are kept alive, so its variant may truly be as quick as an empty one.
-	if results.HasCaution(cell, results.IgnoresN) ||
+	if results.HasCaution(cell, results.IgnoresN) || results.HasCaution(cell, results.Mixed) ||
 		results.HasCaution(cell, results.EmptyLoop) && s.Group.Problem == nil {
 		s.Role = unsound
 	}

@@ -54,8 +54,10 @@ type Group struct {
 	// Scale is how the sizes were written, and sizeNames holds them where that is not as one number.
 	Scale     naming.Scale
 	sizeNames map[float64]string
-	// Listed is set if the series are unrelated benchmarks, which are shown and not compared.
+	// Listed is set if the series are not known to be rivals, and so are shown and not compared.
+	// settle is the key for --series that would compare them.
 	Listed bool
+	settle string
 	// Aside is set for a build other than the main one. Its cases can be named, but get no charts of their own.
 	Aside bool
 	// Within is the largest difference, as a fraction, that is called the same.

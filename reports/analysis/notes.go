@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"puzzlebench/bench/naming"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
@@ -91,9 +93,12 @@ func (r *Report) choices() []string {
 			choice = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
 		}
 		if g.Listed {
-			choice += ", as a list of unrelated benchmarks (--baseline NAME compares them)"
+			choice += ", and ranked nothing, since the names do not say that the cases are rivals"
 		} else {
-			choice += "; variant from " + describeKey(g.SeriesKey) + " (--series " + g.SeriesKey + ")"
+			choice += "; variant from " + describeKey(g.SeriesKey) + " (--series " + shellquote.Join(g.SeriesKey) + ")"
+		}
+		if g.settle != "" {
+			choice += "; --series " + shellquote.Join(g.settle) + " compares them by " + describeKey(g.settle)
 		}
 		if groups[choice] == nil {
 			order = append(order, choice)
@@ -119,9 +124,6 @@ func (r *Report) choices() []string {
 	if len(order) > mostLines {
 		lines[mostLines-1] += " summary.csv shows how the rest were read."
 	}
-	if len(lines) > 0 {
-		lines[len(lines)-1] += " If that is wrong, --name '(?P<variant>[^_]+)_(?P<workload>.+)' or the like settles it."
-	}
 	return lines
 }
 
@@ -129,6 +131,8 @@ func describeKey(key string) string {
 	switch {
 	case key == "func":
 		return "the function's name"
+	case key == "pkg":
+		return "package"
 	case key == "file":
 		return "the file or its configuration"
 	case strings.Trim(key, "0123456789") == "":

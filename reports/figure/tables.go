@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
@@ -163,16 +164,11 @@ func Leaders(report *analysis.Report) Table {
 	t := Table{Rows: [][]string{{"Group", "At", "Fastest", "Time", "Baseline takes"}}}
 	for _, g := range report.Groups {
 		q := g.Overview()
-		if q == nil || len(q.Ranking) == 0 || q.Unit != analysis.Time {
+		if q == nil || q.Unit != analysis.Time {
 			continue
 		}
-		if g.Listed {
-			ranked := slices.DeleteFunc(slices.Clone(g.Series),
-				func(s *analysis.Series) bool { return len(s.Points) == 0 || !s.Ranked() })
-			for _, s := range ranked {
-				last := s.Points[len(s.Points)-1]
-				t.Rows = append(t.Rows, []string{s.Name, sizeOf(last), "", last.Text(results.TimeUnit), ""})
-			}
+		if g.Listed || len(q.Ranking) == 0 {
+			t.Rows = append(t.Rows, unranked(g)...)
 			continue
 		}
 		best, gain := q.Ranking[0], ""
@@ -190,4 +186,23 @@ func Leaders(report *analysis.Report) Table {
 		t.Rows = append(t.Rows, []string{g.Name, sizeOf(best), name, best.Text(q.Unit.Name), gain})
 	}
 	return t.withoutEmptyColumns()
+}
+
+// unranked is a row of [Leaders] for each series of a group that has no winner.
+func unranked(g *analysis.Group) (rows [][]string) {
+	for _, s := range g.Series {
+		if len(s.Points) == 0 {
+			continue
+		}
+		last, name := s.Points[len(s.Points)-1], g.Name+": "+s.Name
+		if rest, ofFunctions := strings.CutPrefix(g.Name, "Benchmarks"); ofFunctions {
+			name = s.Name + strings.TrimPrefix(rest, " by "+g.SizeKey)
+		}
+		time := last.Text(results.TimeUnit)
+		if !s.Ranked() {
+			time = "in doubt"
+		}
+		rows = append(rows, []string{name, sizeOf(last), "", time, ""})
+	}
+	return rows
 }

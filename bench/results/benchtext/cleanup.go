@@ -15,14 +15,22 @@ var (
 	// decoration is what Markdown, a Go comment or a CI log puts before a line.
 	decoration = regexp.MustCompile("^(?:[\\s>|`]|//|[-*+]\\s|\\*\\*|\\d+\\.\\s|\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z\\s)+")
 	caseName   = regexp.MustCompile(`^Benchmark(?:[^\s\p{Ll}]\S*)?(?:\s|$)`)
-	// measurements is an iteration count and its values; a remark may follow.
-	measurements = regexp.MustCompile(`^\s*(-?\d+(?:\s+` + number + `\s+[^\s\d]\S*)+)(?:\s+[^\s\d].*)?$`)
+	// measurements is an iteration count and its values. Anything may follow, and laterValue finds those among it.
+	measurements = regexp.MustCompile(`^\s*(-?\d+(?:\s+` + number + `\s+[^-+\s\d]\S*)+)(\s.*)?$`)
+	laterValue   = regexp.MustCompile(`\s` + number + `\s+\pL\S*/(?:op|s)\b`)
 	// lateMeasurements finds them after whatever the benchmark printed in between.
 	lateMeasurements = regexp.MustCompile(
 		`(?:^|\s)(\d+\s+` + number + `\s+\S+/op(?:\s+` + number + `\s+[^\s\d]\S*)*)\s*$`,
 	)
 	resultLike = regexp.MustCompile(`Benchmark\S*[\s,;"|]+\d[\d,.]*[\s,;"|]+[-\d]|\d[\s"]*(?:ns|B|allocs)/op`)
-	failure    = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:\s|$)|panic: |fatal error: |signal: |\*\*\* Test killed)`)
+	// comparison is a line of what benchcmp or benchstat print, and logged what a log puts before go test's own lines.
+	comparison = regexp.MustCompile(`^(?:benchmark|name)\s.*\s(?:delta|speedup|time/op)$|│|\d\S* ± *[\d∞]|` +
+		`^Benchmark\S*(?:\s+[\d.]+){2}\s+(?:[-+](?:[\d.]+|Inf)%|[\d.]+x|~)$`)
+	logged  = regexp.MustCompile(`^(.*?[\s|\]>:])(?:(?:goos|goarch|pkg): \S+$|Benchmark\S*\s+\d+\s.*/op)`)
+	varying = regexp.MustCompile(`\s*\d+\s*|\s+`)
+	// ending closes the results of a package.
+	ending  = regexp.MustCompile(`^(?:ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\))`)
+	failure = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:\s|$)|panic: |fatal error: |signal: |\*\*\* Test killed)`)
 )
 
 // undecorate strips what surrounds a line of output when it is pasted somewhere.
@@ -33,7 +41,7 @@ func undecorate(text string) string {
 	text = results.Printable(text)
 	prefix := decoration.FindString(text)
 	text = text[len(prefix):]
-	if strings.Contains(prefix, "|") {
+	if strings.Contains(prefix, "|") || strings.HasPrefix(text, "Benchmark") && strings.Contains(text, " | ") {
 		text = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, `\|`, "\x00"), "|", " "), "\x00", "|")
 	}
 	for _, mark := range []string{"`", "**"} {
@@ -42,6 +50,21 @@ func undecorate(text string) string {
 		}
 	}
 	return text
+}
+
+// withoutPrefix takes off what a log puts before every line. It learns that from the lines that only go test prints,
+// so that the others, such as those that name a package or a failure, are not lost.
+func (s *stream) withoutPrefix(text string) string {
+	if s.prefix != nil && s.prefix.MatchString(text) {
+		return undecorate(text[len(s.prefix.FindString(text)):])
+	}
+	found := logged.FindStringSubmatch(text)
+	if found == nil || strings.Contains(found[1], ".go:") || strings.ContainsAny(text[:1], "+-") ||
+		strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "Benchmark") {
+		return text
+	}
+	s.prefix, _ = regexp.Compile("^" + varying.ReplaceAllLiteralString(regexp.QuoteMeta(found[1]), `[\s\d]+?`) + `\s*`)
+	return text[len(found[1]):]
 }
 
 // splitResult finds a benchmark's name in a line, and what follows it.
@@ -65,7 +88,7 @@ func splitResult(text string) (name, rest string, found bool) {
 // findMeasurements returns the count and values that end a result, if text holds them.
 func findMeasurements(text string) string {
 	if match := measurements.FindStringSubmatch(text); match != nil {
-		return match[1]
+		return match[1] + strings.Join(laterValue.FindAllString(match[2], -1), "")
 	}
 	return findLateMeasurements(text)
 }

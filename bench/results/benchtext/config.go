@@ -15,8 +15,6 @@ var (
 	// or, like "round", change so often that they would leave one sample in every cell.
 	ignoredKeys = strings.Fields(`panic error err warning warn info debug trace fatal log signal testing go
 		round run iteration count seed time date timestamp elapsed`)
-	// These keys are configuration wherever they stand; others only if they are seen before the first result.
-	trustedKeys = strings.Fields(`goos goarch pkg cpu goversion go-version toolchain note commit branch`)
 )
 
 // configuration follows the configuration lines of one stream.
@@ -24,7 +22,7 @@ type configuration struct {
 	values  map[string]string
 	current results.Config
 	// usedCPU is set once a result has been read under the current cpu line.
-	usedCPU, seenResult bool
+	usedCPU bool
 	// ofRun is set in the text of a run, where "build" names one of its builds.
 	ofRun bool
 }
@@ -38,11 +36,12 @@ func (c *configuration) read(text string) {
 	if key == "go" && strings.HasPrefix(strings.TrimPrefix(value, "go"), "1.") {
 		key = "goversion"
 	}
-	_, known := c.values[key]
-	if slices.Contains(ignoredKeys, key) || strings.Contains(key, ".") ||
-		c.seenResult && !known && !slices.Contains(trustedKeys, key) {
-		return
+	if !slices.Contains(ignoredKeys, key) && !strings.Contains(key, ".") {
+		c.set(key, value)
 	}
+}
+
+func (c *configuration) set(key, value string) {
 	switch {
 	case key == "cpu":
 		c.usedCPU = false
@@ -76,6 +75,6 @@ func (c *configuration) read(text string) {
 
 // use returns the configuration for a result.
 func (c *configuration) use() results.Config {
-	c.usedCPU, c.seenResult = true, true
+	c.usedCPU = true
 	return c.current
 }

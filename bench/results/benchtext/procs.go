@@ -3,6 +3,7 @@ package benchtext
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,9 @@ func (r *reader) finishNames() {
 	})
 }
 
+// signed matches a name that ends in a negative number, or else in an empty value and the processor count.
+var signed = regexp.MustCompile(`^(.*[=/])-(\d+)$`)
+
 // cutSuffixNumber splits "len-64" into "len" and 64. The number is 0 if there is none, or if the dash is its sign.
 func cutSuffixNumber(name string) (stem string, number int) {
 	dash := strings.LastIndexByte(name, '-')
@@ -75,7 +79,7 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 		stem, number := cutSuffixNumber(name)
 		_, inner := cutSuffixNumber(stem)
 		switch {
-		case stems[name]: // the -cpu 1 member of a sweep
+		case stems[name], signed.MatchString(name): // the -cpu 1 member of a sweep, or what only the others can settle
 		case number <= 1 || number > mostProcs:
 			singleProcessor = true
 		default:
@@ -88,6 +92,11 @@ func procsSplitter(names []string, known int) func(string) (name string, procs i
 	return func(name string) (string, int) {
 		stem, number := cutSuffixNumber(name)
 		_, inner := cutSuffixNumber(stem)
+		if found := signed.FindStringSubmatch(name); found != nil && !singleProcessor {
+			if count, _ := strconv.Atoi(found[2]); counts[count] {
+				return found[1], count
+			}
+		}
 		// Each case below gives way to those above it: what the run recorded, what
 		// a name can only mean, what the other names show, and last the usual meaning.
 		switch {

@@ -52,12 +52,14 @@ func ReadAll(r io.Reader, name string, filter *regexp.Regexp) (*results.File, er
 	}
 	for _, key := range slices.Sorted(maps.Keys(reader.streams)) {
 		reader.abandonPending(reader.streams[key])
+		reader.endPackage(reader.streams[key], reader.streams[key].lastPackage)
 	}
 	if reader.warnings > maxWarnings {
 		reader.file.Warnings = append(reader.file.Warnings,
 			fmt.Sprintf("%s: %d more lines with faults", name, reader.warnings-maxWarnings))
 	}
 	reader.finishNames()
+	reader.doubt()
 	return reader.file, nil
 }
 
@@ -83,6 +85,10 @@ type stream struct {
 	pending     string
 	pendingLine int
 	owed        bool
+	// prefix matches what a log puts before its lines, and lastPackage is the one whose results ended last.
+	prefix      *regexp.Regexp
+	lastPackage string
+	inTable     bool
 }
 
 func (r *reader) warn(number int, message string) {
@@ -108,13 +114,16 @@ func (r *reader) readLine(l line) error {
 		return nil
 	}
 	if isPlainResult(l.text) {
-		if result, err := r.parse(l.text); err == nil {
+		if result, err := r.parse(l.text); err == nil && !slices.ContainsFunc(result.Values, hasNoUnit) {
 			r.abandonPending(s)
 			return r.addResult(s, l, result)
 		}
 	}
-	return r.readOtherLine(s, l, undecorate(string(l.text)))
+	return r.readOtherLine(s, l, s.withoutPrefix(undecorate(string(l.text))))
 }
+
+// hasNoUnit is true of two columns of numbers, which benchfmt takes for a value and its unit.
+func hasNoUnit(v benchfmt.Value) bool { return strings.ContainsAny(v.Unit[:1], "+-~0123456789") }
 
 // isPlainResult is the quick test that nearly all results pass.
 func isPlainResult(text []byte) bool {
@@ -135,6 +144,20 @@ func isPlainResult(text []byte) bool {
 func (r *reader) readOtherLine(s *stream, l line, text string) error {
 	if handled, err := r.readLogLine(s, l, text); handled {
 		return err
+	}
+	if _, rest, _ := splitResult(
+		text,
+	); !measurements.MatchString(rest) &&
+		comparison.MatchString(strings.TrimSpace(text)) {
+		if !s.inTable {
+			r.warn(l.number, "this is a table of benchcmp or a summary of benchstat, which holds no samples; "+
+				"give the outputs of go test -bench that it was made from, as in puzzlebench compare old.txt new.txt")
+		}
+		s.inTable = true
+		return nil
+	}
+	if found := ending.FindStringSubmatch(text); found != nil && l.stream == "" {
+		r.endPackage(s, found[1])
 	}
 	if name, rest, found := splitResult(text); found {
 		r.abandonPending(s)
@@ -243,9 +266,16 @@ func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {
 	if cell == nil {
 		return err
 	}
-	cell.Iterations = result.Iters
+	cell.Iterations, s.inTable = result.Iters, false
+	timed := slices.ContainsFunc(
+		result.Values,
+		func(v benchfmt.Value) bool { return tidied(v).Unit == results.TimeUnit },
+	)
 	for _, value := range result.Values {
 		value = tidied(value)
+		if scale, isTime := timeUnits[value.Unit]; isTime && !timed { // beside ns/op it is a metric of its own
+			value.Value, value.Unit, timed = scale*value.Value, results.TimeUnit, true
+		}
 		if fault := faultOf(value, l.ended); fault != "" {
 			r.warn(l.number, fmt.Sprintf("a value in %s was left out: %s", excerpt(value.Unit), fault))
 			continue
@@ -254,6 +284,9 @@ func (r *reader) addResult(s *stream, l line, result *benchfmt.Result) error {
 	}
 	return nil
 }
+
+// timeUnits are those that benchfmt does not know for times. There are two characters for micro.
+var timeUnits = map[string]float64{"s/op": 1, "ms/op": 1e-3, "us/op": 1e-6, "\u00b5s/op": 1e-6, "\u03bcs/op": 1e-6}
 
 // tidied also tidies the unit of a zero, which benchfmt leaves.
 func tidied(value benchfmt.Value) benchfmt.Value {

@@ -65,15 +65,25 @@ func savedForms() map[string]string {
 		return string(text) + "\n"
 	}
 	return map[string]string{
-		"BOM":          "\ufeff" + clean,
-		"CRLF":         strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":           strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16LE":     utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":     utf16(unicode.BigEndian, unicode.UseBOM),
-		"indented":     eachLineOf(func(line string) string { return "    " + line }),
-		"quoted":       eachLineOf(func(line string) string { return "> " + line }),
-		"coloured":     eachLineOf(func(line string) string { return "\x1b[32m" + line[:len(line)-1] + "\x1b[0m\n" }),
-		"CI log":       eachLineOf(func(line string) string { return "2026-01-02T03:04:05.678Z " + line }),
+		"BOM":         "\ufeff" + clean,
+		"CRLF":        strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":          strings.ReplaceAll(clean, "\n", "\r"),
+		"UTF-16LE":    utf16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":    utf16(unicode.BigEndian, unicode.UseBOM),
+		"indented":    eachLineOf(func(line string) string { return "    " + line }),
+		"quoted":      eachLineOf(func(line string) string { return "> " + line }),
+		"coloured":    eachLineOf(func(line string) string { return "\x1b[32m" + line[:len(line)-1] + "\x1b[0m\n" }),
+		"CI log":      eachLineOf(func(line string) string { return "2026-01-02T03:04:05.678Z " + line }),
+		"service log": eachLineOf(func(line string) string { return "web-12  | " + line }),
+		"job log": eachLineOf(
+			func(line string) string { return fmt.Sprintf("job\tstep one\t[%5d.5] ", len(line)*len(line)) + line },
+		),
+		"word after":   strings.ReplaceAll(clean, "B/op\n", "B/op\t80B 4.5\n"),
+		"word between": strings.ReplaceAll(clean, "ns/op", "ns/op 80B"),
+		"columns":      strings.NewReplacer("ns/op\t", "ns/op | 7 | 8 | ", "-4 ", "-4 | ").Replace(clean),
+		"other units": strings.NewReplacer("120.5 ns", "0.1205 \u03bcs", "130.5 ns", "0.1305 us", "1300 ns", "0.0013 ms").
+			Replace(clean),
+		"no pkg line":  strings.Replace(clean, "pkg: example/lib\n", "", 1),
 		"Markdown":     "# Results\n\nBenchmarks show this.\n\n```\n" + clean + "```\n",
 		"non-breaking": strings.ReplaceAll(clean, "  ", "\u00a0 "),
 		"json": eachLineOf(
@@ -82,7 +92,7 @@ func savedForms() map[string]string {
 		"verbose": strings.ReplaceAll(clean, "BenchmarkPut/n=100-4",
 			"BenchmarkPut\nBenchmarkPut/n=100\n    lib_test.go:9: hello\nBenchmarkPut/n=100-4"),
 		"logs between": strings.ReplaceAll(clean, "B/op\n",
-			"B/op\nlevel: info\nretry: "+strings.Repeat("x", 100_000)+"\n"),
+			"B/op\ninfo: ready\nlog: "+strings.Repeat("x", 100_000)+"\n"),
 		"log inside": strings.ReplaceAll(clean, "\t    1000", "\t2026/01/02 connecting\nconnected\n    1000"),
 		"bold table": regexp.MustCompile(`(?m)^(Benchmark\S+) +\t +(\d+)\t +(.*)\t +(.*)$`).
 			ReplaceAllString(clean, "| $1 | **$2** | **$3** | $4 |"),
@@ -133,6 +143,8 @@ func TestATrailingNumberIsNotAlwaysTheProcessorCount(t *testing.T) {
 	for names, want := range map[string]string{
 		"A/len-64 A/len-64-2 A/len-2 A/len-2-2": "A/len-64:1 A/len-64:2 A/len-2:1 A/len-2:2",
 		"A/size-10 A/size-100":                  "A/size-10:1 A/size-100:1",
+		"A/users/-2 A/users/me-2":               "A/users/:2 A/users/me:2",
+		"A/level=-2 A/level=2":                  "A/level=-2:1 A/level=2:1",
 		"A A-2 A-4":                             "A:1 A:2 A:4",
 		"A/fast-8 A/slow-8":                     "A/fast:8 A/slow:8",
 	} {
@@ -208,6 +220,52 @@ func TestUTF16WithNoMarkIsRefusedByName(t *testing.T) {
 		); err == nil ||
 			!strings.Contains(err.Error(), "UTF-16") {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestEverySavedFormKeepsTwoPackagesApart(t *testing.T) {
+	for name, text := range savedForms() {
+		if strings.HasPrefix(name, "UTF-16") || name == "json" {
+			continue
+		}
+		if file := read(t, text+strings.ReplaceAll(text, "example/lib", "example/other")+text); len(file.Cells) != 4 {
+			t.Errorf("%s: %q", name, dump(file))
+		}
+	}
+	if file := read(t, clean+"gcflags: -N\nBenchmarkPut/n=10-4 1 5 ns/op\n"); len(file.Cells) != 3 {
+		t.Errorf("a late configuration line was ignored: %q", dump(file))
+	}
+}
+
+func TestATableOfComparisonsIsNamedOnce(t *testing.T) {
+	for _, table := range []string{
+		"benchmark  old ns/op  new ns/op  delta\nBenchmarkA-4  10  5  -50.00%\n\nBenchmarkB-4  10  20  2.00x\n",
+		"name  old time/op  new time/op  delta\nA-4  10.0ns ± 1%  5.0ns ± 0%  -50.00%  (p=0.008 n=5+5)\n",
+		"  │ a.txt │\n  │ sec/op │\nA-4  10.00n ± ∞ ¹\n",
+	} {
+		if file := read(
+			t,
+			table,
+		); len(file.Cells) > 0 || len(file.Warnings) != 1 ||
+			!strings.Contains(file.Warnings[0], "benchstat") {
+			t.Errorf("%q: %q %q", table, dump(file), file.Warnings)
+		}
+	}
+}
+
+func TestTimesThatCannotBeOneCaseAreDoubted(t *testing.T) {
+	for times, want := range map[string]results.CautionKind{
+		"5 6 5 900 950 910": results.Mixed, "900 5": results.Mixed, "0.0004 0.0003": results.IgnoresN,
+		"5 6 900 5 6 5": "", "900 5 6 5 6 5": "", "5 6 9 10": "", "0.24 0.25": "",
+	} {
+		text := ""
+		for time := range strings.FieldsSeq(times) {
+			text += "BenchmarkA 1000 " + time + " ns/op\n"
+		}
+		cell := read(t, text).Cells[0]
+		if (want == "") != (len(cell.Cautions) == 0) || want != "" && !results.HasCaution(cell, want) {
+			t.Errorf("%s: %v", times, cell.Cautions)
 		}
 	}
 }
