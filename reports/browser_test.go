@@ -114,7 +114,7 @@ func TestTheFirstViewHasAnAnswerForEveryPuzzle(test *testing.T) {
 		t.do(chromedp.EmulateViewport(screen[0], screen[1]),
 			chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
 		t.expect(
-			`[...document.querySelectorAll(".card p:not(.further)")].filter((p) => p.getBoundingClientRect().bottom <= innerHeight).length >= 3`,
+			`[...document.querySelectorAll(".card .verdict")].filter((p) => p.checkVisibility() && p.getBoundingClientRect().bottom <= innerHeight && /fastest|lead|as fast/.test(p.innerText)).length >= 3`,
 		)
 	}
 }
@@ -164,7 +164,7 @@ func TestThePageInABrowser(test *testing.T) {
 	t.expect(`/srcset="[a-z0-9-]+-ratio-dark.svg"/.test(window.copied)`)
 	t.do(chromedp.Click(chromedp.CSS(".variant summary")))
 	t.expect(`(() => { const [a, b] = document.querySelectorAll(".variant pre:first-of-type");
-		return a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left })()`)
+		return a?.innerText.includes("func solveDPMap") && !!a.querySelector(".keyword") && !!b.querySelector(".added") && a.getBoundingClientRect().right <= b.getBoundingClientRect().left })()`)
 
 	t.expect(
 		`[...document.querySelectorAll("section")].every((s) => document.querySelector("nav a[href='#" + s.id + "']"))`,
@@ -175,7 +175,9 @@ func TestThePageInABrowser(test *testing.T) {
 	t.expect(
 		`themeControl.value = "dark", themeControl.dispatchEvent(new Event("change")), getComputedStyle(document.body).backgroundColor === "rgb(13, 17, 23)"`,
 	)
-	t.expect(`setTheme(""), true`)
+	t.do(chromedp.Reload())
+	t.expect(`themeControl.value === "dark" && root.dataset.theme === "dark"`)
+	t.expect(`setTheme(storedTheme("")), true`)
 
 	for theme, paper := range map[string]string{"dark": "rgb(13, 17, 23)", "light": "rgb(255, 255, 255)"} {
 		t.must(

@@ -28,14 +28,9 @@ func Causes(causes analysis.Causes, raw map[string][]byte, dir string, options O
 		figure.Single("flame", figure.Flame(causes)),
 		figure.Single("profile", figure.KindsOfWork(causes)),
 	}
-	tables := []figure.Table{
-		figure.PartsTable(causes, "Kind of work", causes.Kinds()),
-		figure.PartsTable(causes, "Function", causes.Functions()),
-	}
+	shown := page.NewProfile(causes)
 	var html bytes.Buffer
-	err := (page.Profile{Causes: causes, Figures: figures, Tables: tables}).HTML(&html,
-		page.Links{Dir: ".", Format: options.formats()[0]})
-	if err != nil {
+	if err := shown.HTML(&html); err != nil {
 		return "", err
 	}
 	for side, p := range causes {
@@ -46,8 +41,8 @@ func Causes(causes analysis.Causes, raw map[string][]byte, dir string, options O
 	maps.Copy(files, raw)
 	blocks := []string{
 		causes.Headline() + ".\n",
-		terminalTable(tables[0]),
-		terminalTable(tables[1]),
+		terminalTable(shown.Tables[0]),
+		terminalTable(shown.Tables[1]),
 		allocationsTable(causes),
 		strings.Join(causes.Findings(), "\n") + "\n",
 	}
@@ -116,4 +111,25 @@ func linesCSV(causes analysis.Causes) []byte {
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // a buffer takes everything
 	return out.Bytes()
+}
+
+// storedProfiles returns the profiles of a report's runs. Those of one case in two builds are a pair.
+func storedProfiles(report *analysis.Report) (all []analysis.Causes) {
+	for _, file := range report.Files {
+		first := len(all)
+		for _, p := range file.Profiles {
+			if len(p.Stacks) == 0 || report.PointOf(p.Key) == nil {
+				continue
+			}
+			i := slices.IndexFunc(all[first:], func(c analysis.Causes) bool {
+				return len(c) == 1 && c[0].Name == p.Name && c[0].Package == p.Package && c[0].Build != p.Build
+			})
+			if i >= 0 {
+				all[first+i] = append(all[first+i], p)
+			} else {
+				all = append(all, analysis.Causes{p})
+			}
+		}
+	}
+	return all
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -133,10 +132,7 @@ func (d *digest) comparison(c *analysis.Comparison, run *results.Run) {
 
 func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]string) {
 	for _, u := range c.Units {
-		unit, suffix := u.Unit.Name, ""
-		if unit != results.TimeUnit && unit != "B/op" && unit != "B/s" {
-			suffix = " " + unit
-		}
+		unit := u.Unit.Name
 		for _, change := range u.Changes {
 			r := change.Ratio
 			if r.Verdict != verdict {
@@ -150,7 +146,7 @@ func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]stri
 				rows,
 				[]string{
 					change.Name,
-					change.Old.Text(unit) + " → " + change.New.Text(unit) + suffix,
+					figure.FromTo(change, unit),
 					figure.Change(r.Value, r.Estimate, unit),
 					interval,
 				},
@@ -160,45 +156,84 @@ func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]stri
 	return rows
 }
 
-// changesText writes comparisons for a terminal or a commit message. The run is nil unless they are of its builds.
-func changesText(comparisons []*analysis.Comparison, run *results.Run, width int) *digest {
-	d, machines := &digest{width: width}, ""
+// changesText writes the comparisons of a run's builds for a terminal.
+func changesText(report *analysis.Report) string {
+	d, run := &digest{width: terminalWidth}, report.Files[0].Run
+	for _, l := range report.Commits() {
+		d.lines = append(d.lines, terminalTable(figure.CommitsTable(l)))
+	}
+	for _, c := range againstTheFirst(report) {
+		d.comparison(c, run)
+		d.gap()
+	}
+	for _, note := range append(analysis.BuildNotes(run), method(report.Changes)) {
+		d.paragraph("", note)
+	}
+	return strings.Join(d.lines, "\n") + "\n"
+}
+
+// againstTheFirst returns the comparisons that have something to show. Of a range that is only its whole length.
+func againstTheFirst(report *analysis.Report) []*analysis.Comparison {
+	all := slices.DeleteFunc(slices.Clone(report.Changes),
+		func(c *analysis.Comparison) bool { return len(c.Units)+len(c.Absent) == 0 })
+	if report.IsRange() {
+		return all[max(len(all)-1, 0):]
+	}
+	return all
+}
+
+func method(comparisons []*analysis.Comparison) string {
+	machines, layouts := "", 0
 	for _, c := range comparisons {
-		machines = cmp.Or(machines, c.Machines)
-		if len(c.Units)+len(c.Absent) > 0 {
-			d.comparison(c, run)
-			d.gap()
-		}
+		machines, layouts = cmp.Or(machines, c.Machines), max(layouts, c.Layouts)
 	}
-	method := "Ranges are 95% intervals."
-	if run != nil {
-		for _, note := range analysis.BuildNotes(run) {
-			d.paragraph("", note)
-		}
-		method = fmt.Sprintf("Paired rounds over %s. %s", words.Count(max(run.Layouts, 1), "code layout"), method)
+	text := "Intervals are 95%."
+	if layouts > 0 {
+		text = "Paired rounds over up to " + words.Count(layouts, "code layout") + ". " + text +
+			" A new time is the old median times the paired ratio."
 	}
-	if machines != "" {
-		d.paragraph("", machines+". "+method)
-	}
-	return d
+	return results.JoinNonEmpty(". ", machines, strings.Replace(text, "up to 1 ", "1 ", 1))
 }
 
-const changesOpening = "Benchmark changes, measured with puzzlebench:\n"
-
-// changesMarkdown is an indented block: it reads the same in a commit message
-// and in a pull request, and names in it stay text.
-func changesMarkdown(comparisons []*analysis.Comparison, run *results.Run, cautions []string) []byte {
-	const width, indent = 72, "    "
-	d := changesText(comparisons, run, width-len(indent))
+// changesMarkdown is for a pull request or a commit message. The run is nil unless the comparisons are of its builds.
+func changesMarkdown(
+	comparisons []*analysis.Comparison,
+	commits []*analysis.Ladder,
+	run *results.Run,
+	cautions []string,
+) []byte {
+	var m page.Markdown
+	m.Block(changesOpening)
+	for _, l := range commits {
+		m.Table(figure.CommitsTable(l))
+	}
+	for _, c := range comparisons {
+		m.Block("**" + page.Escape(figure.Direction(c)+".") + "**")
+		m.Table(figure.Verdicts(c))
+		if run != nil {
+			m.Block(
+				page.Escape(
+					"Old: " + analysis.DescribeBuild(run, c.Old) + ". New: " + analysis.DescribeBuild(run, c.New) + ".",
+				),
+			)
+			cautions = append(cautions, c.Warnings...)
+		}
+	}
+	var notes []string
 	for _, caution := range cautions {
-		d.paragraph("", "Caution: "+caution+".")
+		notes = append(notes, "Caution: "+caution+".")
 	}
-	text := changesOpening + "\n"
-	for _, line := range d.lines {
-		text += strings.TrimRight(indent+line, " ") + "\n"
+	if run != nil {
+		notes = append(notes, analysis.BuildNotes(run)...)
 	}
-	return []byte(text)
+	m.List("", notes)
+	if len(comparisons) > 0 {
+		m.Block(page.Escape(method(comparisons)))
+	}
+	return []byte(m.String())
 }
+
+const changesOpening = "Benchmark changes, measured with puzzlebench:"
 
 const terminalWidth = 110
 
@@ -212,5 +247,5 @@ func Identical(run *results.Run, dir string, options Options) (string, error) {
 		ofReport,
 		dir,
 		options,
-	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, run, nil)})
+	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, nil, run, nil)})
 }

@@ -125,6 +125,6 @@ func (c *Comparison) Write(dir string, options Options) error {
 	return newFolder(ofComparison, dir, options, c.before, c.after).write(map[string][]byte{
 		"compare.md":  []byte(m.String()),
 		"changes.csv": changesCSV(both),
-		"changes.md":  changesMarkdown(both, nil, c.Warnings()),
+		"changes.md":  changesMarkdown(both, nil, nil, c.Warnings()),
 	}, gallery{chartsFolder, figures})
 }

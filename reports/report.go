@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -109,11 +110,7 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 		return Outcome{}, err
 	}
 	if report.Changes != nil {
-		run := files[0].Run
-		outcome.Leaders, outcome.Notes = strings.Join(changesText(report.Changes, run, terminalWidth).lines,
-			"\n")+"\n", nil
-		contents["changes.csv"], contents["changes.md"] = changesCSV(report.Changes),
-			changesMarkdown(report.Changes, run, analysis.Cautions(files[0]))
+		outcome.Leaders, outcome.Notes = changesText(report), nil
 	}
 	if err := out.write(contents, charts, highlights); err != nil {
 		return Outcome{}, err
@@ -123,16 +120,37 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 
 func reportContents(report *analysis.Report, figures *figure.Set, options Options) (map[string][]byte, error) {
 	document, links := page.New(report, figures), page.Links{Dir: chartsFolder, Format: options.formats()[0]}
-	contents := map[string][]byte{}
+	contents, file := map[string][]byte{}, report.Files[0]
+	if report.Changes != nil {
+		contents["changes.csv"] = changesCSV(report.Changes)
+		contents[changesName] = changesMarkdown(
+			againstTheFirst(report),
+			report.Commits(),
+			file.Run,
+			analysis.Cautions(file),
+		)
+		document.Changes = string(contents[changesName])
+	}
+	writers := map[string]func(io.Writer) error{}
+	names := figure.Names{}
+	for _, causes := range storedProfiles(report) {
+		name := names.New(
+			"profile "+strings.NewReplacer("workload=", "", "variant=", "").Replace(causes[0].Name),
+			"",
+		) + ".html"
+		document.Profiles = append(document.Profiles, page.Link{Text: causes[0].Name, Address: name})
+		writers[name] = page.NewProfile(causes).HTML
+	}
 	var work errgroup.Group
 	var mutex sync.Mutex
-	for name, write := range map[string]func(io.Writer) error{
+	maps.Copy(writers, map[string]func(io.Writer) error{
 		"summary.csv":   func(w io.Writer) error { return writeSummary(w, report) },
 		"findings.json": func(w io.Writer) error { return writeFindings(w, report) },
 		"benchstat.txt": func(w io.Writer) error { return writeBenchstat(w, report) },
 		"index.html":    func(w io.Writer) error { return document.HTML(w, links) },
 		"report.md":     func(w io.Writer) error { _, err := w.Write(document.Markdown(links)); return err },
-	} {
+	})
+	for name, write := range writers {
 		work.Go(func() error {
 			var content bytes.Buffer
 			err := write(&content)

@@ -8,20 +8,54 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Source reads a file as the build has it.
 func (b *Binary) Source(path string) ([]byte, error) { return os.ReadFile(b.sources.resolve(path)) }
 
-// Decision is something that the compiler decided at a line.
+// Locator returns a function that undoes what -trimpath does to the path of one of a binary's source files.
+func (b *Builder) Locator(ctx context.Context, binary *Binary) func(name string) string {
+	folders := sync.OnceValue(func() map[string]string {
+		flags, _ := b.flags(binary.spec, nil) // with no overlay it cannot fail
+		args := slices.Concat([]string{"list", "-deps", "-test", "-e", "-f={{.ImportPath}}\t{{.Dir}}"}, flags)
+		listing, _ := b.goCommand(binary.spec, binary.pkg.From).run(ctx, "go", append(args, binary.pkg.ImportPath)...)
+		all := map[string]string{} // a file that is not found is shown without its text
+		for line := range strings.Lines(string(listing)) {
+			importPath, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
+			all[importPath] = dir
+		}
+		return all
+	})
+	return func(name string) string {
+		if filepath.IsAbs(name) {
+			return name
+		}
+		if dir := folders()[moduleVersion.ReplaceAllString(path.Dir(name), "")]; dir != "" {
+			return filepath.Join(dir, path.Base(name))
+		}
+		return name
+	}
+}
+
+var moduleVersion = regexp.MustCompile(`@[^/]*`)
+
+// Decision is something that the compiler decided.
 type Decision struct {
-	File          string
-	Line          int
+	// Places leads from a function that was compiled, through the calls inlined into it, to where it was decided.
+	Places        []Place
 	Code, Message string
+}
+
+// Place is a line of a file.
+type Place struct {
+	File string
+	Line int
 }
 
 // Decisions compiles some of a binary's packages again, and returns what the compiler says of them.
@@ -70,15 +104,17 @@ func parseDecisions(log []byte) (decisions []Decision) {
 			return decisions
 		}
 		file = cmp.Or(entry.File, file)
-		d := Decision{filepath.ToSlash(file), entry.Range.Start.Line, entry.Code, entry.Message}
-		// What happens in an inlined function is logged at its call. A profile has it at the innermost line.
+		d := Decision{
+			Places:  []Place{{filepath.ToSlash(file), entry.Range.Start.Line}},
+			Code:    entry.Code,
+			Message: entry.Message,
+		}
 		for _, related := range entry.RelatedInformation {
 			address, err := url.Parse(related.Location.URI)
 			if err != nil || related.Message != "inlineLoc" {
 				break
 			}
-			decisions = append(decisions, d)
-			d.File, d.Line = address.Path, related.Location.Range.Start.Line
+			d.Places = append(d.Places, Place{address.Path, related.Location.Range.Start.Line})
 		}
 		decisions = append(decisions, d)
 	}

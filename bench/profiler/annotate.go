@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/results"
 )
+
+const escapesToHeap = " escapes to heap"
 
 type place struct {
 	file string
@@ -38,9 +39,9 @@ func (d *digest) annotate(ctx context.Context, withAssembly bool) error {
 }
 
 // key names a file alike with -trimpath and without.
-func key(file string, line int) place {
-	folder, _, _ := strings.Cut(path.Base(path.Dir(file)), "@")
-	return place{path.Join(folder, path.Base(file)), line}
+func (d *digest) key(at build.Place) place {
+	real := filepath.ToSlash(d.subject.Locate(at.File))
+	return place{path.Join(path.Base(path.Dir(real)), path.Base(real)), at.Line}
 }
 
 func (d *digest) decisions(ctx context.Context) map[place][]build.Decision {
@@ -59,9 +60,22 @@ func (d *digest) decisions(ctx context.Context) map[place][]build.Decision {
 	if d.Compiled = err == nil; err != nil {
 		d.Remarks = append(d.Remarks, fmt.Sprintf("There are no notes of the compiler's, since %.300s", err))
 	}
-	decisions := map[place][]build.Decision{}
+	decisions, files := map[place][]build.Decision{}, map[string]bool{}
+	for _, f := range d.own {
+		files[d.key(build.Place{File: f.Filename}).file] = true
+	}
 	for _, decision := range all {
-		at := key(decision.File, decision.Line)
+		// What happens in an inlined call is told once, at the innermost line that the user can read.
+		at, inLibrary := d.key(decision.Places[0]), false
+		for i, inner := range decision.Places {
+			if files[d.key(inner).file] {
+				at, inLibrary = d.key(inner), i < len(decision.Places)-1
+			}
+		}
+		if what, escapes := strings.CutSuffix(decision.Message, escapesToHeap); escapes && !isConstant(what) &&
+			(inLibrary || strings.HasPrefix(what, "~") || strings.Contains(what, "autotmp")) {
+			decision.Message = "a value made by this call" + escapesToHeap
+		}
 		decisions[at] = append(decisions[at], decision)
 	}
 	return decisions
@@ -81,16 +95,16 @@ func (d *digest) listing(f *function, decisions map[place][]build.Decision) resu
 				line.Notes = append(line.Notes, added)
 			}
 		}
-		for _, decision := range decisions[key(f.Filename, number)] {
+		for _, decision := range decisions[d.key(build.Place{File: f.Filename, Line: number})] {
 			if decision.Code == "isInBounds" || decision.Code == "isSliceInBounds" {
 				note(results.BoundsCheck, "")
-			} else if what, escapes := strings.CutSuffix(decision.Message, " escapes to heap"); escapes && !isConstant(what) {
+			} else if what, escapes := strings.CutSuffix(decision.Message, escapesToHeap); escapes && !isConstant(what) {
 				note(results.Escapes, what)
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(f.calls[number])) {
 			callee, why := f.calls[number][name], ""
-			for _, decision := range decisions[key(callee.Filename, int(callee.StartLine))] {
+			for _, decision := range decisions[d.key(build.Place{File: callee.Filename, Line: int(callee.StartLine)})] {
 				if decision.Code == "cannotInlineFunction" {
 					why = ": " + decision.Message
 				}
@@ -105,55 +119,4 @@ func (d *digest) listing(f *function, decisions map[place][]build.Decision) resu
 // isConstant tells a value that the compiler says escapes, though it needs no allocation, such as a panic's message.
 func isConstant(expression string) bool {
 	return strings.HasPrefix(expression, `"`) && strings.HasSuffix(expression, `"`)
-}
-
-func (d *digest) addAssembly(ctx context.Context) {
-	const most, leastShare = 5, 0.05
-	hottest := slices.SortedFunc(maps.Keys(d.compiled),
-		func(a, b string) int { return cmp.Or(cmp.Compare(d.compiled[b], d.compiled[a]), cmp.Compare(a, b)) })
-	if len(hottest) == 0 {
-		return
-	}
-	least := leastShare * d.compiled[hottest[0]]
-	hottest = slices.DeleteFunc(hottest[:min(len(hottest), most)],
-		func(name string) bool { return d.compiled[name] < least })
-	listings, err := build.Assembly(ctx, d.subject.Program.Binary, hottest)
-	if err != nil {
-		d.Remarks = append(d.Remarks, fmt.Sprintf("There is no assembly, since %.300s", err))
-	}
-	for i, f := range d.Functions {
-		if listing := listings[f.Name]; listing != "" {
-			d.Functions[i].Assembly, d.Functions[i].Instructions = tidyAssembly(listing)
-		}
-	}
-}
-
-var (
-	address = regexp.MustCompile(`0x[0-9a-f]{6,}`)
-	// Data is reached by its distance from the code, or from a page.
-	distance = regexp.MustCompile(`-?0x[0-9a-f]+\(IP\)|[\w./:*]+[+-]\d+\(SB\)|ADRP -?\d+\(PC\)`)
-)
-
-// tidyAssembly leaves out the encodings and counts addresses from the function's start.
-// It also returns a fingerprint of the instructions that does not depend on where the linker put anything.
-func tidyAssembly(listing string) (text, fingerprint string) {
-	var start uint64
-	var instructions []byte
-	for line := range strings.Lines(listing) {
-		fields := strings.Fields(line)
-		if len(fields) < 4 {
-			continue
-		}
-		at, _ := strconv.ParseUint(fields[1], 0, 64)
-		start = cmp.Or(start, at)
-		instruction := address.ReplaceAllStringFunc(strings.Join(fields[3:], " "), func(number string) string {
-			if target, _ := strconv.ParseUint(number, 0, 64); fields[3][0] == 'J' && target >= start {
-				return fmt.Sprintf("+%d", target-start)
-			}
-			return number
-		})
-		text += fmt.Sprintf("%-24s +%-5d %s\n", fields[0], at-start, instruction)
-		instructions = append(instructions, distance.ReplaceAllString(instruction, "data")+"\n"...)
-	}
-	return text, results.Fingerprint(instructions)
 }

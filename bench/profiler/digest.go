@@ -19,17 +19,19 @@ type frame struct {
 	line int
 	// inlined is set if it has no code of its own, but is part of its caller's.
 	inlined bool
+	address uint64
 }
 
 // framesOf returns a sample's calls, outermost first.
 func framesOf(sample *profile.Sample) (frames []frame) {
 	for _, location := range sample.Location {
 		for i, line := range location.Line {
-			frames = append(frames, frame{line.Function, int(line.Line), i < len(location.Line)-1})
+			frames = append(frames, frame{line.Function, int(line.Line), i < len(location.Line)-1, location.Address})
 		}
 	}
 	slices.Reverse(frames)
-	return frames
+	// Being stopped by the scheduler is no work of the function that was stopped.
+	return slices.DeleteFunc(frames, func(f frame) bool { return strings.HasPrefix(f.Name, "runtime.asyncPreempt") })
 }
 
 func namesOf(frames []frame) (names []string) {
@@ -55,8 +57,10 @@ type digest struct {
 	own     map[string]*function
 	// loops is set if the timed loop was found.
 	loops bool
-	// compiled is the time of each function that has code of its own, with what was inlined into it.
-	compiled map[string]float64
+	// compiled has the time at each address of the functions that have code of their own.
+	compiled map[string]map[uint64]float64
+	// sampledAt has the innermost line of the benchmark's own code at each of those addresses.
+	sampledAt map[uint64]place
 }
 
 type function struct {
@@ -68,8 +72,12 @@ type function struct {
 
 func newDigest(s Subject, cpu *profile.Profile) *digest {
 	d := &digest{
-		Profile: &results.Profile{Key: s.Key}, subject: s,
-		sources: map[string]*source{}, own: map[string]*function{}, compiled: map[string]float64{},
+		Profile:   &results.Profile{Key: s.Key},
+		subject:   s,
+		sources:   map[string]*source{},
+		own:       map[string]*function{},
+		compiled:  map[string]map[uint64]float64{},
+		sampledAt: map[uint64]place{},
 	}
 	for _, f := range cpu.Function {
 		for _, known := range []string{"/src/runtime/", "/src/testing/"} {
@@ -108,7 +116,7 @@ func (d *digest) isOwn(f frame) bool {
 
 func (d *digest) source(f frame) *source {
 	if d.sources[f.Filename] == nil {
-		d.sources[f.Filename] = readSource(f.Filename, d.subject.Source)
+		d.sources[f.Filename] = readSource(d.subject.Locate(f.Filename), d.subject.Source)
 	}
 	return d.sources[f.Filename]
 }
@@ -179,7 +187,8 @@ func (d *digest) addTime(cpu *profile.Profile, calls float64) (samples int64) {
 	stacks := map[string]*results.Stack{}
 	for _, sample := range cpu.Sample {
 		frames, seconds := framesOf(sample), float64(sample.Value[0])*d.Sample
-		work, timed := results.WorkOf(namesOf(frames)), d.timedPart(frames)
+		own := len(frames) > 0 && d.isOwn(frames[len(frames)-1])
+		work, timed := results.WorkOf(namesOf(frames), own), d.timedPart(frames)
 		if timed == nil {
 			if slices.ContainsFunc(frames, d.isOwn) {
 				d.SetUp += seconds
@@ -190,14 +199,8 @@ func (d *digest) addTime(cpu *profile.Profile, calls float64) (samples int64) {
 		}
 		samples += sample.Value[0]
 		d.lineOf(timed).Seconds += seconds
-		for _, f := range slices.Backward(timed) {
-			if !f.inlined && d.isOwn(f) {
-				d.compiled[f.Name] += seconds
-				break
-			}
-		}
+		d.chargeAddress(frames, seconds)
 		names := slices.Compact(namesOf(timed)) // a recursion is one frame
-		names = slices.DeleteFunc(names, func(name string) bool { return name == "runtime.asyncPreempt" })
 		id := strings.Join(names, "\n")
 		stacks[id] = cmp.Or(stacks[id], &results.Stack{Frames: names, Work: work})
 		stacks[id].Seconds += seconds

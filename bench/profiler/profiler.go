@@ -35,7 +35,8 @@ type Subject struct {
 	Program worker.Program
 	// TimedIn, if set, is the function under which all timed work runs. Otherwise the source shows the timed loop.
 	TimedIn string
-	// Source reads a file that the profile names.
+	// Locate gives the real path of a file that the profile names, and Source reads it there.
+	Locate func(name string) string
 	Source func(path string) ([]byte, error)
 	// Decisions, if set, asks the compiler about some packages.
 	Decisions func(ctx context.Context, packages []string) ([]build.Decision, error)

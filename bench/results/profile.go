@@ -36,6 +36,7 @@ const (
 	Copying      Work = "memmove"
 	StackGrowth  Work = "stack growth"
 	OtherRuntime Work = "other runtime"
+	Library      Work = "standard library"
 )
 
 // Stack is the time spent under one chain of calls, outermost first.
@@ -63,6 +64,16 @@ type Line struct {
 	Seconds float64 `json:"seconds,omitempty"`
 	Bytes   float64 `json:"bytes,omitempty"`
 	Notes   []Note  `json:"notes,omitempty"`
+	// Assembly is what the line was compiled to in the hottest functions, also where it was inlined.
+	Assembly []Instruction `json:"assembly,omitempty"`
+}
+
+// Instruction is one of the processor's, with the time in it and in what it calls outside the benchmark's own code.
+type Instruction struct {
+	// Offset counts bytes from the start of the function that holds it.
+	Offset  int     `json:"offset"`
+	Text    string  `json:"text"`
+	Seconds float64 `json:"seconds,omitempty"`
 }
 
 // NoteKind is a decision of the compiler that costs time.
@@ -117,8 +128,8 @@ var workMarks = []struct {
 	{Copying, []string{"runtime.memmove"}},
 }
 
-// WorkOf tells the kind of work from the functions of a stack.
-func WorkOf(functions []string) Work {
+// WorkOf tells the kind of work from the functions of a stack, and whether the innermost is the benchmark's own.
+func WorkOf(functions []string, own bool) Work {
 	for _, mark := range workMarks {
 		for _, prefix := range mark.prefixes {
 			if slices.ContainsFunc(functions,
@@ -127,10 +138,16 @@ func WorkOf(functions []string) Work {
 			}
 		}
 	}
-	if slices.ContainsFunc(functions, func(function string) bool { return !strings.Contains(function, "runtime") }) {
+	switch {
+	case own:
 		return OwnCode
+	case slices.ContainsFunc(functions, func(function string) bool {
+		return strings.HasPrefix(function, "runtime.") && function != "runtime.main"
+	}):
+		return OtherRuntime
+	default:
+		return Library
 	}
-	return OtherRuntime
 }
 
 // ShortName is a function's name without the folders of its package.

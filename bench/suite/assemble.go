@@ -28,12 +28,22 @@ type Request struct {
 	// Puzzles are the words that chose among them.
 	BuiltIn *results.Catalogue
 	Puzzles []string
-	// OnlyProblems leaves ordinary benchmarks out.
-	OnlyProblems bool
+	Purpose Purpose
 	// Profiling names the cases, if they are to be profiled and not measured.
 	// That keeps the symbols, and keeps a build even if it is the same as another.
 	Profiling []string
 }
+
+// Purpose is what the cases are wanted for.
+type Purpose int
+
+// The purposes.
+const (
+	ToMeasure Purpose = iota
+	// ToVerify leaves ordinary benchmarks out, and ToList checks no answers.
+	ToVerify
+	ToList
+)
 
 // Assembly is a suite, and the binaries that it is made of.
 type Assembly struct {

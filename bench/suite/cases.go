@@ -71,7 +71,7 @@ func (e *NothingFoundError) Error() string {
 }
 
 func (a *Assembly) nothingFound() error {
-	if a.OnlyProblems {
+	if a.Purpose == ToVerify {
 		return fmt.Errorf("%s has no answers to check: no function has a //puzzlebench:variant", a.Run.Package)
 	}
 	none := &NothingFoundError{Bench: a.Bench}
@@ -85,7 +85,7 @@ func (a *Assembly) nothingFound() error {
 func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case, err error) {
 	if a.BuiltIn != nil {
 		a.Run.Problems, cases = a.BuiltIn.Problems, slices.Clone(a.BuiltIn.Cases)
-	} else if cases = a.problemCases(b); !a.OnlyProblems {
+	} else if cases = a.problemCases(b); a.Purpose != ToVerify {
 		var ordinary []results.Case
 		ordinary, err = a.discover(ctx, b)
 		cases = append(cases, ordinary...)

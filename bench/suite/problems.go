@@ -55,7 +55,7 @@ func (a *Assembly) checkProblems(ctx context.Context) error {
 				own, wanted = append(own, &a.Cases[i]), append(wanted, c)
 			}
 		}
-		if len(own) == 0 {
+		if len(own) == 0 || a.Purpose == ToList {
 			continue
 		}
 		a.show("checking answers")

@@ -137,7 +137,7 @@ func (a *Assembly) StoreProfiles(ctx context.Context, dir string) (failures erro
 func (a *Assembly) profile(ctx context.Context, o profiler.Options, cases ...results.Case) ([]profiler.Result, error) {
 	var subjects []profiler.Subject
 	for _, c := range cases {
-		subject, err := a.subject(c)
+		subject, err := a.subject(ctx, c)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Name, err)
 		}
@@ -157,7 +157,7 @@ func (a *Assembly) profile(ctx context.Context, o profiler.Options, cases ...res
 	return taken, err
 }
 
-func (a *Assembly) subject(c results.Case) (profiler.Subject, error) {
+func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subject, error) {
 	b := a.built[slices.IndexFunc(a.built, func(b *built) bool { return b.source == runner.SourceOf(c.Key) })]
 	subject := profiler.Subject{Key: c.Key, Program: b.Program}
 	if c.Outcome.Kind != "" {
@@ -176,10 +176,10 @@ func (a *Assembly) subject(c results.Case) (profiler.Subject, error) {
 		subject.TimedIn = "." + problem.TimedIn
 	}
 	if b.binary == nil {
-		subject.Source = a.embedded
+		subject.Source, subject.Locate = a.embedded, func(name string) string { return name }
 		return subject, nil
 	}
-	subject.Source = b.binary.Source
+	subject.Source, subject.Locate = b.binary.Source, a.Builder.Locator(ctx, b.binary)
 	subject.Decisions = func(ctx context.Context, packages []string) ([]build.Decision, error) {
 		return a.Builder.Decisions(ctx, b.binary, packages)
 	}

@@ -37,7 +37,7 @@ const (
 var longRunSamples = []sample{
 	{
 		pkg:   "strings",
-		names: strings.Fields("IndexHard2 ToUpper/longStrinGwitHmixofsmaLLandcAps Fields/Mixed/4096 Split"),
+		names: strings.Fields("IndexHard2 ToUpper/longStrinGwitHmixofsmaLLandcAps Fields/Mixed/4096 SplitNSingleByteSeparator"),
 	},
 	{pkg: "sort", names: strings.Fields("SortString1K SearchWrappers")},
 	{pkg: "strconv", names: strings.Fields("Atof64Decimal Quote")},
@@ -50,7 +50,7 @@ var longRunSamples = []sample{
 	}},
 	pairsOf(puzzles,
 		[3]string{convert, "dp-map", "dp-array"},
-		[3]string{convert, "bfs-ring", "memo-shifts"},
+		[3]string{convert, "bfs-ring", "memo-lanes"},
 		[3]string{password + "4", "string-digits", "bfs-index"},
 		[3]string{password + "6", "string-digits", "a-star"},
 		[3]string{elevator, "iterative-dp", "swar"},

@@ -39,8 +39,14 @@ func (a *app) chartCommand() *cobra.Command {
 		flags.String("title", "", "the title's `TEXT` (default: the finding for what is shown)")
 		flags.String("size", "", "the exact pixels, as `1280x720`")
 		flags.String("theme", "light", "`light or dark`")
-	}}, flagGroup{"The axes", func(flags *pflag.FlagSet) {
+	}}, flagGroup{"The other words, each of which an empty TEXT drops", func(flags *pflag.FlagSet) {
+		flags.String("subtitle", "", "the `TEXT` under the title")
+		flags.String("footer", "", "the `TEXT` at the bottom")
 		flags.String("x-label", "", "the `TEXT` under the horizontal axis")
+		flags.String("y-label", "", "the `TEXT` of the axis of values")
+		flags.StringArray("reword", nil, "change any words that are drawn, as `'OLD=>TEXT'`")
+	}}, flagGroup{"The axes", func(flags *pflag.FlagSet) {
+		flags.Bool("caches", false, "ring the points at which a call's memory passes the L2 and L3 caches")
 		flags.String("from", "", "the smallest `SIZE` to show")
 		flags.String("to", "", "the largest `SIZE` to show")
 		flags.Bool("linear", false, "use linear axes")

@@ -7,20 +7,23 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"puzzlebench/bench/suite"
 	"puzzlebench/variants"
 )
 
 func (a *app) listCommand() *cobra.Command {
 	var cases bool
 	command := &cobra.Command{
-		Use:     "list [PUZZLE...]",
-		Short:   "List the puzzles with their variants, workloads and comparisons",
+		Use:     "list [PUZZLE... | PACKAGE...]",
+		Short:   "List the puzzles with their variants and workloads, or a package's cases",
 		Example: "  puzzlebench list elevator\n  puzzlebench list --cases | grep bfs-ring",
 		RunE: func(_ *cobra.Command, names []string) error {
-			for _, name := range names {
-				if _, err := a.puzzle(name); err != nil {
-					return err
-				}
+			if a.puzzlesNamed(names) == nil {
+				return a.inspect(names, "", suite.ToList, func(assembly *suite.Assembly) {
+					for _, c := range assembly.Cases {
+						a.print(c.Name + "\n")
+					}
+				})
 			}
 			var blocks []string
 			for _, puzzle := range a.puzzlesNamed(names) {

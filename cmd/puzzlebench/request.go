@@ -4,9 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"puzzlebench/bench"
 	"puzzlebench/bench/build"
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner"
 	"puzzlebench/bench/suite"
 	"puzzlebench/variants"
 )
@@ -48,4 +51,19 @@ func withAssembly(ctx context.Context, request suite.Request, use func(*suite.As
 		return err
 	}
 	return use(assembly)
+}
+
+// inspect builds some packages for a purpose other than measuring them.
+func (a *app) inspect(packages []string, tags string, purpose suite.Purpose, use func(*suite.Assembly)) error {
+	ctx, stop := interruptible()
+	defer stop()
+	request := suite.Request{
+		Options:    &runner.Options{Started: time.Now(), MemoryLimit: defaultMemoryGiB << 30},
+		Invocation: results.Invocation{Packages: packages}, Purpose: purpose,
+	}
+	request.Layouts, request.Tags = 1, tags
+	if err := a.completeRequest(ctx, &request); err != nil {
+		return err
+	}
+	return withAssembly(ctx, request, func(assembly *suite.Assembly) error { use(assembly); return nil })
 }

@@ -3,13 +3,10 @@ package main
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"puzzlebench/bench/results"
-	"puzzlebench/bench/runner"
 	"puzzlebench/bench/suite"
 	"puzzlebench/variants"
 )
@@ -56,17 +53,7 @@ func (a *app) verifyPuzzles(puzzles []variants.Puzzle) (unexpected []string, _ e
 }
 
 func (a *app) verifyPackages(packages []string, tags string) (wrong []string, _ error) {
-	ctx, stop := interruptible()
-	defer stop()
-	request := suite.Request{
-		Options:    &runner.Options{Started: time.Now(), MemoryLimit: defaultMemoryGiB << 30},
-		Invocation: results.Invocation{Packages: packages}, OnlyProblems: true,
-	}
-	request.Layouts, request.Tags = 1, tags
-	if err := a.completeRequest(ctx, &request); err != nil {
-		return nil, err
-	}
-	err := withAssembly(ctx, request, func(assembly *suite.Assembly) error {
+	err := a.inspect(packages, tags, suite.ToVerify, func(assembly *suite.Assembly) {
 		var rows [][]string
 		for _, report := range assembly.Checks {
 			for _, v := range report.Variants {
@@ -77,7 +64,6 @@ func (a *app) verifyPackages(packages []string, tags string) (wrong []string, _ 
 		}
 		a.print(columns(rows))
 		a.warn(assembly.Warnings)
-		return nil
 	})
 	return wrong, err
 }

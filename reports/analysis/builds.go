@@ -38,6 +38,7 @@ func CompareBuilds(file *results.File) (comparisons []*Comparison) {
 		}
 		old, now := sidesOf(file, differing(baseline), file, differing(build), true)
 		c.match(old, now, noise)
+		c.Layouts = layoutsOf(differing(build))
 		c.Failures = failuresAmong(differing(build))
 		for _, u := range c.Units {
 			table = append(table, u.all()...)
@@ -135,4 +136,21 @@ func (r *Report) PointOf(key results.Key) *Point {
 		return r.byName[key.Name][i]
 	}
 	return nil
+}
+
+// layoutsOf is the most layouts that any of some cases was measured in.
+func layoutsOf(cells []*results.Cell) int {
+	most := 1
+	for _, cell := range cells {
+		if len(cell.Samples) > 0 {
+			most = max(most, len(slices.Compact(slices.Sorted(slices.Values(cell.Samples[0].Layouts)))))
+		}
+	}
+	return most
+}
+
+// IsRange reports whether the report is of a range of commits.
+func (r *Report) IsRange() bool {
+	return r.Changes != nil &&
+		slices.ContainsFunc(r.Files[0].Run.Builds, func(b results.Build) bool { return b.InRange })
 }

@@ -108,6 +108,7 @@ var workInSentence = map[results.Work]string{
 	results.Copying:      "copying memory",
 	results.StackGrowth:  "growing the stack",
 	results.OtherRuntime: "other work of the runtime",
+	results.Library:      "the standard library",
 }
 
 // WorkText names a kind of work in a sentence.
@@ -124,13 +125,18 @@ func (c Causes) Headline() string {
 	if len(c) == 1 {
 		top, place := kinds[0], WorkText(kinds[0].Name)
 		if top.Name == string(results.OwnCode) && len(functions) > 0 {
-			top, place = functions[0], functions[0].Name
+			top, place = functions[0], linesOf(functions[0].Name)
 		}
-		return fmt.Sprintf("%s of the %s of a call are in %s", Seconds(top.Seconds[0]), Seconds(Total(c[0])), place)
+		return fmt.Sprintf(
+			"%s of a call's %s of CPU time are in %s",
+			Seconds(top.Seconds[0]),
+			Seconds(Total(c[0])),
+			place,
+		)
 	}
 	sides, change := c.Sides(), Total(c[1])-Total(c[0])
 	onTheClock := c[1].Seconds - c[0].Seconds
-	times := fmt.Sprintf("%s takes %s a call, and %s %s",
+	times := fmt.Sprintf("%s takes %s a call on the clock, and %s %s",
 		sides[0], Seconds(c[0].Seconds), sides[1], Seconds(c[1].Seconds))
 	if math.Abs(onTheClock) < leastChange*c[0].Seconds || change*onTheClock <= 0 {
 		return times + "; the profiles show no difference to explain"
@@ -139,7 +145,12 @@ func (c Causes) Headline() string {
 		kinds[i].Name = WorkText(kinds[i].Name)
 	}
 	kinds = slices.DeleteFunc(kinds, func(p Part) bool { return p.Name == WorkText(string(results.OwnCode)) })
-	for _, part := range slices.Concat(kinds, functions) {
+	for i := range functions {
+		functions[i].Name = linesOf(functions[i].Name)
+	}
+	// A kind of work that many functions share says less than the function that caused it.
+	isVague := func(p Part) bool { return p.Name == WorkText(string(results.Library)) }
+	for _, part := range slices.Concat(slices.DeleteFunc(slices.Clone(kinds), isVague), functions, kinds) {
 		own := part.Seconds[1] - part.Seconds[0]
 		if share := own / change; share >= leastShare && share <= mostShare && c.Differs(part.Seconds) {
 			direction := "added"
@@ -147,20 +158,28 @@ func (c Causes) Headline() string {
 				direction = "saved"
 			}
 			if share >= 1 || Seconds(own) == Seconds(change) {
-				return fmt.Sprintf("All of the %s %s were in %s", Seconds(math.Abs(change)), direction, part.Name)
+				return fmt.Sprintf(
+					"All of the %s of CPU time %s were in %s",
+					Seconds(math.Abs(change)),
+					direction,
+					part.Name,
+				)
 			}
-			return fmt.Sprintf("%s of the %s %s were in %s",
+			return fmt.Sprintf("%s of the %s of CPU time %s were in %s",
 				Seconds(math.Abs(own)), Seconds(math.Abs(change)), direction, part.Name)
 		}
 	}
 	return times + "; no one function or kind of work accounts for most of that"
 }
 
+// linesOf tells a function's own time from its time in a flame graph, which includes the other functions that it calls.
+func linesOf(function string) string { return "the lines of " + function }
+
 // Findings are the sentences that follow the headline.
 func (c Causes) Findings() (sentences []string) {
 	const agreement = 0.15
 	for i, p := range c {
-		text := fmt.Sprintf("%s: a call takes %s on the clock, and its lines add up to %s.",
+		text := fmt.Sprintf("%s: a call takes %s on the clock, and its lines add up to %s of CPU time.",
 			c.Sides()[i], Seconds(p.Seconds), Seconds(Total(p)))
 		switch ratio := Total(p) / p.Seconds; {
 		case ratio > 1+agreement:
@@ -290,4 +309,11 @@ func ShareOf(p *results.Profile, what string) (share Estimate, known bool) {
 	_, isKind := workInSentence[work]
 	samples := int(math.Round(Total(p) / p.Sample))
 	return Estimate(stats.Proportion(seconds/Total(p), samples)), seconds > 0 || isKind
+}
+
+// IsOwn reports whether a function is one of the benchmark's own, whose source a profile holds.
+func (c Causes) IsOwn(function string) bool {
+	return slices.ContainsFunc(c, func(p *results.Profile) bool {
+		return slices.ContainsFunc(p.Functions, func(f results.Function) bool { return f.Name == function })
+	})
 }

@@ -32,6 +32,8 @@ type Comparison struct {
 	OfBuilds bool
 	// InRounds is set if they come from runs of this program, and not from go test.
 	InRounds bool
+	// Layouts counts the code layouts that its samples were taken in.
+	Layouts int
 	// Failures are what went wrong on the new side.
 	Failures []string
 }
@@ -51,6 +53,14 @@ type Absence struct {
 	Outcome results.Outcome
 	// Side names the one that lacks it or, if either failed, the newer that did.
 	Side string
+}
+
+// String says why the case has no change.
+func (a Absence) String() string {
+	if a.Verdict == Failed {
+		return "failed in " + a.Side
+	}
+	return strings.ReplaceAll(string(a.Verdict), "-", " ")
 }
 
 // side is some cells of a file, by the names that tell them apart.

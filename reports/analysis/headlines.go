@@ -310,3 +310,26 @@ var unitTitles = map[string]string{
 	results.ResidentUnit:  "Peak process memory",
 	results.FirstCallFact: "First call",
 }
+
+// Winner names the fastest, and one margin: that over the baseline or, if the baseline wins, over the next.
+func (q *Question) Winner() string {
+	if len(q.Ranking) < 2 || q.Unit != Time || q.Group.Listed {
+		return q.LeadHeadline()
+	}
+	best, leaders := q.Ranking[0], q.Leaders()
+	base := q.Baseline.At(best.Size)
+	if !base.Has(results.TimeUnit) || slices.Contains(leaders, base) {
+		return q.LeadHeadline()
+	}
+	margin := RatioOf(base, best, Time).String() + " as fast as " + base.Series.Label
+	if len(leaders) > 1 {
+		return at(best, "%s share the lead, at up to %s", labels(leaders), margin) + q.Reservation()
+	}
+	return at(
+		best,
+		"%s is fastest, at %s: %s",
+		best.Series.Label,
+		best.Text(results.TimeUnit),
+		margin,
+	) + q.Reservation()
+}

@@ -106,7 +106,7 @@ func (g *Group) LadderAt(size float64) *Ladder {
 func (r *Report) Commits() (ladders []*Ladder) {
 	const most = 12
 	run := r.Files[0].Run
-	if r.Changes == nil || !slices.ContainsFunc(run.Builds, func(b results.Build) bool { return b.InRange }) {
+	if !r.IsRange() {
 		return nil
 	}
 	reach := map[*Ladder]float64{}

@@ -230,6 +230,9 @@ func (e Estimate) Bounded() bool { return !math.IsNaN(e.Low) }
 
 // Text writes e in a unit, with the digits that its interval supports.
 func (e Estimate) Text(unit string) string {
+	if e.N == 1 && words.IsTime(unit) {
+		return words.Quantity(e.Value, unit, 2)
+	}
 	return words.Quantity(e.Value, unit, words.Digits(e.Value, e.Low, e.High))
 }
 

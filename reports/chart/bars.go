@@ -16,6 +16,7 @@ type bars struct {
 	caption               block
 	rows                  []barRow
 	labelWidth, noteWidth vg.Length
+	columns               columns
 }
 
 type barRow struct {
@@ -30,7 +31,8 @@ const (
 )
 
 func newBars(d *drawing, width vg.Length) *bars {
-	b := &bars{drawing: d}
+	b := &bars{drawing: d, columns: newColumns(d)}
+	b.noteWidth = b.columns.width()
 	for _, bar := range d.Bars {
 		row, labelRoom, noteRoom := barRow{Bar: bar}, 0.36*width, 0.24*width
 		if d.narrow() {
@@ -40,7 +42,9 @@ func newBars(d *drawing, width vg.Length) *bars {
 			noteRoom *= 2
 		}
 		row.label = d.set(bar.Label, pen{13, false, d.theme.ink}, labelRoom, 3)
-		row.note = d.set(bar.Note, pen{12, false, d.theme.muted}, noteRoom, 2)
+		if len(b.columns) == 0 {
+			row.note = d.set(bar.Note, pen{12, false, d.theme.muted}, noteRoom, 2)
+		}
 		row.height = max(barThickness, row.note.height()) + 1.4*gap
 		if d.narrow() {
 			row.height += row.label.height() - gap/2
@@ -94,7 +98,7 @@ func (b *bars) setScale() {
 }
 
 func (b *bars) height() vg.Length {
-	height := b.caption.height() + leading*tickSize + gap
+	height := b.columns.headingHeight() + b.caption.height() + leading*tickSize + gap
 	for _, row := range b.rows {
 		height += row.height
 	}
@@ -114,7 +118,7 @@ func (b *bars) fit(height vg.Length) bool {
 
 func (b *bars) draw(c draw.Canvas) {
 	data := draw.Crop(c, max(b.labelWidth, tickOverhang), -max(b.noteWidth, 2*tickOverhang),
-		b.caption.height()+leading*tickSize+gap, 0)
+		b.caption.height()+leading*tickSize+gap, -b.columns.headingHeight())
 	x := func(value float64) vg.Length { return data.X(b.scale.position(value)) }
 	if b.Y.Unit == Ratio && b.Noise > 0 {
 		fill(c, faded(b.theme.noiseTint, 0x90),
@@ -137,13 +141,15 @@ func (b *bars) draw(c draw.Canvas) {
 	}
 	b.caption.draw(c, vg.Point{X: data.Min.X, Y: c.Min.Y + b.caption.height()}, left)
 	top := data.Max.Y
-	for _, row := range b.rows {
-		b.drawRow(c, row, top, x)
+	b.columns.draw(c, 0, c.Max.Y-b.columns.headingHeight()/2)
+	for i, row := range b.rows {
+		b.columns.draw(c, i+1, b.drawRow(c, row, top, x))
 		top -= row.height
 	}
 }
 
-func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64) vg.Length) {
+// drawRow returns the height of the row's middle.
+func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64) vg.Length) vg.Length {
 	middle, colour := top-row.height/2, b.theme.colour(row.Style)
 	if b.narrow() {
 		middle -= row.label.height()/2 - 2
@@ -177,6 +183,7 @@ func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64)
 		end = max(end, high.X)
 	}
 	row.note.draw(c, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, left)
+	return middle
 }
 
 // drawDots draws a row's value or its samples, and returns how far they reach.

@@ -24,12 +24,16 @@ type Chart struct {
 	X, Y   Axis
 	Curves []Curve
 	Bars   []Bar
+	// Headings, if set, stand above the bars' Columns, which then take the place of their notes.
+	Headings []string
 	// Frames make it a flame graph instead, and Code a listing.
 	Frames []Frame
 	Code   []CodeLine
 	// Noise is the fraction shaded on either side of 1 on a ratio axis.
 	Noise float64
 	Marks []Mark
+	// Rewordings holds pairs of an old text and a new one, which change any words that are drawn.
+	Rewordings []string
 	// Width and Height, if set, are the picture's exact pixels. The type grows with it, so a slide reads from afar.
 	Width, Height int
 }
@@ -75,6 +79,7 @@ type Curve struct {
 // Bar is one labelled row.
 type Bar struct {
 	Label, Note string
+	Columns     []string
 	Style       Style
 	Point
 	// Absent rows have only their Note.
@@ -147,7 +152,7 @@ func (d *drawing) layOut() layout {
 	case len(d.Curves) > 0:
 		l.content = newLines(d, inner)
 	case len(d.Frames) > 0:
-		l.content = flame{d}
+		l.content = newFlame(d, inner)
 	case len(d.Code) > 0:
 		l.content = newListing(d, inner)
 	default:
@@ -174,6 +179,7 @@ func (d *drawing) layOutToSize() (layout, vg.Length) {
 // render lays the chart out, asks for a canvas of the size that it needs, and draws.
 func (d *drawing) render(newCanvas func(width, height vg.Length) vg.Canvas) (height vg.Length) {
 	var l layout
+	d.rewording = strings.NewReplacer(d.Rewordings...)
 	if d.Width > 0 {
 		l, height = d.layOutToSize()
 	} else {

@@ -219,7 +219,7 @@ func TestTicks(t *testing.T) {
 }
 
 func TestWhatAFontLacksIsSpelledOut(t *testing.T) {
-	if got := (typesetter{hasGlyph}).legible("5 µs 큐"); got != "5 µs <U+D050>" {
+	if got := (typesetter{canDraw: hasGlyph}).legible("5 µs 큐"); got != "5 µs <U+D050>" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,8 +1,10 @@
 package chart
 
 import (
+	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -107,6 +109,11 @@ func (t *Theme) colour(s Style) color.NRGBA {
 		return t.muted
 	}
 	return t.series[s.Colour()]
+}
+
+// Variable names the CSS variable that holds the style's colour on a page.
+func (s Style) Variable() string {
+	return fmt.Sprint("--c", slices.Index(Light.all(), faded(Light.colour(s), 0xFF)))
 }
 
 const markerRadius = 3.6

@@ -74,7 +74,8 @@ func (p pen) width(s string) (width vg.Length) {
 // typesetter breaks text into lines for one output format.
 type typesetter struct {
 	// canDraw, if set, tells the characters that the format can show. Others are spelled out, not dropped.
-	canDraw func(rune) bool
+	canDraw   func(rune) bool
+	rewording *strings.Replacer
 }
 
 func (t typesetter) legible(s string) string {
@@ -106,6 +107,9 @@ type line struct {
 // set breaks s into at most so many lines. What is left out is the middle, since names often differ at their ends.
 func (t typesetter) set(s string, p pen, width vg.Length, most int) block {
 	var b block
+	if t.rewording != nil {
+		s = t.rewording.Replace(s)
+	}
 	for rest := []rune(t.legible(strings.Join(strings.Fields(s), " "))); len(rest) > 0; {
 		end := fitting(rest, p, width)
 		if len(b) == most-1 && end < len(rest) {

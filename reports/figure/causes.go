@@ -2,7 +2,6 @@ package figure
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ func workStyle(work results.Work) chart.Style {
 		results.Allocation:  7,
 		results.Collection:  5,
 		results.StackGrowth: 6,
+		results.Library:     chart.Good,
 	}
 	if style, known := styles[work]; known {
 		return style
@@ -47,7 +47,7 @@ func causesChart(c analysis.Causes, method string) *chart.Chart {
 // KindsOfWork charts the time of a call by kind of work.
 func KindsOfWork(c analysis.Causes) *chart.Chart {
 	drawn := causesChart(c, "The collector's own threads are left out.")
-	drawn.Y = chart.Axis{Label: "Time per call", Unit: results.TimeUnit, Linear: true}
+	drawn.Y = chart.Axis{Label: "CPU time per call", Unit: results.TimeUnit, Linear: true}
 	for _, part := range c.Kinds() {
 		for side, name := range c.Sides() {
 			bar := chart.Bar{
@@ -68,102 +68,6 @@ func KindsOfWork(c analysis.Causes) *chart.Chart {
 		}
 	}
 	describeBars(drawn)
-	return drawn
-}
-
-// call is a node of a flame graph.
-type call struct {
-	name     string
-	seconds  [2]float64
-	work     map[results.Work]float64
-	children map[string]*call
-}
-
-// width makes room for whichever side spends more, at every level.
-func (c *call) width() float64 {
-	own, below := c.seconds, 0.0
-	for _, child := range c.children {
-		own[0], own[1], below = own[0]-child.seconds[0], own[1]-child.seconds[1], below+child.width()
-	}
-	return below + max(own[0], own[1], 0)
-}
-
-func callTree(c analysis.Causes) *call {
-	const deepest = 12
-	root := &call{children: map[string]*call{}}
-	for side, p := range c {
-		for _, stack := range p.Stacks {
-			at := root
-			for _, function := range stack.Frames[:min(len(stack.Frames), deepest)] {
-				name := results.ShortName(function)
-				if at.children[name] == nil {
-					at.children[name] = &call{
-						name:     name,
-						work:     map[results.Work]float64{},
-						children: map[string]*call{},
-					}
-				}
-				at = at.children[name]
-				at.seconds[side] += stack.Seconds
-				at.work[stack.Work] += stack.Seconds
-			}
-		}
-	}
-	return root
-}
-
-// Flame charts the calls, each below its caller. A pair's are coloured by their difference.
-func Flame(c analysis.Causes) *chart.Chart {
-	const narrowest, nearlyAll = 0.004, 0.9
-	drawn := causesChart(
-		c,
-		"A box is as wide as its time, and hangs below its caller. Pink is maps, violet allocation, "+
-			"light blue collection and ochre copying.",
-	)
-	if len(c) == 2 {
-		drawn = causesChart(
-			c,
-			"A box is as wide as its time on the slower side, and hangs below its caller. Green is time saved, "+
-				"orange time added, and grey no clear change.",
-		)
-	}
-	root := callTree(c)
-	whole := root.width()
-	var place func(parent *call, depth int, from float64)
-	place = func(parent *call, depth int, from float64) {
-		for _, name := range slices.Sorted(maps.Keys(parent.children)) {
-			node := parent.children[name]
-			old, now := node.seconds[0], node.seconds[1]
-			frame := chart.Frame{
-				Depth:    depth,
-				From:     from,
-				To:       from + node.width()/whole,
-				Style:    chart.Plain,
-				Strength: 0.3,
-			}
-			frame.Name, frame.Label = name, name+"  "+analysis.Seconds(old)
-			for work, seconds := range node.work {
-				if seconds > nearlyAll*(old+now) && depth > 0 {
-					frame.Style = workStyle(work)
-				}
-			}
-			if len(c) == 2 {
-				frame.Label, frame.Style, frame.Strength = frame.Label+" → "+analysis.Seconds(now), chart.Neutral, 0
-				if c.Differs(node.seconds) {
-					frame.Style, frame.Strength = chart.Bad, math.Abs(now-old)/max(now, old)
-					if now < old {
-						frame.Style = chart.Good
-					}
-				}
-			}
-			frame.Tip, from = frame.Label, frame.To
-			if frame.To-frame.From >= narrowest {
-				drawn.Frames = append(drawn.Frames, frame)
-				place(node, depth+1, frame.From)
-			}
-		}
-	}
-	place(root, 0, 0)
 	return drawn
 }
 
@@ -206,7 +110,7 @@ func HotLines(p *results.Profile, functions []results.Function) *chart.Chart {
 			drawn.Code = append(drawn.Code, code)
 			if line.Seconds > hottest.Seconds {
 				hottest = line
-				drawn.Title = fmt.Sprintf("Line %d of %s takes %s of the %s of a call",
+				drawn.Title = fmt.Sprintf("Line %d of %s takes %s of a call's %s of CPU time",
 					line.Number, f.File, code.Cost, analysis.Seconds(analysis.Total(p)))
 			}
 		}

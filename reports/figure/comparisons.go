@@ -28,7 +28,7 @@ func sideBySide(side analysis.SideBySide) *chart.Chart {
 			bar := chart.Bar{Label: label, Style: chart.Style(i), Note: e.Text(results.TimeUnit)}
 			bar.Point = point(p.X, e, tip(label, bar.Note, e.Range(results.TimeUnit), e.N))
 			if i > 0 {
-				bar.Note += " · " + analysis.RatioOf(p, row[0], analysis.Time).String()
+				bar.Note += " · " + analysis.RatioOf(p, row[0], analysis.Time).String() + " " + side.Groups[0].Source
 			}
 			c.Bars, shown = append(c.Bars, bar), append(shown, p)
 		}
@@ -76,6 +76,9 @@ func ChangeInterval(r analysis.Ratio, unit string) string {
 		precision = analysis.Estimate{}
 	}
 	from, to := Change(r.Low, precision, unit), Change(r.High, precision, unit)
+	if from == to {
+		return "no spread"
+	}
 	if r.High < 1 && strings.Contains(to, "×") { // factors of a gain run the other way
 		from, to = to, from
 	}
@@ -100,7 +103,8 @@ func changesHeadline(u *analysis.UnitChanges) string {
 	}
 	headline := fmt.Sprintf("%s: %s, %d unresolved",
 		analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
-	if mean, cases := u.Geomean(); cases > 0 {
+	// A mean would lend weight to figures that have none.
+	if mean, cases := u.Geomean(); cases > 1 && 2*counts[stats.Unresolved] < len(u.Changes) {
 		headline += fmt.Sprintf("; geometric mean %s over %s",
 			Change(mean, analysis.Estimate{}, u.Unit.Name), words.Count(cases, "case"))
 	}

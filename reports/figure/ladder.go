@@ -20,17 +20,23 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 		Title:    l.Headline(),
 		Subtitle: subject + " Higher is better.",
 		Y:        chart.Axis{Label: "Times as fast as the start", Unit: chart.Ratio},
+		Headings: []string{"Time", "This step", "In all"},
 	}
 	// A rung's ratio is the time before over the time after, so "worse" there is a gain.
 	styles := map[analysis.Verdict]chart.Style{stats.Worse: chart.Good, stats.Better: chart.Bad}
 	var shown []*analysis.Point
 	for i, r := range l.Rungs {
 		bar := chart.Bar{Label: r.Label, Style: chart.Neutral, Note: r.Text(results.TimeUnit)}
+		bar.Columns = []string{bar.Note, "the start", ""}
 		if style, resolved := styles[r.Step.Verdict]; resolved {
 			bar.Style = style
 		}
 		if r.Below != nil {
-			bar.From = r.Below.Total.Value
+			bar.From, bar.Columns = r.Below.Total.Value, []string{
+				bar.Note,
+				r.StepText(analysis.Ratio.String),
+				r.Total.String(),
+			}
 			bar.Note += " · step " + r.StepText(analysis.Ratio.String) + " · total " + r.Total.String()
 		}
 		if r.Below != nil && r.Below != l.Rungs[i-1] {
@@ -42,9 +48,10 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 	}
 	if floor := l.Floor; floor != nil {
 		bar := chart.Bar{
-			Label: floor.Series.Label,
-			Style: chart.Quiet,
-			Note:  floor.Text(results.TimeUnit) + " · the floor",
+			Label:   floor.Series.Label,
+			Style:   chart.Quiet,
+			Note:    floor.Text(results.TimeUnit) + " · the floor",
+			Columns: []string{floor.Text(results.TimeUnit), "the floor", ""},
 		}
 		bar.Point = point(floor.X, analysis.RatioOf(start.Point, floor, analysis.Time).Estimate,
 			bar.Label+": "+bar.Note)

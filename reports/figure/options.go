@@ -16,20 +16,26 @@ import (
 )
 
 // OptionNames are what an author may set of a chart, each as "name=value".
-var OptionNames = []string{"variants", "label", "title", "x-label", "from", "to", "linear", "size", "theme"}
+var OptionNames = []string{
+	"variants", "label", "title", "subtitle", "footer", "x-label", "y-label", "reword",
+	"from", "to", "linear", "caches", "size", "theme",
+}
 
 type options struct {
-	variants                []string
-	labels                  map[string]string
-	title, xLabel, from, to string
-	linear                  bool
-	width, height           int
-	theme                   *chart.Theme
+	variants []string
+	labels   map[string]string
+	// texts has those that were set, by their options' names. An empty one is dropped.
+	texts          map[string]string
+	rewordings     []string
+	from, to       string
+	linear, caches bool
+	width, height  int
+	theme          *chart.Theme
 }
 
 func parseOptions(settings []string) (options, error) {
 	const smallest, largest = 300, 8000
-	o := options{labels: map[string]string{}}
+	o := options{labels: map[string]string{}, texts: map[string]string{}}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(results.Printable(setting), "=")
 		switch name {
@@ -41,10 +47,18 @@ func parseOptions(settings []string) (options, error) {
 			if strings.TrimSpace(text) == "" {
 				return o, fmt.Errorf("the label %q must be a variant, an equals sign and its text", value)
 			}
-		case "title":
-			o.title = value
-		case "x-label":
-			o.xLabel = value
+		case "title", "subtitle", "footer", "x-label", "y-label":
+			o.texts[name] = value
+		case "reword":
+			old, now, found := strings.Cut(value, "=>")
+			if o.rewordings = append(o.rewordings, old, now); !found || old == "" {
+				return o, fmt.Errorf(
+					"the rewording %q must be some words of the chart, => and what is to stand there",
+					value,
+				)
+			}
+		case "caches":
+			o.caches = value != "false"
 		case "from":
 			o.from = value
 		case "to":
@@ -93,18 +107,32 @@ func Tailor(f *Figure, settings []string) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.title != "" {
-		c.Title, c.Description = o.title, o.title+strings.TrimPrefix(c.Description, c.Title)
-	}
-	c.X.Label = cmp.Or(o.xLabel, c.X.Label)
-	if len(c.Curves) == 0 { // rows have their values along the bottom
-		c.Y.Label = cmp.Or(o.xLabel, c.Y.Label)
-	}
+	o.reword(c)
 	c.X.Linear, c.Y.Linear = c.X.Linear || o.linear, c.Y.Linear || o.linear
 	c.Width, c.Height = o.width, o.height
 	tailored := Single(f.Name+"-"+results.Fingerprint([]byte(strings.Join(settings, "\n")))[:6], c)
 	tailored.Only = o.theme
 	return tailored, nil
+}
+
+func (o options) reword(c *chart.Chart) {
+	if title, set := o.texts["title"]; set {
+		c.Description = strings.TrimLeft(title+strings.TrimPrefix(c.Description, c.Title), ". ")
+		c.Footer = strings.Replace(c.Footer, titleNote, "", 1)
+	}
+	across := &c.X.Label
+	if len(c.Curves) == 0 { // rows have their values along the bottom
+		across = &c.Y.Label
+	}
+	for _, part := range []struct {
+		option string
+		text   *string
+	}{{"title", &c.Title}, {"subtitle", &c.Subtitle}, {"footer", &c.Footer}, {"y-label", &c.Y.Label}, {"x-label", across}} {
+		if text, set := o.texts[part.option]; set {
+			*part.text = text
+		}
+	}
+	c.Rewordings = o.rewordings
 }
 
 // narrow returns a chart of its own, which the caller may change.
@@ -134,6 +162,9 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 	q = q.Narrow(series, o.labels, from, to)
 	if q != nil {
 		c := f.build(q)
+		if o.caches && c.Y.Unit != results.PeakUnit {
+			markCaches(c, q)
+		}
 		if len(c.Curves) > 0 || slices.ContainsFunc(c.Bars, func(bar chart.Bar) bool { return !bar.Absent }) {
 			return c, nil
 		}

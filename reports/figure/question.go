@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -51,7 +52,11 @@ func (s *Set) figuresOf(q *analysis.Question) []*Figure {
 			if !sized {
 				return bars(q, unit, q.UnitHeadline(unit))
 			}
-			return s.lines(q, unit, q.UnitHeadline(unit), plain(unit.Name))
+			c := s.lines(q, unit, q.UnitHeadline(unit), plain(unit.Name))
+			if unit.Name == results.PeakUnit {
+				markCaches(c, q)
+			}
+			return c
 		})
 		figures[len(figures)-1].Blank = len(figures) > 1 && allZero(q, unit.Name)
 	}
@@ -80,13 +85,13 @@ func plain(unit string) reading {
 func (s *Set) time(q *analysis.Question) *chart.Chart {
 	c := s.lines(q, analysis.Time, q.TimeHeadline(), plain(results.TimeUnit))
 	markCrossovers(c, q)
-	markCaches(c, q)
 	if isPaired(q) {
-		c.Footer = "The title's ratio is taken round by round, " +
-			"so it can differ from the quotient of the labels. " + c.Footer
+		c.Footer = titleNote + c.Footer
 	}
 	return c
 }
+
+const titleNote = "The title's ratio is taken round by round, so it can differ from the quotient of the labels. "
 
 func isPaired(q *analysis.Question) bool {
 	return len(q.Ranking) > 1 && !q.Group.Listed && q.Unit == analysis.Time && q.Behind(q.Ranking[1]).Paired
@@ -135,7 +140,6 @@ func (s *Set) perElement(q *analysis.Question) *chart.Chart {
 		},
 	)
 	c.Y.Label = "Time per " + q.Group.Element()
-	markCaches(c, q)
 	return c
 }
 
@@ -215,7 +219,10 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 // whyCut says why a curve ends before the others do, if it does.
 func whyCut(q *analysis.Question, series *analysis.Series) string {
 	if stop := series.Stop(); stop != nil && stop.Cell.Outcome.Kind == results.Skipped {
-		return "next size: " + stop.Cell.Outcome.Cause()
+		cause := stop.Cell.Outcome.Cause()
+		return cmp.Or(map[string]string{
+			results.BeyondLimit: "takes no larger input", results.OverBudget: "no time was left for more",
+		}[cause], "the next size: "+cause)
 	} else if stop != nil {
 		return "stops: " + stop.Cell.Outcome.Cause()
 	}
@@ -241,9 +248,14 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
 	var shown []*analysis.Point
 	leaders := q.Leaders()
-	if len(leaders) > 0 &&
-		!leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved, so only the first stands out
-		leaders = leaders[:1]
+	blue := "Blue: the best, and any that cannot be told from it. "
+	if len(leaders) > 0 && !leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved
+		best := leaders[0].Text(q.Unit.Name)
+		leaders = slices.DeleteFunc(
+			slices.Clone(leaders),
+			func(p *analysis.Point) bool { return p.Text(q.Unit.Name) != best },
+		)
+		blue = "Blue: the best figure. "
 	}
 	for _, series := range inRankOrder(q, unit) {
 		bar, p := chart.Bar{Label: series.Label, Style: chart.Neutral}, series.At(q.Size())
@@ -268,8 +280,8 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 		c.Footer = "Ratios to the fastest are taken round by round, " +
 			"so they can differ from the quotient of the times. " + c.Footer
 	}
-	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 {
-		c.Footer = "Blue: the best, and any that cannot be told from it. " + c.Footer
+	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 && !q.Group.Listed {
+		c.Footer = blue + c.Footer
 	}
 	describeBars(c)
 	return c
@@ -310,6 +322,6 @@ func standing(q *analysis.Question, p *analysis.Point, unit analysis.Unit) strin
 	case r.Verdict == stats.Same:
 		return " · the same"
 	default:
-		return " · " + r.String()
+		return " · " + r.String() + " the fastest"
 	}
 }

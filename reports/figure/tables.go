@@ -142,9 +142,8 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 			words.Quantity(c.New.Value, u.Unit.Name, digits),
 			Change(r.Value, r.Estimate, u.Unit.Name),
 			interval,
-			fmt.Sprintf("%.3f",
-				c.P),
-			fmt.Sprintf("%.3f", c.Corrected),
+			probability(c.P),
+			probability(c.Corrected),
 			fmt.Sprintf("%d+%d", c.Old.N, c.New.N),
 			r.VerdictText(),
 		})
@@ -205,4 +204,11 @@ func unranked(g *analysis.Group) (rows [][]string) {
 		rows = append(rows, []string{name, sizeOf(last), "", time, ""})
 	}
 	return rows
+}
+
+func probability(p float64) string {
+	if p < 0.0005 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
 }

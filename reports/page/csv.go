@@ -29,6 +29,9 @@ func CSVNumber(value float64) string {
 
 // chartRows returns what a chart shows.
 func chartRows(c *chart.Chart) [][]string {
+	if len(c.Frames) > 0 {
+		return frameRows(c.Frames)
+	}
 	rows := [][]string{{"variant", "size", "unit", "value", "low", "high"}}
 	add := func(label string, p chart.Point) {
 		rows = append(
@@ -52,6 +55,24 @@ func chartRows(c *chart.Chart) [][]string {
 		if !bar.Absent {
 			add(bar.Label, bar.Point)
 		}
+	}
+	return rows
+}
+
+// frameRows names each frame by the calls that lead to it.
+func frameRows(frames []chart.Frame) [][]string {
+	rows := [][]string{{"stack", "sec_per_op"}}
+	if len(frames[0].Values) == 2 {
+		rows[0] = []string{"stack", "old_sec_per_op", "new_sec_per_op"}
+	}
+	var stack []string
+	for _, frame := range frames {
+		stack = append(stack[:frame.Depth], frame.Name)
+		row := []string{CSVText(strings.Join(stack, ";"))}
+		for _, value := range frame.Values {
+			row = append(row, CSVNumber(value))
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer"
 	goldmarkhtml "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
 
 	"puzzlebench/reports/chart"
 	"puzzlebench/reports/figure"
@@ -39,17 +41,22 @@ func styles() template.CSS {
 func functions(links Links) template.FuncMap {
 	return template.FuncMap{
 		"styles": styles,
-		"script": func() template.JS { return template.JS(asset("page.js") + asset("points.js") + asset("actions.js")) },
+		"script": func(own ...string) (script template.JS) {
+			for _, name := range append([]string{"page.js", "points.js", "actions.js"}, own...) {
+				script += template.JS(asset(name))
+			}
+			return script
+		},
 		// Package chart escapes all text in its drawings.
 		"drawing": func(f *figure.Figure, narrow bool) template.HTML {
 			return template.HTML(f.Chart().InlineSVG(narrow))
 		},
 		// The Markdown names the files as Download gives them.
-		"markdown":      Links{Dir: ".", Format: "svg"}.Picture,
-		"address":       func(f *figure.Figure) string { return links.address(f, chart.Light) },
-		"paragraphs":    func(text string) []string { return strings.Split(text, "\n\n") },
-		"highlight":     highlight,
-		"highlightDiff": highlightDiff,
+		"markdown":   Links{Dir: ".", Format: "svg"}.Picture,
+		"address":    func(f *figure.Figure) string { return links.address(f, chart.Light) },
+		"paragraphs": func(text string) []string { return strings.Split(text, "\n\n") },
+		"highlight":  highlight,
+		"goCode":     func(text string) template.HTML { return CodeBlock{"go", text}.HTML() },
 		"csv": func(f *figure.Figure) (string, error) {
 			var text strings.Builder
 			err := csv.NewWriter(&text).WriteAll(chartRows(f.Chart()))
@@ -70,8 +77,13 @@ func (d *Document) HTML(w io.Writer, links Links) error {
 // Post turns an author's Markdown into one HTML file. Their own HTML passes through.
 func Post(title string, markdown []byte) ([]byte, error) {
 	var body, out bytes.Buffer
-	converter := goldmark.New(goldmark.WithExtensions(extension.GFM),
-		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
+	converter := goldmark.New(
+		goldmark.WithExtensions(extension.GFM, extension.Footnote),
+		goldmark.WithRendererOptions(
+			goldmarkhtml.WithUnsafe(),
+			renderer.WithNodeRenderers(util.Prioritized(fences{}, 0)),
+		),
+	)
 	if err := converter.Convert(markdown, &body); err != nil {
 		return nil, err
 	}

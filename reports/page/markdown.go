@@ -200,6 +200,12 @@ func (d *Document) Markdown(links Links) []byte {
 	m.Block("## Findings")
 	for _, part := range d.Parts {
 		var answers []string
+		for _, verdict := range part.Verdicts {
+			answers = append(answers, "- **"+Escape(verdict.Text)+"**")
+			for _, line := range verdict.Lines {
+				answers = append(answers, "  - "+Escape(line))
+			}
+		}
 		for _, s := range part.Sections {
 			if s.Featured {
 				answers = append(answers, "- **"+Escape(s.Heading)+"** "+Escape(s.Answer))
@@ -246,7 +252,7 @@ func (m *Markdown) section(s Section, links Links) {
 	m.List("Growth:", s.Growth)
 	for _, diff := range s.Diffs {
 		m.Block(Escape(diff.Heading))
-		m.Block(Code("diff", diff.Text))
+		m.Block(Fenced(diff.Blocks))
 	}
 	for _, t := range s.Tables[min(1, len(s.Tables)):] {
 		m.Table(t)

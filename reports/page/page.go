@@ -24,14 +24,28 @@ type Document struct {
 	Notes, Warnings []string
 	// Repeat is the commands that repeat the run.
 	Repeat []string
+	// Changes is the text of changes.md, if there is one, and Profiles lead to the pages of the run's profiles.
+	Changes  string
+	Profiles []Link
 }
+
+// Link leads to a file beside the page.
+type Link struct{ Text, Address string }
 
 // Part is a puzzle, or the sections that belong to none.
 type Part struct {
 	Title, Summary string
-	Sections       []Section
+	// Verdicts open its card: who wins, or which way a change went.
+	Verdicts []Verdict
+	Sections []Section
 	// Variants are those whose code the report holds.
 	Variants []results.Variant
+}
+
+// Verdict is an answer, its figures, and the section that shows them.
+type Verdict struct {
+	ID, Text string
+	Lines    []string
 }
 
 // Section is one question and its answer.
@@ -49,12 +63,15 @@ type Section struct {
 	// Variants are those of the part whose code it offers.
 	Variants []results.Variant
 	Diffs    []Diff
-	// Featured sections are those whose answers open the report. The First of them do so even on a phone.
-	Featured, First bool
+	// Featured sections are those whose answers open the report.
+	Featured bool
 }
 
 // Diff is the code that one step of a ladder changed.
-type Diff struct{ Heading, Idea, Text string }
+type Diff struct {
+	Heading, Idea string
+	Blocks        []CodeBlock
+}
 
 // New arranges a report's findings and figures.
 func New(report *analysis.Report, figures *figure.Set) *Document {
@@ -64,7 +81,14 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 	}
 	for _, c := range report.Changes {
 		if shown := figures.ByChange[c]; len(shown) > 0 {
-			d.add("Changes", "", changesSection(report, c, shown))
+			part := d.add("Changes", "", changesSection(report, c, shown))
+			if report.IsRange() {
+				part.Verdicts = nil // the last has the whole range
+			}
+			part.Verdicts = append(
+				part.Verdicts,
+				Verdict{shown[0].Name, figure.Direction(c) + ".", figure.LargestChanges(c)},
+			)
 		}
 	}
 	for _, steps := range figures.Commits {
@@ -96,22 +120,31 @@ func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
 	for i, q := range report.Questions {
 		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
 		section.Featured = slices.Contains(featured, q)
-		section.First = section.Featured && q.First
 		if g.Problem == nil {
 			d.add("Results", "", section)
 			continue
 		}
 		title := strings.TrimSuffix(g.Problem.Title+": "+g.Source, ": ")
-		d.add(title, g.Problem.Summary, section).Variants = g.Problem.Variants
+		part := d.add(title, g.Problem.Summary, section)
+		if part.Variants = g.Problem.Variants; part.Verdicts == nil && report.Changes == nil {
+			part.Verdicts = []Verdict{{ID: section.ID, Text: g.Overview().Winner() + "."}}
+		}
 		lastOfGroup := i+1 == len(report.Questions) || report.Questions[i+1].Group != g
 		for _, steps := range figures.Ladders {
 			if lastOfGroup && steps.Rungs[0].Series.Group == g {
 				ladder := ladderSection(steps, "From textbook to fastest")
-				ladder.Topic = section.Topic
+				ladder.Topic, part.Verdicts = section.Topic, leadingTo(part.Verdicts, ladder.ID)
 				d.add(title, "", ladder)
 			}
 		}
 	}
+}
+
+func leadingTo(verdicts []Verdict, id string) []Verdict {
+	for i := range verdicts {
+		verdicts[i].ID = id
+	}
+	return verdicts
 }
 
 // titleOf names what was measured.
@@ -152,13 +185,10 @@ func (d *Document) add(title, summary string, section Section) *Part {
 	return d.Parts[i]
 }
 
-// Leads returns the sections whose answers open the page. If none is marked as first, the first is.
+// Leads returns the sections whose answers follow the verdicts at the top of the page.
 func (p *Part) Leads() []Section {
 	const most = 6
 	leads := slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return !s.Featured })
-	if len(leads) > 0 && !slices.ContainsFunc(leads, func(s Section) bool { return s.First }) {
-		leads[0].First = true
-	}
 	return leads[:min(len(leads), most)]
 }
 
@@ -195,12 +225,11 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
 	run := report.Files[0].Run
 	s := Section{
-		ID:       figures[0].Name,
-		Heading:  c.New + " against " + c.Old,
-		Answer:   figure.Unchanged(c),
-		Figures:  figures,
-		Featured: true,
-		Subject:  "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
+		ID:      figures[0].Name,
+		Heading: c.New + " against " + c.Old,
+		Answer:  figure.Unchanged(c),
+		Figures: figures,
+		Subject: "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
 	}
 	for _, u := range c.Units {
 		shown := &analysis.UnitChanges{
@@ -215,7 +244,7 @@ func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*
 		s.Names = append(s.Names, "Benchmark"+change.Key.Name)
 	}
 	for _, absent := range c.Absent {
-		s.Findings = append(s.Findings, absent.Name+": "+strings.ReplaceAll(string(absent.Verdict), "-", " ")+".")
+		s.Findings = append(s.Findings, absent.Name+": "+absent.String()+".")
 	}
 	return s
 }
@@ -228,8 +257,12 @@ func ladderSection(steps figure.Steps, heading string) Section {
 	for _, r := range steps.Rungs[1:] {
 		if before, after := r.Below.Series, r.Series; before.Source != after.Source {
 			heading := r.Below.Label + " → " + r.Label + ": " + r.StepText(analysis.Ratio.WithInterval)
-			s.Diffs = append(s.Diffs,
-				Diff{heading, after.Idea, UnifiedDiff(before.Name, after.Name, before.Source, after.Source)})
+			// The step may lie in a helper, as when a search is given another queue.
+			whole := func(v *analysis.Series) string { return strings.TrimSpace(v.Source + "\n\n" + v.Support) }
+			s.Diffs = append(
+				s.Diffs,
+				Diff{heading, after.Idea, Change(before.Name, after.Name, whole(before), whole(after))},
+			)
 		}
 	}
 	return s

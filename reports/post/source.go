@@ -48,7 +48,7 @@ func (f *filler) diff(group, from, to string, declarations ...string) (string, e
 	half := len(declarations) / 2
 	before, beforeErr := f.codeOf(group, from, declarations[:half])
 	after, afterErr := f.codeOf(group, to, declarations[half:])
-	return page.Code("diff", page.UnifiedDiff(from, to, before, after)), cmp.Or(beforeErr, afterErr)
+	return page.Fenced(page.Change(from, to, before, after)), cmp.Or(beforeErr, afterErr)
 }
 
 // diffFile shows the change from one declaration of a file to another.
@@ -59,7 +59,7 @@ func (f *filler) diffFile(name, from, to string) (string, error) {
 	}
 	before, beforeErr := excerpt([]string{from}, content)
 	after, afterErr := excerpt([]string{to}, content)
-	return page.Code("diff", page.UnifiedDiff(from, to, before, after)), cmp.Or(beforeErr, afterErr)
+	return page.Fenced(page.Change(from, to, before, after)), cmp.Or(beforeErr, afterErr)
 }
 
 // sourceFile shows a file beside the template, or only the named declarations.

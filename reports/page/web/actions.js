@@ -64,6 +64,7 @@ const actions = {
   },
   async copy(button) {
     let copied = true;
+    button.dataset.label ??= button.textContent;
     try {
       await navigator.clipboard.writeText(button.dataset.text);
     } catch {
@@ -71,7 +72,7 @@ const actions = {
       button.focus();
     }
     button.textContent = copied ? "Copied" : "Could not copy";
-    setTimeout(() => (button.textContent = "Copy Markdown"), 1500);
+    setTimeout(() => (button.textContent = button.dataset.label), 1500);
   },
 };
 

@@ -1,5 +1,5 @@
 "use strict";
-// The page: its theme, which charts are shown, the filter, and the code.
+// The page: its theme, and which charts are shown.
 const root = document.documentElement;
 root.classList.add("scripted");
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -10,7 +10,18 @@ function setTheme(theme) {
   if (theme) root.dataset.theme = theme;
   else delete root.dataset.theme;
 }
-themeControl.addEventListener("change", () => setTheme(themeControl.value));
+// A browser may refuse storage to a page that is opened as a file.
+function storedTheme(theme) {
+  try {
+    if (theme !== undefined) localStorage.setItem("puzzlebench-theme", theme);
+    return localStorage.getItem("puzzlebench-theme") ?? "";
+  } catch {
+    return theme ?? root.dataset.theme ?? "";
+  }
+}
+themeControl.addEventListener("change", () => setTheme(storedTheme(themeControl.value)));
+addEventListener("pageshow", () => setTheme(storedTheme()));
+setTheme(storedTheme());
 
 // A chart is kept as text until it is shown.
 function drawShown() {
@@ -32,33 +43,11 @@ function show(name) {
   return section ?? figure;
 }
 
-const followAddress = () => show(location.hash.slice(1))?.scrollIntoView();
+function followAddress() {
+  const name = location.hash.slice(1);
+  const target = show(name) ?? document.getElementById(name);
+  target?.closest("details")?.setAttribute("open", "");
+  target?.scrollIntoView();
+}
 addEventListener("hashchange", followAddress);
 addEventListener("DOMContentLoaded", followAddress);
-
-document.getElementById("filter")?.addEventListener("input", (event) => {
-  // A name may be pasted from go test, with its processor count.
-  const wanted = event.target.value.toLowerCase().split(/\s+/).map((word) => word.replace(/^(benchmark.*)-\d+$/, "$1"));
-  const entries = new Map(all("nav a").map((link) => [link.hash.slice(1), link]));
-  for (const section of all("section")) {
-    const text = all("h3, .muted, .answer, .names pre, td:first-child", section).map((part) => part.textContent).join(" ").toLowerCase();
-    section.hidden = entries.get(section.id).hidden = !wanted.every((word) => text.includes(word));
-  }
-  for (const article of all("article")) article.hidden = !article.querySelector("section:not([hidden])");
-  document.querySelector("nav").classList.toggle("filtered", wanted.join("") !== "");
-  document.getElementById("nothing").hidden = !!document.querySelector("section:not([hidden])");
-});
-if (matchMedia("(max-width: 1099px)").matches) document.querySelector("nav details")?.removeAttribute("open");
-
-function showCode(choice) {
-  choice.nextElementSibling.replaceChildren(document.getElementById("code:" + choice.value).content.cloneNode(true));
-}
-document.addEventListener("change", (event) => event.target.matches("[data-side]") && showCode(event.target));
-document.addEventListener("toggle", (event) => {
-  for (const choice of event.target.matches(".variant") ? all("[data-side]", event.target) : []) {
-    if (choice.nextElementSibling.hasChildNodes()) continue;
-    choice.selectedIndex = Math.min(choice.dataset.side, choice.length - 1);
-    showCode(choice);
-  }
-}, true);
-
