@@ -1,8 +1,34 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
   settings:
+    depguard:
+      rules:
+        reports:
+          files: ["**/reports/**/*.go", "**/reports/*.go"]
+          list-mode: lax
+          allow: [puzzlebench/reports, puzzlebench/bench/results, puzzlebench/bench/naming, puzzlebench/bench/stats]
+          deny:
+            - {pkg: puzzlebench/, desc: "a report knows only results, names and statistics"}
+        measuring:
+          files: ["**/bench/**/*.go", "**/bench/*.go", "**/variants/**/*.go", "**/variants/*.go"]
+          deny:
+            - {pkg: puzzlebench/reports, desc: a measurement travels one way}
+        generic:
+          files: ["**/bench/*/*.go", "**/bench/*/**/*.go"]
+          deny:
+            - {pkg: puzzlebench/variants, desc: generic code knows no puzzle}
+        shared:
+          files: ["**/bench/{results,naming,stats}/*.go", "**/bench/results/**/*.go"]
+          list-mode: lax
+          allow: [puzzlebench/bench/results, puzzlebench/bench/naming, puzzlebench/bench/stats]
+          deny:
+            - {pkg: puzzlebench/, desc: "what reports import must not bring the runner along"}
+        copied:
+          files: ["**/bench/driver/*.go", "**/bench/problem/harness/*.go"]
+          list-mode: strict
+          allow: [$gostd]
     errcheck:
       # Closing what was only read, and clearing away scratch files, cannot lose anything.
       exclude-functions: [(*os.File).Close, os.Remove, os.RemoveAll]
