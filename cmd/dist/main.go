@@ -17,6 +17,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing/fstest"
@@ -62,15 +63,10 @@ func (r release) archive(platform string) (name string, content []byte, err erro
 	if err != nil {
 		return "", nil, err
 	}
-	readme, err := os.ReadFile("README.md")
+	folder := fmt.Sprintf("puzzlebench-%s-%s-%s", strings.ReplaceAll(r.version, "/", "-"), system, arch)
+	files, err := docsIn(folder)
 	if err != nil {
 		return "", nil, err
-	}
-	folder := fmt.Sprintf("puzzlebench-%s-%s-%s", strings.ReplaceAll(r.version, "/", "-"), system, arch)
-	fixed := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
-	files := fstest.MapFS{
-		folder:                {Mode: fs.ModeDir | 0o755, ModTime: fixed},
-		folder + "/README.md": {Data: readme, Mode: 0o644, ModTime: fixed},
 	}
 	var packed bytes.Buffer
 	if system == "windows" {
@@ -82,6 +78,27 @@ func (r release) archive(platform string) (name string, content []byte, err erro
 	files[folder+"/puzzlebench"] = &fstest.MapFile{Data: program, Mode: 0o755, ModTime: fixed}
 	err = writeTarball(&packed, files)
 	return folder + ".tar.gz", packed.Bytes(), err
+}
+
+var fixed = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// docsIn returns a folder that holds the README, and all that it leads to.
+func docsIn(folder string) (files fstest.MapFS, err error) {
+	files = fstest.MapFS{}
+	for _, root := range []string{"README.md", "CHANGELOG.md", "docs", "reports/studies", "reports/reference"} {
+		err = errors.Join(err, fs.WalkDir(os.DirFS("."), root, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := os.ReadFile(name)
+			files[path.Join(folder, name)] = &fstest.MapFile{Data: text, Mode: 0o644, ModTime: fixed}
+			for dir := path.Dir(path.Join(folder, name)); dir != "."; dir = path.Dir(dir) {
+				files[dir] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: fixed}
+			}
+			return err
+		}))
+	}
+	return files, err
 }
 
 func writeTarball(w io.Writer, files fs.FS) error {
