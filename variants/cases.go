@@ -116,9 +116,9 @@ func (d *Definition[I]) load(v Variant[I], role Role, shared pool[I]) (Job, erro
 		}
 	}
 	job := Job{
-		Start:    func() Task { return newTask(v, role, inputs) },
-		Input:    func(i int) string { return Excerpt(inputs[i].String()) },
-		Counts:   func() Counts { return meanCounts(v.Count, inputs) },
+		Start:  func() Task { return newTask(v, role, inputs) },
+		Input:  func(i int) string { return Excerpt(inputs[i].String()) },
+		Counts: func() Counts { return meanCounts(v.Count, inputs) },
 	}
 	if len(inputs) == 1 {
 		job.RealSize = inputs[0].Size()

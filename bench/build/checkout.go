@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -142,10 +143,10 @@ func (b *Builder) Ungenerated(ctx context.Context, spec *Spec) string {
 		return ""
 	}
 	listing, _ := git(ctx, spec.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	for name := range strings.SplitSeq(listing, "\x00") {
+	for name := range strings.FieldsFuncSeq(listing, func(r rune) bool { return r == 0 }) {
 		sources, _ := filepath.Glob(filepath.Join(spec.root, name, "*.go"))
 		if len(sources) > 0 ||
-			strings.Contains(" .go .s .h .c ", " "+filepath.Ext(name)+" ") && filepath.Ext(name) != "" {
+			slices.Contains([]string{".go", ".s", ".h", ".c"}, filepath.Ext(name)) {
 			return spec.Name + " lacks generated files that git ignores, such as " + name + "; " + PrepareAdvice
 		}
 	}

@@ -58,17 +58,14 @@ func begin(b *testing.B, loop Loop, r Request) *sample {
 // stands anywhere between two collections. Running the loop until then would take many times as long.
 func ageHeap(heap, used int) {
 	const page = 4096
-	garbage = make([]byte, heap)
+	pages := make([]byte, heap)
 	for i := 0; i < heap; i += page {
-		garbage[i] = 1
+		pages[i] = 1
 	}
-	garbage = nil
+	runtime.KeepAlive(pages)
 	runtime.GC()
-	garbage = make([]byte, used)
-	garbage = nil
+	runtime.KeepAlive(make([]byte, used))
 }
-
-var garbage []byte
 
 // spareThreads leaves the runtime some idle threads. It would otherwise start them when this one first waits
 // for long, and a sample of few calls would show their few kilobytes as the benchmark's.

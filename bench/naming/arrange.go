@@ -216,7 +216,7 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 			outside = append(outside, q.text)
 		}
 	}
-	name := results.JoinNonEmpty("/", inName...)
+	name := strings.TrimPrefix(strings.Join(inName, "/"), "/") // a function may have no name, and a segment too
 	if name != "" && c.series == functionKey && !alone {
 		name = "Benchmarks/" + name
 	}

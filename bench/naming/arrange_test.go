@@ -125,6 +125,7 @@ func TestTheWholeSetShowsWhereNamesAreCut(t *testing.T) {
 		"Oak/Push Oak/Pop Elm/Push Elm/Pop":           "Benchmarks/Push|Oak|0 Benchmarks/Pop|Oak|0 Benchmarks/Push|Elm|0 Benchmarks/Pop|Elm|0",
 		"A/dense/oak A/sparse/oak A/dense/elm":        "A/dense|oak|0 A/sparse|oak|0 A/dense|elm|0",
 		"A/by=: A/by=, A/by=x;":                       "A|:|0 A|,|0 A|x;|0",
+		"A//x/ A//x":                                  "A//x/|A|0 A//x|A|0",
 		"A/2s A/1m0s":                                 "A|A|2 A|A|60",
 		"A/8x8 A/4x2x3":                               "A|A|64 A|A|24",
 		"A/Large/oak A/Tiny/oak A/Tiny/elm":           "A|oak|11 A|oak|2 A|elm|2",

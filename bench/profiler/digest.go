@@ -101,9 +101,7 @@ func (d *digest) isOwn(f frame) bool {
 	pkg := packageOf(f.Name)
 	root, _, _ := strings.Cut(pkg, "/")
 	switch {
-	case strings.Contains(pkg, build.DriverFolder), strings.HasSuffix(pkg, "puzzlebench/bench/driver"):
-		return false
-	case strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
+	case isDriver(f), strings.HasPrefix(f.Filename, "<"), pkg == "runtime":
 		return false
 	case pkg == d.subject.Package, pkg == "main":
 		return true
@@ -112,6 +110,11 @@ func (d *digest) isOwn(f frame) bool {
 	default: // built with -trimpath
 		return strings.Contains(root, ".") || strings.HasPrefix(d.subject.Package+"/", root+"/")
 	}
+}
+
+func isDriver(f frame) bool {
+	pkg := packageOf(f.Name)
+	return strings.Contains(pkg, build.DriverFolder) || strings.HasSuffix(pkg, "puzzlebench/bench/driver")
 }
 
 func (d *digest) source(f frame) *source {
@@ -136,7 +139,7 @@ func (d *digest) timedPart(frames []frame) []frame {
 		return frames[min(at+1, len(frames)-1):]
 	}
 	for _, f := range frames {
-		if d.isOwn(f) && within(d.source(f).paused, f.line) {
+		if isDriver(f) || d.isOwn(f) && within(d.source(f).paused, f.line) {
 			return nil
 		}
 	}

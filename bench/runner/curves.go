@@ -96,7 +96,7 @@ func Predict(smaller []Point, size float64) (likely, utmost float64) {
 		return last.Seconds, last.Seconds
 	}
 	step := size / last.Size
-	growth, most := step, math.Pow(step, 3)
+	growth, most := step, step*step*step
 	if before := smaller[max(n-2, 0)]; before.Size > 0 && before.Size < last.Size {
 		seen := max(last.Seconds/before.Seconds, 1)
 		exponent := math.Log(seen) / math.Log(last.Size/before.Size)

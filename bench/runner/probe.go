@@ -144,14 +144,15 @@ func (p *probe) nextCount(r reading, leastGrowth float64) float64 {
 
 // climb raises the count of an ordinary loop. The driver leaves out set-up and first calls, so one long step is enough.
 func (p *probe) climb() (_ reading, ordinary bool) {
-	const farSlower, step = 3, 4
+	const farSlower, step, shortestToJudge = 3, 4, 0.2e-3 // one interrupt can triple a shorter run
 	run := func(count float64) reading { return p.run(driver.Whole, warmupOf(count), count) }
 	for before := p.first; ; {
 		r := run(p.nextCount(before, 1))
 		if !p.isOrdinary(r) {
 			return r, false
 		}
-		if r.timed > farSlower*before.timed && r.count > step && r.Report.Loop != driver.Tasked {
+		if r.timed > farSlower*before.timed && r.count > step && r.busy() > shortestToJudge &&
+			r.Report.Loop != driver.Tasked {
 			// A busy machine can hold one run up, so the longer is taken again.
 			if short, again := run(math.Ceil(r.count/step)), run(r.count); again.timed > 2*short.timed {
 				p.dependsOnCount(short, again)

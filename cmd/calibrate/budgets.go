@@ -50,7 +50,7 @@ func (c *calibration) addPilot(run string, share float64) {
 // sweep runs four variants at six sizes, of which the quadratic one cannot reach the last.
 func (c *calibration) sweep() error {
 	const run, reachable = "4 variants at 6 sizes in 30 s", 23
-	out, _, err := c.ours("", knownRatios, "--bench", "Sweep", "--budget", "30s")
+	out, err := c.ours("", knownRatios, "--bench", "Sweep", "--budget", "30s")
 	if err != nil {
 		return err
 	}

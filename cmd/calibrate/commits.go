@@ -102,7 +102,7 @@ func (c *calibration) commits() error {
 		if err := os.WriteFile(filepath.Join(dir, "scratch.go"), []byte(scratchSource(run)), 0o666); err != nil {
 			return err
 		}
-		out, _, err := c.ours(dir, ".", "--against", "HEAD", "--seed", fmt.Sprint(run))
+		out, err := c.ours(dir, ".", "--against", "HEAD", "--seed", fmt.Sprint(run))
 		if err != nil {
 			return err
 		}

@@ -36,8 +36,10 @@ const (
 
 var longRunSamples = []sample{
 	{
-		pkg:   "strings",
-		names: strings.Fields("IndexHard2 ToUpper/longStrinGwitHmixofsmaLLandcAps Fields/Mixed/4096 SplitNSingleByteSeparator"),
+		pkg: "strings",
+		names: strings.Fields(
+			"IndexHard2 ToUpper/longStrinGwitHmixofsmaLLandcAps Fields/Mixed/4096 SplitNSingleByteSeparator",
+		),
 	},
 	{pkg: "sort", names: strings.Fields("SortString1K SearchWrappers")},
 	{pkg: "strconv", names: strings.Fields("Atof64Decimal Quote")},

@@ -58,15 +58,15 @@ func readRows(path string) (rows []row, err error) {
 }
 
 // ours runs the command as a user would, and returns its run folder.
-func (c *calibration) ours(dir string, args ...string) (out string, wall time.Duration, err error) {
+func (c *calibration) ours(dir string, args ...string) (out string, err error) {
 	if out, err = os.MkdirTemp(c.scratch, ""); err == nil {
-		_, wall, err = timed(dir, c.command, append([]string{"run", "--out", out, "--format", "svg"}, args...)...)
+		_, _, err = timed(dir, c.command, append([]string{"run", "--out", out, "--format", "svg"}, args...)...)
 	}
-	return out, wall, err
+	return out, err
 }
 
 func (c *calibration) summary(args ...string) (map[string]reading, error) {
-	out, _, err := c.ours("", args...)
+	out, err := c.ours("", args...)
 	if err != nil {
 		return nil, err
 	}

@@ -92,10 +92,10 @@ func (c *Comparison) changeOf(was, is *results.Cell, unit Unit, noise Noise, nee
 
 // relative is 1 plus the change as a share of the old value. Unlike a quotient, it keeps its direction below zero.
 func relative(old, now float64) float64 {
-	switch {
-	case old == now:
+	switch old {
+	case now:
 		return 1
-	case old == 0:
+	case 0:
 		return math.Inf(cmp.Compare(now, 0))
 	default:
 		return 1 + (now-old)/math.Abs(old)

@@ -38,17 +38,17 @@ func Apply(rivals []Checked) {
 		whole = max(whole, c.cases[c.Place].inputs)
 	}
 	for i, c := range timed {
-		if c.Case.Inputs = c.cases[c.Place].inputs; c.Case.Inputs < whole { // a power of two is less often moved by noise
-			c.Case.Inputs = 1 << (bits.Len(uint(c.Case.Inputs)) - 1)
+		if c.Inputs = c.cases[c.Place].inputs; c.Inputs < whole { // a power of two is less often moved by noise
+			c.Inputs = 1 << (bits.Len(uint(c.Inputs)) - 1)
 		}
 		if i > 0 && near*seconds(c) > seconds(timed[i-1]) {
-			c.Case.Inputs = min(c.Case.Inputs, timed[i-1].Case.Inputs)
+			c.Inputs = min(c.Inputs, timed[i-1].Inputs)
 		}
 		order := harness.Order{
 			Workload: c.Workload,
 			Size:     int(c.Size),
 			Variants: []string{c.Variant},
-			Inputs:   c.Case.Inputs,
+			Inputs:   c.Inputs,
 			Restore:  restore,
 			Case:     strings.TrimPrefix(c.Name, c.Problem+"/"),
 		}

@@ -45,7 +45,8 @@ func (c *checker) describe(s step, variant string, f *harness.Fault) string {
 // remedy shows the function that would allow a difference.
 func (c *checker) remedy(d harness.Difference) string {
 	const near = "math.Abs(got-want) <= 1e-9*max(math.Abs(want), 1)"
-	part, what, body := c.problem.Parts()[d.Part], "only the last bits differ", "…"
+	part, what := c.problem.Parts()[d.Part], "only the last bits differ"
+	var body string
 	switch {
 	case d.Kind == harness.InOrder:
 		what, body = "only the order differs", "slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))"
