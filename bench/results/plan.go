@@ -35,6 +35,9 @@ type Step struct {
 	StartSeconds float64 `json:"start_seconds,omitempty"`
 	// EmptySeconds is the time of an iteration that does nothing, if the compiler may have made this case one.
 	EmptySeconds float64 `json:"empty_seconds,omitempty"`
+	// Curve numbers the variant across sizes that it is one Size of.
+	Curve int     `json:"curve,omitempty"`
+	Size  float64 `json:"size,omitempty"`
 	// Heap is the bytes that it allocates between two collections, if a sample takes enough of them to matter.
 	Heap int `json:"heap_bytes,omitempty"`
 	// Resident is the memory that its process holds.

@@ -18,30 +18,32 @@ type curve struct {
 	urgency float64
 }
 
+type curveID struct {
+	Source
+	series string
+	procs  int
+}
+
+func curveOf(c results.Case) curveID { return curveID{SourceOf(c.Key), c.Series, c.Procs} }
+
 // Point is the seconds of a call at a size.
 type Point struct{ Size, Seconds float64 }
 
 // curvesOf sorts some cases into curves, each of which goes on from the sizes that a plan already has.
 func (s *session) curvesOf(cases []results.Case, plan *results.Plan) []*curve {
-	type id struct {
-		Source
-		series string
-		procs  int
-	}
-	idOf := func(c results.Case) id { return id{SourceOf(c.Key), c.Series, c.Procs} }
 	var all []*curve
-	known := map[id]*curve{}
+	known := map[curveID]*curve{}
 	for _, c := range cases {
-		if known[idOf(c)] == nil {
-			known[idOf(c)] = &curve{}
-			all = append(all, known[idOf(c)])
+		if known[curveOf(c)] == nil {
+			known[curveOf(c)] = &curve{}
+			all = append(all, known[curveOf(c)])
 		}
-		known[idOf(c)].waiting = append(known[idOf(c)].waiting, c)
+		known[curveOf(c)].waiting = append(known[curveOf(c)].waiting, c)
 	}
 	for _, group := range plan.Groups {
 		for _, step := range group.Steps {
-			if c := s.cases[step.Key]; known[idOf(c)] != nil {
-				known[idOf(c)].measured = append(known[idOf(c)].measured, Point{c.Size, step.CallSeconds})
+			if c := s.cases[step.Key]; known[curveOf(c)] != nil {
+				known[curveOf(c)].measured = append(known[curveOf(c)].measured, Point{c.Size, step.CallSeconds})
 			}
 		}
 	}
@@ -77,7 +79,8 @@ func (c *curve) rank() {
 	next := c.waiting[0]
 	likely, _ := Predict(c.measured, next.Size)
 	cost := likely*float64(max(next.Inputs, 1)) + next.Seen.Seconds()
-	if next.Priority > results.Ordinary {
+	leadsToAHeadline := func(c results.Case) bool { return c.Priority > results.Ordinary || c.Essential }
+	if slices.ContainsFunc(c.waiting, leadsToAHeadline) {
 		cost /= tuning.Headline
 	}
 	c.urgency = max(cost, tuning.Sample) + 1e-9*float64(len(c.measured))

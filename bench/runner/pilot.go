@@ -76,14 +76,14 @@ func (p *pilot) refuse(what string, seconds float64) error {
 }
 
 func (p *pilot) fits(seconds float64) bool {
-	return p.committed+seconds <= p.left()+tuning.Overrun*p.options.BudgetSeconds
+	return p.committed+seconds <= p.left()+tuning.LeastOverrun
 }
 
 func (p *pilot) rounds() int { return cmp.Or(p.options.Rounds, stats.FewestSamples) }
 
-// owed is the seconds of a case's samples at their shortest, with its share of its group's control.
+// owed is the seconds of a case's samples at their shortest, with its share of its group's control and trials.
 func (p *pilot) owed(t *trial) float64 {
-	const withControl = 1.15
+	const withControl = 1.3
 	step := p.stepOf(t, tuning.ShortestSample, t.step.CallSeconds)
 	rounds := float64(step.Rounds)
 	switch {

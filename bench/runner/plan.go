@@ -83,6 +83,14 @@ func (p *pilot) addTo(plan *results.Plan) {
 		shareACount(g.Steps)
 		p.chooseControls(g.Steps)
 	}
+	curves := map[curveID]int{}
+	for _, g := range plan.Groups {
+		for _, step := range g.Steps {
+			c := p.cases[step.Key]
+			curves[curveOf(c)] = cmp.Or(curves[curveOf(c)], len(curves)+1)
+			step.Curve, step.Size = curves[curveOf(c)], c.Size
+		}
+	}
 }
 
 // classesOf splits a group into runs of cases, quickest first, whose times are so near that they may prove close.

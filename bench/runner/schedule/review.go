@@ -166,8 +166,9 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 
 // shed gives up the dearest cases if the machine has become too slow for all to get their samples.
 func (s *Schedule) shed(left float64, revision *Revision) {
-	const leastOverrun, trifle = 2, 0.25 // seconds
-	allowed := max(left+max(2*Tuning.Overrun*s.settings.BudgetSeconds, leastOverrun), trifle)
+	const trifle = 0.25 // seconds
+	// The allowance grows as the run goes on, so that what must go does so early, before much was spent on it.
+	allowed := max(left+max(Tuning.Overrun*(s.settings.BudgetSeconds-left), Tuning.LeastOverrun), trifle)
 	for s.settings.Rounds == 0 && s.Needed() > allowed {
 		dearest, owner := s.dearest()
 		switch {
@@ -184,15 +185,22 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 }
 
 // dearest returns the step whose next sample is least worth its cost, of those that may be given up.
+// A curve loses only its end, so that it gets no gap.
 func (s *Schedule) dearest() (dearest *step, owner *group) {
-	most := 0.0
+	most, ends := 0.0, map[int]float64{}
+	for _, g := range s.groups {
+		for _, st := range g.live() {
+			ends[st.Curve] = max(ends[st.Curve], st.Size)
+		}
+	}
 	for _, g := range s.groups {
 		for _, st := range g.steps {
 			cost := st.Seconds()
 			if g.Priority > results.Ordinary && st.count() < stats.FewestSamples {
 				cost /= Tuning.Headline
 			}
-			if st.owing() > 0 && !st.Essential && cost > most {
+			spare := st.count() >= stats.FewestSamples || !st.Essential && st.Size >= ends[st.Curve]
+			if st.owing() > 0 && spare && cost > most {
 				dearest, owner, most = st, g, cost
 			}
 		}

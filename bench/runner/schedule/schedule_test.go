@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -96,5 +97,20 @@ func TestEveryPartTakesEveryPositionEquallyOften(t *testing.T) {
 				t.Errorf("of %d, part %d took place %d %d times", n, at[0], at[1], times)
 			}
 		}
+	}
+}
+
+func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
+	plan := &results.Plan{}
+	for i, st := range []results.Step{
+		{Curve: 1, Size: 1, CallSeconds: 2}, {Curve: 1, Size: 2, CallSeconds: 3, Essential: true}, {Curve: 2, Size: 1, CallSeconds: 1},
+	} {
+		st.Name, st.Iterations, st.Rounds = fmt.Sprint(i), 1, 6
+		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{&st}})
+	}
+	s := New(plan, Settings{}, &results.File{})
+	round, _ := s.Next(30)
+	if dropped := s.Review(round, 30).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
+		t.Errorf("it gave up %v", dropped)
 	}
 }

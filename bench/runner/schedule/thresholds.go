@@ -30,7 +30,8 @@ type Thresholds struct {
 	// Headline is how many times the cost of an ordinary case is worth spending on one that write-ups quote.
 	Headline float64
 	// Overrun is the share of the budget by which a run may pass it, rather than give up a point.
-	Overrun float64
+	// LeastOverrun is the same in seconds, for a short budget.
+	Overrun, LeastOverrun float64
 }
 
 // Tuning holds the thresholds in use.
@@ -49,4 +50,5 @@ var Tuning = Thresholds{
 	Empty:          1.4,
 	Headline:       30,
 	Overrun:        0.05,
+	LeastOverrun:   2,
 }
