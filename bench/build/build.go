@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"go/version"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -160,7 +161,11 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	content, err := os.ReadFile(binary.Path)
 	// The same code gives the same bytes, apart from the name of its mirror.
 	if spec.mirror != "" {
-		content = bytes.ReplaceAll(content, []byte(filepath.Base(spec.mirror)), nil)
+		content = bytes.ReplaceAll(
+			content,
+			[]byte(path.Join(filepath.Base(b.Scratch), filepath.Base(spec.mirror))),
+			nil,
+		)
 	}
 	binary.Fingerprint = fmt.Sprintf("%x %s", sha256.Sum256(content), runTimeSettings(spec.Settings))
 	binary.Identity = fmt.Sprint(binary.Fingerprint[:2*sha256.Size], runTimeSettings(spec.env))

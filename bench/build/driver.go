@@ -40,7 +40,7 @@ func driverFiles(p Package, files overlay, declared *problem.Declared) map[strin
 	driverPath, texts := path.Join(p.ImportPath, DriverFolder), map[string][]byte{}
 	if declared != nil {
 		texts = copied(harness.Sources(), harnessFolder)
-		texts["zz_puzzlebench_problem_test.go"] = declared.TestFile(driverPath, path.Join(p.ImportPath, harnessFolder))
+		texts[problem.TestFileName] = declared.TestFile(p.Dir, driverPath, path.Join(p.ImportPath, harnessFolder))
 	}
 	for _, name := range p.testFiles() {
 		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong

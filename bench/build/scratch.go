@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,7 +24,9 @@ func NewScratch(ctx context.Context) (dir string, remove func(), err error) {
 		return "", nil, err
 	}
 	clearLeftovers(parent)
-	if dir, err = os.MkdirTemp(parent, scratchPrefix); err != nil {
+	// The name is in the binaries of a comparison, which can be recognised in a later run only if its length is fixed.
+	dir = filepath.Join(parent, scratchPrefix+rand.Text()[:12])
+	if err := os.Mkdir(dir, 0o700); err != nil {
 		return "", nil, err
 	}
 	lock := flock.New(filepath.Join(dir, scratchLock))

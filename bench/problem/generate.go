@@ -3,12 +3,16 @@ package problem
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"text/template"
 )
 
 // TimedIn opens the name of the function that holds a variant's timed loop.
 const TimedIn = "puzzlebench_timed_"
+
+// TestFileName is that of [Declared.TestFile].
+const TestFileName = "zz_puzzlebench_problem_test.go"
 
 // testFile learns the types from the reference by inference, so it needs none of the user's imports.
 // Each loop calls its variant directly, as a hand-written benchmark would, and stores the results to keep them alive.
@@ -47,7 +51,7 @@ func init() {
 {{- end}}
 }
 {{range .Loops}}
-//line zz_puzzlebench_problem_test.go:1
+//line {{$.Path}}:1
 func {{$.TimedIn}}{{.}}(puzzlebench_from, puzzlebench_to int) {
 	puzzlebench_inputs := puzzlebench_p.Inputs[puzzlebench_from:puzzlebench_to]
 	for puzzlebench_i := range puzzlebench_inputs {
@@ -74,22 +78,23 @@ func assigning(format string, n int) string {
 }
 
 // TestFile returns the code that joins the problem to the driver and the harness, which have these import paths.
-func (d *Declared) TestFile(driverPath, harnessPath string) []byte {
+// Its line directives name the package's folder, or the binary would hold the scratch folder's changing path.
+func (d *Declared) TestFile(dir, driverPath, harnessPath string) []byte {
 	in, out := len(d.Reference.parameters), len(d.Reference.results)
 	data := struct {
-		Package, Driver, Harness, Function, Reference, TimedIn                string
+		Path, Package, Driver, Harness, Function, Reference, TimedIn          string
 		Types, Signature, Parameters, Named, Arguments, Results, Sink, Passed string
 		Judged                                                                []int
 		Statements, Loops                                                     []string
 	}{
-		Package: d.packageName, Driver: driverPath, Harness: harnessPath,
+		Path: filepath.Join(dir, TestFileName), Package: d.packageName, Driver: driverPath, Harness: harnessPath,
 		Function: d.Function, Reference: d.Reference.Name, TimedIn: TimedIn,
 		Types:      strings.Trim(numbered("A#", in, ", ")+", "+numbered("R#", out, ", "), ", "),
 		Parameters: numbered("A#", in, ", "), Named: numbered("_ R#", out, ", "),
 		Arguments: numbered("A# A#", in, "; "), Results: numbered("R# R#", out, "; "),
 		Sink:   assigning("puzzlebench_p.Got.Results.R#", out),
 		Passed: numbered("puzzlebench_inputs[puzzlebench_i].A#", in, ", "),
-		Judged: d.judged(), Statements: d.statements(), Loops: []string{"puzzlebench_nothing"},
+		Judged: d.judged(), Statements: d.statements(dir), Loops: []string{"puzzlebench_nothing"},
 	}
 	if in > 0 && strings.HasPrefix(d.Reference.parameters[in-1], "...") {
 		last := fmt.Sprint("A", in-1)
@@ -106,9 +111,18 @@ func (d *Declared) TestFile(driverPath, harnessPath string) []byte {
 }
 
 // statements hand each function to the harness, in the order of the fits.
-func (d *Declared) statements() (all []string) {
+func (d *Declared) statements(dir string) (all []string) {
 	add := func(format string, args ...any) {
-		all = append(all, fmt.Sprintf("//line %s%d_test.go:1\n\t", fitFile, len(all))+fmt.Sprintf(format, args...))
+		all = append(
+			all,
+			fmt.Sprintf(
+				"//line %s%d_test.go:1\n\t",
+				filepath.Join(dir, fitFile),
+				len(all),
+			)+fmt.Sprintf(
+				format,
+				args...),
+		)
 	}
 	for _, v := range d.Variants {
 		add("if false { puzzlebench_nothing = %s }; puzzlebench_p.Variants[%[1]q] = %s%[1]s", v.Name, TimedIn)
