@@ -65,6 +65,8 @@ type built struct {
 	binary *build.Binary
 	*runner.Programs
 	source runner.Source
+	// decisions are the compiler's, by the packages that it was asked about.
+	decisions map[string][]build.Decision
 }
 
 // Assemble builds and discovers what a request asks for.

@@ -116,7 +116,7 @@ func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 			return nil, err
 		}
 		program := worker.Program{Binary: binary.Path, Dir: binary.Dir, Env: binary.Env, Args: a.TestFlags}
-		b := &built{spec, p, binary, &runner.Programs{Program: program}, runner.Source{Package: p.ImportPath}}
+		b := &built{spec, p, binary, &runner.Programs{Program: program}, runner.Source{Package: p.ImportPath}, nil}
 		if len(a.Specs) > 1 {
 			b.source.Build = spec.Name
 		}
@@ -145,7 +145,7 @@ func (a *Assembly) add(all []*built) {
 	}
 }
 
-func with[V string | []string](m map[string]V, key string, value V) map[string]V {
+func with[V string | []string | []build.Decision](m map[string]V, key string, value V) map[string]V {
 	if m == nil {
 		m = map[string]V{}
 	}

@@ -181,7 +181,15 @@ func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subjec
 	}
 	subject.Source, subject.Locate = b.binary.Source, a.Builder.Locator(ctx, b.binary)
 	subject.Decisions = func(ctx context.Context, packages []string) ([]build.Decision, error) {
-		return a.Builder.Decisions(ctx, b.binary, packages)
+		asked := strings.Join(packages, " ")
+		if b.decisions[asked] == nil { // each asking compiles and links
+			found, err := a.Builder.Decisions(ctx, b.binary, packages)
+			if err != nil {
+				return nil, err
+			}
+			b.decisions = with(b.decisions, asked, found)
+		}
+		return b.decisions[asked], nil
 	}
 	return subject, nil
 }

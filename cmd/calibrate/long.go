@@ -42,7 +42,7 @@ var longRunSamples = []sample{
 		),
 	},
 	{pkg: "sort", names: strings.Fields("SortString1K SearchWrappers")},
-	{pkg: "strconv", names: strings.Fields("Atof64Decimal Quote")},
+	{pkg: "strconv", names: strings.Fields("UnquoteHard Quote")},
 	{pkg: "encoding/json", names: strings.Fields("CodeEncoder UnmarshalString")},
 	{pkg: "container/heap", names: strings.Fields("Dup")},
 	{pkg: knownRatios, names: []string{

@@ -35,7 +35,14 @@ func (r Ratio) VerdictText() string {
 	if r.Unchecked && r.Verdict == stats.Unresolved {
 		return "close, but not borne out by a long run"
 	}
-	return string(r.Verdict)
+	switch { // a verdict needs more than an interval does, and a difference above the noise floor
+	case r.Verdict == stats.Unresolved && r.High < 1:
+		return "likely less, but unresolved"
+	case r.Verdict == stats.Unresolved && r.Low > 1:
+		return "likely more, but unresolved"
+	default:
+		return string(r.Verdict)
+	}
 }
 
 // RatioOf compares p with base in a unit that both have.
