@@ -39,7 +39,10 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 	if disputed := s.disputed(g); len(disputed) > 0 {
 		s.lengthenSamples(g, disputed, left, &revision)
 	}
-	s.shed(left, &revision)
+	// A case's first sample is its dearest, so the pace is not believed until all have one, or half the time is gone.
+	if r.Level > 0 || left < s.settings.BudgetSeconds/2 {
+		s.shed(left, &revision)
+	}
 	s.assess(g)
 	return revision
 }
@@ -142,14 +145,8 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 		shortest, fixed, growing = min(shortest, st.Length()), fixed+all*(1-share), growing+all*share
 	}
 	longest := Tuning.LongRun / shortest
-	if factor := min(
-		growth,
-		longest,
-		(shareOfLeft*(left-s.Needed())-fixed)/growing,
-	); factor >= min(
-		leastGrowth,
-		longest,
-	) {
+	affordable := (shareOfLeft*(left-s.Needed()) - fixed) / growing
+	if factor := min(growth, longest, affordable); factor >= min(leastGrowth, longest) {
 		revision.restart(members, func(st *step) {
 			longest := float64(max(st.longCount(), st.Iterations))
 			st.Iterations = int(min(math.Ceil(float64(st.Iterations)*factor), longest))

@@ -108,9 +108,40 @@ func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
 		st.Name, st.Iterations, st.Rounds = fmt.Sprint(i), 1, 6
 		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{&st}})
 	}
-	s := New(plan, Settings{}, &results.File{})
+	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
 	round, _ := s.Next(30)
 	if dropped := s.Review(round, 30).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
 		t.Errorf("it gave up %v", dropped)
+	}
+}
+
+func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
+	const cases, budget = 100, 70
+	dropped := func(slowRounds int) (count int) {
+		plan := &results.Plan{}
+		for i := range cases {
+			step := &results.Step{Curve: i, Iterations: 1, CallSeconds: 0.1, Rounds: 6}
+			plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{step}})
+		}
+		s, left := New(
+			plan,
+			Settings{Settings: results.Settings{BudgetSeconds: budget}},
+			&results.File{},
+		), float64(
+			budget,
+		)
+		for round, more := s.Next(left); more; round, more = s.Next(left) {
+			took := 0.1
+			if round.Number <= slowRounds {
+				took *= 2
+			}
+			s.Record(round, []Result{{Time: 0.1}}, took)
+			left -= took
+			count += len(s.Review(round, left).Dropped)
+		}
+		return count
+	}
+	if start, all := dropped(10), dropped(math.MaxInt); start != 0 || all == 0 {
+		t.Errorf("a slow start cost %d cases, and a slow run %d", start, all)
 	}
 }
