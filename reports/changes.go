@@ -244,8 +244,6 @@ func Identical(run *results.Run, dir string, options Options) (string, error) {
 		return text, nil
 	}
 	return text, newFolder(
-		ofReport,
-		dir,
-		options,
+		ofReport, dir, options,
 	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, nil, run, nil)})
 }

@@ -79,9 +79,7 @@ func (f *folder) check(names []string, galleries ...gallery) error {
 				why = "puzzlebench wrote it for something else"
 			}
 			return fmt.Errorf(
-				"%s is there already, and %s; choose another --out, or replace it with --force",
-				path,
-				why,
+				"%s is there already, and %s; choose another --out, or replace it with --force", path, why,
 			)
 		}
 	}

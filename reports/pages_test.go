@@ -118,12 +118,8 @@ func manyFunctions(name string) *results.Profile {
 
 func TestAProfileCanBeExplored(test *testing.T) {
 	t, dir := openBrowser(test), out(test)
-	if _, err := Causes(
-		analysis.Causes{manyFunctions("a"), manyFunctions("b")},
-		nil,
-		dir,
-		Options{Formats: []string{"svg"}},
-	); err != nil {
+	pair := analysis.Causes{manyFunctions("a"), manyFunctions("b")}
+	if _, err := Causes(pair, nil, dir, Options{Formats: []string{"svg"}}); err != nil {
 		t.Fatal(err)
 	}
 	faults := t.watch()

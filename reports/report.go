@@ -124,20 +124,15 @@ func reportContents(report *analysis.Report, figures *figure.Set, options Option
 	if report.Changes != nil {
 		contents["changes.csv"] = changesCSV(report.Changes)
 		contents[changesName] = changesMarkdown(
-			againstTheFirst(report),
-			report.Commits(),
-			file.Run,
-			analysis.Cautions(file),
+			againstTheFirst(report), report.Commits(), file.Run, analysis.Cautions(file),
 		)
 		document.Changes = string(contents[changesName])
 	}
 	writers := map[string]func(io.Writer) error{}
 	names := figure.Names{}
 	for _, causes := range storedProfiles(report) {
-		name := names.New(
-			"profile "+strings.NewReplacer("workload=", "", "variant=", "").Replace(causes[0].Name),
-			"",
-		) + ".html"
+		short := strings.NewReplacer("workload=", "", "variant=", "").Replace(causes[0].Name)
+		name := names.New("profile "+short, "") + ".html"
 		document.Profiles = append(document.Profiles, page.Link{Text: causes[0].Name, Address: name})
 		writers[name] = page.NewProfile(causes).HTML
 	}

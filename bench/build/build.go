@@ -162,9 +162,7 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	// The same code gives the same bytes, apart from the name of its mirror.
 	if spec.mirror != "" {
 		content = bytes.ReplaceAll(
-			content,
-			[]byte(path.Join(filepath.Base(b.Scratch), filepath.Base(spec.mirror))),
-			nil,
+			content, []byte(path.Join(filepath.Base(b.Scratch), filepath.Base(spec.mirror))), nil,
 		)
 	}
 	binary.Fingerprint = fmt.Sprintf("%x %s", sha256.Sum256(content), runTimeSettings(spec.Settings))

@@ -141,9 +141,7 @@ func revisionsOf(ctx context.Context, dir, typed string) ([]*Spec, error) {
 	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
 	if complaint, complained := errors.AsType[*commandError](err); complained {
 		return nil, fmt.Errorf(
-			"--against needs a git repository, and of %s git says: %s",
-			filepath.Base(dir),
-			complaint.said,
+			"--against needs a git repository, and of %s git says: %s", filepath.Base(dir), complaint.said,
 		)
 	} else if err != nil {
 		return nil, err

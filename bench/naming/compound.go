@@ -79,13 +79,8 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 		}
 		cells, varying = cells*float64(len(values)), varying+1
 		// The variant is the column that sounds least like work to be done, and then the one with the most values.
-		if score := float64(
-			len(values),
-		)/1e6 - shareOf(
-			slices.Collect(maps.Keys(values)),
-			workWords,
-		); variantColumn < 0 &&
-			score > likeliest {
+		score := float64(len(values))/1e6 - shareOf(slices.Collect(maps.Keys(values)), workWords)
+		if variantColumn < 0 && score > likeliest {
 			chosen, likeliest = i, score
 		}
 	}

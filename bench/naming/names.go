@@ -63,11 +63,8 @@ func barePart(word string) part { return part{value: word, text: word, bare: tru
 
 func splitSegment(segment string) []part {
 	if key, _, keyed := strings.Cut(segment, "="); keyed && key != "" {
-		if bare := strings.Trim(
-			segment,
-			":,;",
-		); strings.ContainsAny(segment[:1], ":,;") &&
-			!strings.HasSuffix(bare, "=") {
+		bare := strings.Trim(segment, ":,;")
+		if strings.ContainsAny(segment[:1], ":,;") && !strings.HasSuffix(bare, "=") {
 			segment = bare // the separator stands around its keys
 		}
 		return splitKeys(segment)

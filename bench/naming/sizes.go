@@ -77,12 +77,8 @@ func parseSize(text string) (float64, Scale) {
 func parseAmount(text string) (float64, Scale) {
 	if joined := strings.NewReplacer("_", "", ",", "").Replace(text); groupedSize.MatchString(text) {
 		// 32_256 is two numbers, where 32_000 and 32_768 are one.
-		if n, _ := strconv.ParseUint(
-			joined,
-			10,
-			64,
-		); text[len(text)-3] == '0' || n&(n-1) == 0 ||
-			strings.Contains(text, ",") {
+		n, _ := strconv.ParseUint(joined, 10, 64)
+		if text[len(text)-3] == '0' || n&(n-1) == 0 || strings.Contains(text, ",") {
 			text = joined
 		}
 	}

@@ -22,9 +22,8 @@ func (f fit) mistake() error {
 }
 
 func (d *Declared) workloadSignature() string {
-	return strings.TrimSpace(
-		"func(size int, rng *rand.Rand) "+resultList(d.Arguments()),
-	) + ", with rand from math/rand/v2"
+	signature := strings.TrimSpace("func(size int, rng *rand.Rand) " + resultList(d.Arguments()))
+	return signature + ", with rand from math/rand/v2"
 }
 
 // fits lists the variants, then the workloads, and then the function that judges answers.

@@ -113,16 +113,8 @@ func (d *Declared) TestFile(dir, driverPath, harnessPath string) []byte {
 // statements hand each function to the harness, in the order of the fits.
 func (d *Declared) statements(dir string) (all []string) {
 	add := func(format string, args ...any) {
-		all = append(
-			all,
-			fmt.Sprintf(
-				"//line %s%d_test.go:1\n\t",
-				filepath.Join(dir, fitFile),
-				len(all),
-			)+fmt.Sprintf(
-				format,
-				args...),
-		)
+		position := fmt.Sprintf("//line %s%d_test.go:1\n\t", filepath.Join(dir, fitFile), len(all))
+		all = append(all, position+fmt.Sprintf(format, args...))
 	}
 	for _, v := range d.Variants {
 		add("if false { puzzlebench_nothing = %s }; puzzlebench_p.Variants[%[1]q] = %s%[1]s", v.Name, TimedIn)

@@ -71,9 +71,7 @@ func (d *Declared) readFile(file File) (mistakes error) {
 			switch {
 			case found != nil && (!isDirective || strings.HasPrefix(text, " ")):
 				err = f.errorf(
-					"write this directive as %s%s, with no spaces",
-					prefix,
-					strings.ToLower(found[1]+found[2]),
+					"write this directive as %s%s, with no spaces", prefix, strings.ToLower(found[1]+found[2]),
 				)
 			case !isDirective:
 				continue
@@ -146,9 +144,7 @@ func (f *function) readOptions(words []string, options map[string]func(string) e
 		read := options[word[:min(len(name)+1, len(word))]]
 		if read == nil {
 			return f.errorf(
-				"%q is no option here; this directive takes %s",
-				word,
-				cmp.Or(strings.Join(names, " "), "none"),
+				"%q is no option here; this directive takes %s", word, cmp.Or(strings.Join(names, " "), "none"),
 			)
 		}
 		if err := read(value); err != nil {

@@ -54,10 +54,8 @@ func TestAMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 }
 
 func TestProseIsNoDirective(t *testing.T) {
-	if d, err := read(
-		"// puzzlebench: a tool.\n// Run puzzlebench on it.\nvar s = `\n//puzzlebench:variant`",
-	); d != nil ||
-		err != nil {
+	d, err := read("// puzzlebench: a tool.\n// Run puzzlebench on it.\nvar s = `\n//puzzlebench:variant`")
+	if d != nil || err != nil {
 		t.Error(d, err)
 	}
 }

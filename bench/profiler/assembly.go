@@ -54,11 +54,8 @@ func (d *digest) addAssembly(ctx context.Context) {
 	}
 	for _, name := range hottest {
 		code := parseAssembly(listings[name], d.compiled[name])
-		if i := slices.IndexFunc(
-			d.Functions,
-			func(f results.Function) bool { return f.Name == name },
-		); i >= 0 &&
-			len(code) > 0 {
+		i := slices.IndexFunc(d.Functions, func(f results.Function) bool { return f.Name == name })
+		if i >= 0 && len(code) > 0 {
 			d.Functions[i].Assembly, d.Functions[i].Instructions = summarise(code)
 		}
 		if own := d.own[name]; own != nil && len(d.source(frame{Function: own.Function}).loops) > 0 {

@@ -234,9 +234,7 @@ func (p *pass) sampleAllocations(ctx context.Context, options Options) (*profile
 	job.Request.MemoryRate = int(max(p.bytes/p.calls*float64(job.Request.Count)/wantedSamples, 1))
 	if p.isPlain() {
 		job.Args = append(
-			job.Args,
-			"-test.memprofile="+path,
-			"-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate),
+			job.Args, "-test.memprofile="+path, "-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate),
 		)
 	} else {
 		job.Request.MemoryProfile = path

@@ -48,11 +48,8 @@ func TestOnlyTheTimedLoopIsCharged(t *testing.T) {
 	}
 	taken := sampled(map[int64]int64{6: 50, 8: 30, 10: 20})
 	d := newDigest(subject, taken)
-	if samples := d.addTime(
-		taken,
-		10,
-	); samples != 30 || len(d.Stacks) != 1 ||
-		d.Stacks[0].Work != results.OtherRuntime {
+	samples := d.addTime(taken, 10)
+	if samples != 30 || len(d.Stacks) != 1 || d.Stacks[0].Work != results.OtherRuntime {
 		t.Errorf("%d samples, and the stacks %v", samples, d.Stacks)
 	}
 	d.addBytes(taken, 48)

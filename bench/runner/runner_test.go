@@ -145,10 +145,8 @@ func TestLiveProcessesKeepToTheMemoryLimitTogether(t *testing.T) {
 	for i := range 8 {
 		w.add("g", fmt.Sprint("Large", i), 0, behaviour{call: 1e-6, resident: 400 << 20})
 	}
-	if cells := w.mustMeasure(
-		10,
-	); w.mostLive > 2<<30 || w.mostLive < 800<<20 ||
-		len(times(cells["Large7"]).Values) == 0 {
+	cells := w.mustMeasure(10)
+	if w.mostLive > 2<<30 || w.mostLive < 800<<20 || len(times(cells["Large7"]).Values) == 0 {
 		t.Errorf("they held %d MiB", w.mostLive>>20)
 	}
 }

@@ -28,13 +28,8 @@ func (t *table) detail(format string, args ...any) {
 }
 
 func (t *table) String() string {
-	return "| | measured | target | met |\n|---|--:|---|---|\n" + strings.Join(
-		t.rows,
-		"",
-	) + "\n" + strings.Join(
-		t.details,
-		"",
-	)
+	const head = "| | measured | target | met |\n|---|--:|---|---|\n"
+	return head + strings.Join(t.rows, "") + "\n" + strings.Join(t.details, "")
 }
 
 // tally counts how often something happened.

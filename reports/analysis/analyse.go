@@ -84,10 +84,7 @@ func checkNotEmpty(files []*results.File) error {
 		return fmt.Errorf("%w in %s (%s)", errNoResults, words.List(names), faults[0])
 	case len(skips) > 0:
 		return fmt.Errorf(
-			"%w in %s, where no case was measured: %s",
-			errNoResults,
-			words.List(names),
-			words.List(skips),
+			"%w in %s, where no case was measured: %s", errNoResults, words.List(names), words.List(skips),
 		)
 	default:
 		return fmt.Errorf("%w in %s; expected the output of go test -bench", errNoResults, words.List(names))

@@ -128,10 +128,7 @@ func (c Causes) Headline() string {
 			top, place = functions[0], linesOf(functions[0].Name)
 		}
 		return fmt.Sprintf(
-			"%s of a call's %s of CPU time are in %s",
-			Seconds(top.Seconds[0]),
-			Seconds(Total(c[0])),
-			place,
+			"%s of a call's %s of CPU time are in %s", Seconds(top.Seconds[0]), Seconds(Total(c[0])), place,
 		)
 	}
 	sides, change := c.Sides(), Total(c[1])-Total(c[0])
@@ -159,10 +156,7 @@ func (c Causes) Headline() string {
 			}
 			if share >= 1 || Seconds(own) == Seconds(change) {
 				return fmt.Sprintf(
-					"All of the %s of CPU time %s were in %s",
-					Seconds(math.Abs(change)),
-					direction,
-					part.Name,
+					"All of the %s of CPU time %s were in %s", Seconds(math.Abs(change)), direction, part.Name,
 				)
 			}
 			return fmt.Sprintf("%s of the %s of CPU time %s were in %s",

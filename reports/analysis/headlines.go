@@ -39,11 +39,9 @@ func (q *Question) Headline() string {
 // Reservation follows any naming of a winner, if the ranking lacks a rival that failed or rests on a figure in doubt.
 func (q *Question) Reservation() string {
 	var failed, doubts []string
+	failedHere := func(p *Point) bool { return p.Size == q.Size() && p.Cell.Outcome.IsFailure() }
 	for _, s := range q.Series {
-		if slices.ContainsFunc(
-			s.Missing,
-			func(p *Point) bool { return p.Size == q.Size() && p.Cell.Outcome.IsFailure() },
-		) {
+		if slices.ContainsFunc(s.Missing, failedHere) {
 			failed = append(failed, s.Label)
 		}
 	}
@@ -326,10 +324,6 @@ func (q *Question) Winner() string {
 		return at(best, "%s share the lead, at up to %s", labels(leaders), margin) + q.Reservation()
 	}
 	return at(
-		best,
-		"%s is fastest, at %s: %s",
-		best.Series.Label,
-		best.Text(results.TimeUnit),
-		margin,
+		best, "%s is fastest, at %s: %s", best.Series.Label, best.Text(results.TimeUnit), margin,
 	) + q.Reservation()
 }

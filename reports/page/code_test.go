@@ -7,22 +7,12 @@ import (
 
 func TestUnlikeCodeIsShownWholeAndLikeCodeAsADiff(t *testing.T) {
 	const before = "func a() {\n\tone()\n\ttwo()\n\tthree()\n}"
-	if blocks := Change(
-		"a",
-		"b",
-		before,
-		strings.Replace(before, "two", "dos", 1),
-	); len(blocks) != 1 ||
-		!strings.Contains(blocks[0].Text, "+\tdos()") {
+	blocks := Change("a", "b", before, strings.Replace(before, "two", "dos", 1))
+	if len(blocks) != 1 || !strings.Contains(blocks[0].Text, "+\tdos()") {
 		t.Errorf("%q", blocks)
 	}
-	if blocks := Change(
-		"a",
-		"b",
-		before,
-		"func b() {\n\tuno()\n\tdos()\n}",
-	); len(blocks) != 2 ||
-		!strings.HasSuffix(blocks[0].Text, before) {
+	blocks = Change("a", "b", before, "func b() {\n\tuno()\n\tdos()\n}")
+	if len(blocks) != 2 || !strings.HasSuffix(blocks[0].Text, before) {
 		t.Errorf("%q", blocks)
 	}
 }

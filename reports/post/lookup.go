@@ -215,10 +215,8 @@ func (f *filler) fastest(group string, size ...reflect.Value) (string, error) {
 	wanted, err := sizeOf(g, size...)
 	var best *analysis.Point
 	for _, s := range g.Series {
-		if p := s.At(
-			wanted,
-		); s.Ranked() && p.Has(results.TimeUnit) &&
-			(best == nil || p.Time().Value < best.Time().Value) {
+		p := s.At(wanted)
+		if s.Ranked() && p.Has(results.TimeUnit) && (best == nil || p.Time().Value < best.Time().Value) {
 			best = p
 		}
 	}

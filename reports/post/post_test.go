@@ -138,12 +138,8 @@ func TestRelinkedIsTheControlOverItsCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if filled, err := fill(
-		t,
-		file,
-		"{{relinked $a}}",
-	); err != nil ||
-		!strings.HasPrefix(filled.Markdown, "1.50× (1.4") {
+	filled, err := fill(t, file, "{{relinked $a}}")
+	if err != nil || !strings.HasPrefix(filled.Markdown, "1.50× (1.4") {
 		t.Errorf("%q, %v", filled.Markdown, err)
 	}
 }

@@ -257,10 +257,7 @@ func (c *checker) note(s step, able []*curve, found harness.Findings, death resu
 	if why := results.JoinNonEmpty("", found.Unmade, death.Reason); why != "" {
 		for i := 0; s.timed && i < len(able); i++ { // a workload need not make sizes that it does not list
 			reason := fmt.Sprintf(
-				"no input: making or judging one of %s at n=%d failed (%s)",
-				s.workload.Name,
-				s.size,
-				why,
+				"no input: making or judging one of %s at n=%d failed (%s)", s.workload.Name, s.size, why,
 			)
 			able[i].Outcome = results.Outcome{Kind: results.Failed, Reason: reason}
 		}
@@ -277,11 +274,9 @@ func (c *checker) note(s step, able []*curve, found harness.Findings, death resu
 		on.Inputs, on.Reach, on.Changes = on.Inputs+f.Inputs, s.size, on.Changes || f.Changes
 		on.latest = f.Seconds / float64(f.Inputs)
 		// The times of neighbouring small sizes differ by less than their noise.
-		if n := len(
-			on.points,
-		); n == 0 || s.timed && s.size > smallSizes ||
-			float64(s.size) >= 1.5*on.points[n-1].Size ||
-			on.latest > smallCall {
+		n := len(on.points)
+		standsApart := n == 0 || float64(s.size) >= 1.5*on.points[n-1].Size
+		if standsApart || s.timed && s.size > smallSizes || on.latest > smallCall {
 			on.points = append(on.points, runner.Point{Size: float64(s.size), Seconds: on.latest})
 		}
 		if c.cases[c.placeOf(s, on)] = (checked{inputs: f.Inputs, seconds: on.latest}); f.Fault != nil {

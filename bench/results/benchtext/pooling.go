@@ -46,10 +46,8 @@ func (r *reader) doubt() {
 		if r.log.active || times == nil || len(times.Values) == 0 {
 			continue
 		}
-		if longest := slices.Max(
-			times.Values,
-		); longest < tenthOfACycle &&
-			(longest > 0 || cell.Iterations >= mostIterations) {
+		longest := slices.Max(times.Values)
+		if longest < tenthOfACycle && (longest > 0 || cell.Iterations >= mostIterations) {
 			cell.Cautions = append(cell.Cautions, results.Caution{
 				Kind: results.IgnoresN,
 				Text: "takes far less than one clock cycle, so it cannot have done its work b.N times; loop with b.Loop or b.N",

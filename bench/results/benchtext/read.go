@@ -145,10 +145,8 @@ func (r *reader) readOtherLine(s *stream, l line, text string) error {
 	if handled, err := r.readLogLine(s, l, text); handled {
 		return err
 	}
-	if _, rest, _ := splitResult(
-		text,
-	); !measurements.MatchString(rest) &&
-		comparison.MatchString(strings.TrimSpace(text)) {
+	_, rest, _ := splitResult(text)
+	if !measurements.MatchString(rest) && comparison.MatchString(strings.TrimSpace(text)) {
 		if !s.inTable {
 			r.warn(l.number, "this is a table of benchcmp or a summary of benchstat, which holds no samples; "+
 				"give the outputs of go test -bench that it was made from, as in puzzlebench compare old.txt new.txt")

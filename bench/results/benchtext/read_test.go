@@ -213,12 +213,8 @@ func FuzzRead(f *testing.F) {
 func TestUTF16WithNoMarkIsRefusedByName(t *testing.T) {
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
 		text, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(clean)
-		if _, err := Read(
-			strings.NewReader(text),
-			"in.txt",
-			nil,
-		); err == nil ||
-			!strings.Contains(err.Error(), "UTF-16") {
+		_, err := Read(strings.NewReader(text), "in.txt", nil)
+		if err == nil || !strings.Contains(err.Error(), "UTF-16") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -244,11 +240,8 @@ func TestATableOfComparisonsIsNamedOnce(t *testing.T) {
 		"name  old time/op  new time/op  delta\nA-4  10.0ns ± 1%  5.0ns ± 0%  -50.00%  (p=0.008 n=5+5)\n",
 		"  │ a.txt │\n  │ sec/op │\nA-4  10.00n ± ∞ ¹\n",
 	} {
-		if file := read(
-			t,
-			table,
-		); len(file.Cells) > 0 || len(file.Warnings) != 1 ||
-			!strings.Contains(file.Warnings[0], "benchstat") {
+		file := read(t, table)
+		if len(file.Cells) > 0 || len(file.Warnings) != 1 || !strings.Contains(file.Warnings[0], "benchstat") {
 			t.Errorf("%q: %q %q", table, dump(file), file.Warnings)
 		}
 	}

@@ -67,10 +67,7 @@ func TestAPairAtTheGateGetsTheTimeFirst(t *testing.T) {
 func TestACloseDifferenceIsSeenInEveryLayout(t *testing.T) {
 	settings := Settings{Settings: results.Settings{Layouts: 16}}
 	counts, rounds := play(
-		settings,
-		100,
-		[2]source{{2e-5, 0.001}, {3e-5, 0.001}},
-		[2]source{{2e-5, 0.001}, {2e-4, 0.001}},
+		settings, 100, [2]source{{2e-5, 0.001}, {3e-5, 0.001}}, [2]source{{2e-5, 0.001}, {2e-4, 0.001}},
 	)
 	numbers := map[int]bool{}
 	for _, round := range rounds {
@@ -124,9 +121,7 @@ func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
 			plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{step}})
 		}
 		s, left := New(
-			plan,
-			Settings{Settings: results.Settings{BudgetSeconds: budget}},
-			&results.File{},
+			plan, Settings{Settings: results.Settings{BudgetSeconds: budget}}, &results.File{},
 		), float64(
 			budget,
 		)
