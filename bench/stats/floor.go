@@ -14,13 +14,13 @@ const LeastFloor = 0.01
 
 // Floor is how far apart identical code came out in one unit, as a fraction, and the number of controls that show it.
 // A control is a case that was measured twice in every round, so all of its difference is noise.
-// It is the typical difference of the controls, and at least their margin of error, since one can agree by luck.
+// The floor is the controls' typical difference. Their scatter is no part of it: a comparison has its own interval.
 func Floor(cells []*results.Cell, unit string) (floor float64, controls int) {
 	var floors []float64
 	for _, cell := range cells {
 		r := Paired(results.ControlOf(cell, unit), cell.Unit(unit))
 		if r.Bounded() && cell.Outcome.Kind != results.Failed {
-			floors = append(floors, max(math.Abs(math.Log(r.Value)), math.Log(r.High/r.Low)/2))
+			floors = append(floors, math.Abs(math.Log(r.Value)))
 		}
 	}
 	if len(floors) == 0 {
