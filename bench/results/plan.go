@@ -3,6 +3,9 @@ package results
 // Plan is what the pilot decided, as later rounds have corrected it.
 type Plan struct {
 	Groups []*PlannedGroup `json:"groups"`
+	// ControlsInPlace is set if a control shares its case's binary in the aligned layouts, as the variants of one build do.
+	// Otherwise it is linked in another order, as another build is.
+	ControlsInPlace bool `json:"controls_in_place,omitempty"`
 }
 
 // PlannedGroup is the cases that are measured side by side.

@@ -61,7 +61,8 @@ func (s *session) runTogether(
 	laps, expected := 1, 0.0
 	for _, part := range parts {
 		layout := round.Layout
-		if part.Twin && layout > 0 {
+		inPlace := s.folder.Run.Plan.ControlsInPlace && results.IsAligned(layout)
+		if part.Twin && layout > 0 && !inPlace {
 			layout = results.TwinLayout(layout, s.options.Layouts)
 		}
 		job := JobOf(s.job(part.Key, layout), part.Step, part.Warmup, part.Count)

@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"puzzlebench/bench/host"
@@ -190,7 +191,8 @@ func (s *session) open(ctx context.Context) (*results.File, error) {
 	for _, warning := range append(host.Warnings(), s.Warnings...) {
 		s.log.Warning(warning)
 	}
-	return s.pilot(ctx, s.Cases, &results.Plan{}, 0)
+	oneBuild := !slices.ContainsFunc(s.Cases, func(c results.Case) bool { return c.Build != "" })
+	return s.pilot(ctx, s.Cases, &results.Plan{ControlsInPlace: oneBuild && !s.options.EveryControl}, 0)
 }
 
 func (s *session) prepare(key results.Key) results.Preparation {

@@ -142,4 +142,8 @@ func TestRelinkedIsTheControlOverItsCase(t *testing.T) {
 	if err != nil || !strings.HasPrefix(filled.Markdown, "1.50× (1.4") {
 		t.Errorf("%q, %v", filled.Markdown, err)
 	}
+	file.Run = &results.Run{Plan: &results.Plan{ControlsInPlace: true}}
+	if filled, err = fill(t, file, "{{relinked $a}}"); err != nil || len(filled.Checks) != 1 || filled.Checks[0].Holds {
+		t.Errorf("a control in its case's own layout gave %q, %v", filled.Markdown, err)
+	}
 }

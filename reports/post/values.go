@@ -151,6 +151,10 @@ func (f *filler) relinking(name string) (string, error) {
 // relinked is the ratio that a build which changed nothing would get, to set beside those of real changes.
 func (f *filler) relinked(name string) (string, error) {
 	return f.overLayouts(name, func(p *analysis.Point) string {
+		if run := f.report.Files[0].Run; run != nil && run.Plan != nil && run.Plan.ControlsInPlace {
+			f.lacks(name+" was measured against itself in other layouts", "it was in only a few; use --layouts")
+			return ""
+		}
 		ratio := stats.Paired(&p.Cell.Control, p.Cell.Unit(results.TimeUnit))
 		return analysis.Ratio{Estimate: analysis.Estimate(ratio.Estimate)}.WithInterval()
 	})

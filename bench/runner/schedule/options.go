@@ -20,6 +20,8 @@ type option struct {
 	gain float64
 	// urgent is set for a long run on which a verdict waits.
 	urgent bool
+	// controlled is set if the controls among its members are measured twice.
+	controlled bool
 }
 
 // pair is a comparison that a report may make.
@@ -64,7 +66,7 @@ func (s *Schedule) assess(g *group) {
 		members := keep(live, func(st *step) bool {
 			return slices.Contains(lacking, st) || st.isQuick() && s.settings.Rounds == 0
 		})
-		g.offer(option{purpose: Filling, members: members, level: lowest(lacking)})
+		g.offer(option{purpose: Filling, members: members, level: lowest(lacking), controlled: true})
 		return
 	}
 	pairs := pairsOf(live)
@@ -85,10 +87,13 @@ func (s *Schedule) assess(g *group) {
 // offer is given the doubt that the round would remove in place of its gain.
 func (g *group) offer(o option) {
 	for _, st := range o.members {
-		if o.purpose == Checking {
+		switch {
+		case o.purpose == Checking:
 			o.seconds += st.Seconds() + Tuning.LongRun
-		} else {
+		case o.controlled:
 			o.seconds += st.roundSeconds()
+		default:
+			o.seconds += st.Seconds()
 		}
 	}
 	const weightOfPriority = 16
@@ -170,8 +175,9 @@ func (s *Schedule) offerSharpening(g *group, pairs []pair) {
 		return
 	}
 	o.level = lowest(keep(g.live(), func(st *step) bool { return wanted[st] }))
-	// The control goes along, or its interval would hold back the others' verdicts.
-	o.members = keep(g.live(), func(st *step) bool { return wanted[st] || st.Control })
+	// The control goes along until it has met every layout, and its floor holds back no verdict.
+	o.controlled = o.level < s.settings.Layouts || rule.Floor > rule.Within
+	o.members = keep(g.live(), func(st *step) bool { return wanted[st] || st.Control && o.controlled })
 	// One more round takes about 1/level off the square of an interval's width.
 	o.gain /= float64(o.level)
 	g.offer(o)
@@ -200,6 +206,9 @@ func (s *Schedule) doubt(g *group, rule stats.Rule, p pair) float64 {
 func (g *group) offerAlone(st *step) {
 	const sharp, mostRounds = 1.06, 16
 	if e := stats.SideOf(st.times).Summary; st.count() < mostRounds && e.High > sharp*e.Low {
-		g.offer(option{purpose: Sharpening, members: []*step{st}, level: st.count(), gain: 1 / float64(st.count())})
+		level := st.count()
+		g.offer(
+			option{purpose: Sharpening, members: []*step{st}, level: level, gain: 1 / float64(level), controlled: true},
+		)
 	}
 }

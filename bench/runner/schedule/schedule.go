@@ -195,7 +195,7 @@ func (s *Schedule) Next(left float64) (Round, bool) {
 func (s *Schedule) round(o *option) Round {
 	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group}
 	if s.settings.Layouts > 1 {
-		r.Layout = o.level%s.settings.Layouts + 1
+		r.Layout = layoutAt(o.level, s.settings.Layouts)
 	}
 	// A cost with a period must not fall inside or outside every sample alike, so lengths and warm-ups vary.
 	random := rand.New(rand.NewPCG(s.settings.Seed, uint64(r.Number)))
@@ -212,7 +212,7 @@ func (s *Schedule) round(o *option) Round {
 		}
 		part.OnTrial = o.purpose != Checking && st.isOnTrial()
 		r.Parts = append(r.Parts, part)
-		if st.Control && o.purpose != Checking {
+		if st.Control && o.controlled {
 			part.Twin = true
 			r.Parts = append(r.Parts, part)
 		}
@@ -221,6 +221,20 @@ func (s *Schedule) round(o *option) Round {
 	order.Shuffle(len(r.Parts), func(i, j int) { r.Parts[i], r.Parts[j] = r.Parts[j], r.Parts[i] })
 	r.Parts = balance(r.Parts, o.level)
 	return r
+}
+
+// layoutAt visits every layout once, and from then on only the aligned ones, which give the ratios.
+func layoutAt(level, layouts int) int {
+	if level < layouts {
+		return level + 1
+	}
+	var aligned []int
+	for layout := 1; layout <= layouts; layout++ {
+		if results.IsAligned(layout) {
+			aligned = append(aligned, layout)
+		}
+	}
+	return aligned[(level-layouts)%len(aligned)]
 }
 
 // balance returns a row of a Williams design: over n rounds, each of n parts takes

@@ -140,3 +140,18 @@ func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
 		t.Errorf("a slow start cost %d cases, and a slow run %d", start, all)
 	}
 }
+
+func TestLateRoundsSpendNothingOnAQuietControlOrALooseLayout(t *testing.T) {
+	settings := Settings{Settings: results.Settings{Layouts: 16, Within: 3}}
+	_, rounds := play(settings, 100, [2]source{{2e-5, 0.02}, {2.06e-5, 0.06}})
+	sampled := slices.DeleteFunc(rounds, func(r Round) bool { return r.Purpose == Checking })
+	if len(sampled) <= 20 {
+		t.Fatalf("only %d rounds", len(sampled))
+	}
+	for i, r := range sampled {
+		early, hasTwin := i < 16, slices.ContainsFunc(r.Parts, func(p Part) bool { return p.Twin })
+		if hasTwin != early || early && r.Layout != i+1 || !early && !results.IsAligned(r.Layout) {
+			t.Errorf("round %d has layout %d, and a twin: %v", i+1, r.Layout, hasTwin)
+		}
+	}
+}
