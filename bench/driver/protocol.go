@@ -83,6 +83,8 @@ type Request struct {
 	MemoryRate int
 	// Heap is the bytes that the loop allocates between two collections, and Used those of them that are gone at its start.
 	Heap, Used int
+	// Overshoot is the bytes by which the heap grows past that while a collection is under way.
+	Overshoot int
 }
 
 // Total is the count that package testing must be given.

@@ -49,7 +49,7 @@ func begin(b *testing.B, loop Loop, r Request) *sample {
 		spareThreads()
 	}
 	if r.Heap > 0 {
-		ageHeap(r.Heap, r.Used)
+		ageHeap(r.Heap+r.Overshoot, r.Used)
 	}
 	return s
 }

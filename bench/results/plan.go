@@ -43,6 +43,8 @@ type Step struct {
 	Size  float64 `json:"size,omitempty"`
 	// Heap is the bytes that it allocates between two collections, if a sample takes enough of them to matter.
 	Heap int `json:"heap_bytes,omitempty"`
+	// Overshoot is the bytes by which its heap grows past that while a collection is under way.
+	Overshoot int `json:"overshoot_bytes,omitempty"`
 	// Resident is the memory that its process holds.
 	Resident uint64 `json:"resident_bytes,omitempty"`
 	// Rounds is the number of samples that it is owed. An Essential step gets them whatever they cost.

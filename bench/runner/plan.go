@@ -134,6 +134,8 @@ func (p *pilot) treatAlike(class []*trial, length float64) (steps []*results.Ste
 				step.Iterations = max(step.Iterations, other.Iterations)
 				step.Warmups, step.Heap = max(step.Warmups, other.Warmups), max(step.Heap, other.Heap)
 				other.Iterations, other.Warmups, other.Heap = step.Iterations, step.Warmups, step.Heap
+				step.Overshoot = max(step.Overshoot, other.Overshoot)
+				other.Overshoot = step.Overshoot
 			}
 		}
 	}

@@ -92,7 +92,8 @@ func (s *session) runTogether(
 
 // JobOf completes a job, so that it samples a step alone with these counts.
 func JobOf(job worker.Job, step *results.Step, warmup, count int) worker.Job {
-	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1, Heap: step.Heap}
+	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1}
+	job.Request.Heap, job.Request.Overshoot = step.Heap, step.Overshoot
 	job.Tasked = step.Inputs > 0
 	if way := driver.Way(step.Way); way == driver.Bare || way == driver.Plain {
 		job.Request.Way, job.Request.Warmup, job.Twice = way, 0, warmup > 0

@@ -246,7 +246,8 @@ func (p *probe) chooseWay(r reading) {
 			way = driver.Whole
 		}
 		if bytes/r.call > quickGarbage && p.sample == nil {
-			p.step.Heap = report.Runway
+			// One call's memory is not yet swept when the next takes its own.
+			p.step.Heap, p.step.Overshoot = report.Runway, min(int(2*bytes), report.Runway)
 		}
 		// The median sample must hold its share of the collections.
 		if share > tuning.CollectorShare/2 && !p.step.Fixed {

@@ -218,3 +218,15 @@ func TestAnEditedPlanIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestASampleHasThePagesThatItsLargeAllocationsWillNeed(t *testing.T) {
+	const runway = 4 << 20
+	for bytes, want := range map[float64]int{1 << 20: 2 << 20, 16 << 20: runway} {
+		w := newWorld(t)
+		w.add("g", "Table", 0, behaviour{call: 4e-3, period: 1, slab: bytes})
+		w.mustMeasure(10)
+		if w.latest.Heap != runway || w.latest.Overshoot != want {
+			t.Errorf("for %v bytes a call: a heap of %d, and %d more", bytes, w.latest.Heap, w.latest.Overshoot)
+		}
+	}
+}

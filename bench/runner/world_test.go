@@ -46,6 +46,8 @@ type world struct {
 
 	clock   float64
 	started map[string]int
+	// latest is what the last process was asked.
+	latest driver.Request
 	// slowdown, if set, is how much slower the machine is at a time.
 	slowdown func(clock float64) float64
 	// mostLive is the most memory that processes held together, and cancelAt the run that is interrupted.
@@ -80,6 +82,7 @@ func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits
 	live := uint64(0)
 	for i, job := range jobs {
 		w.started[job.Name]++
+		w.latest = job.Request
 		b := w.benchmark[job.Name]
 		result := w.sample(job, b)
 		switch {
