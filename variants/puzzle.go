@@ -94,8 +94,8 @@ type Counts map[string]float64
 type Workload[I Input] struct {
 	Name    string
 	Summary string
-	// Headline workloads are those that write-ups use.
-	Headline bool
+	// Headlines are the sizes at which write-ups compare the variants, so a tight budget serves them first.
+	Headlines []int64
 	// Sizes, if set, are fewer than the puzzle's. No case of such a workload is essential.
 	Sizes []int64
 	// PoolSize is the number of inputs at a size; nil means one.
@@ -122,8 +122,6 @@ type Facts struct {
 	Elements   func(size int64) int64
 	Sizes      []int64
 	QuickSizes []int64
-	// HeadlineSizes are where write-ups compare the variants, so a tight budget serves them first.
-	HeadlineSizes []int64
 	// Profiled names the variants whose profile a full run stores, on the first workload at the largest headline size.
 	Profiled    []string
 	Baseline    string

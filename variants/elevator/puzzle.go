@@ -40,10 +40,10 @@ func definition() *variants.Definition[storey] {
 			Name: "elevator", Title: "Magic elevator", Arguments: "STOREY",
 			Summary: "The fewest moves of ±1, ±10, ±100 and so on that bring a storey to 0.",
 			SizeKey: "digits", SizeLabel: "Digits in the storey", Element: "digit",
-			Sizes:         []int64{1, 2, 3, 4, 6, 9, 12, 15, 20, 24, 100, 1_000, 10_000, 100_000, 1_000_000},
-			QuickSizes:    []int64{2, 4, 9, 100, 10_000, 100_000},
-			Profiled:      []string{"recursive-memo", "iterative-dp"},
-			HeadlineSizes: []int64{4, 9, 1_000_000}, Baseline: "iterative-dp", Default: "swar",
+			Sizes:      []int64{1, 2, 3, 4, 6, 9, 12, 15, 20, 24, 100, 1_000, 10_000, 100_000, 1_000_000},
+			QuickSizes: []int64{2, 4, 9, 100, 10_000, 100_000},
+			Profiled:   []string{"recursive-memo", "iterative-dp"},
+			Baseline:   "iterative-dp", Default: "swar",
 			Comparisons: []variants.Comparison{
 				{
 					Name:     "recursion",
@@ -82,14 +82,10 @@ func definition() *variants.Definition[storey] {
 			readFloor,
 		},
 		Workloads: []variants.Workload[storey]{
-			{Name: "random", Headline: true, Summary: "Random digits", PoolSize: poolSize, Make: randomStorey},
-			{
-				Name:     "ties",
-				Headline: true,
-				Summary:  "Long runs of 4545…, along which a carry travels",
-				PoolSize: poolSize,
-				Make:     tiedStorey,
-			},
+			{Name: "random", Summary: "Random digits",
+				PoolSize: poolSize, Make: randomStorey, Headlines: []int64{4, 9, 1_000_000}},
+			{Name: "ties", Summary: "Long runs of 4545…, along which a carry travels",
+				PoolSize: poolSize, Make: tiedStorey, Headlines: []int64{1_000_000}},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs, Large: largeInput,
 		Examples: []variants.Example[storey]{
