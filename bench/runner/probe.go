@@ -249,9 +249,8 @@ func (p *probe) chooseWay(r reading) {
 			// One call's memory is not yet swept when the next takes its own.
 			p.step.Heap, p.step.Overshoot = report.Runway, min(int(2*bytes), report.Runway)
 		}
-		// The median sample must hold its share of the collections.
-		if share > tuning.CollectorShare/2 && !p.step.Fixed {
-			p.step.Iterations = max(p.step.Iterations, int(min(cycle, tuning.LongRun/2/r.call)))
+		if !p.step.Fixed {
+			p.step.Iterations = max(p.step.Iterations, int(min(callsToCollect(cycle, share), tuning.LongRun/2/r.call)))
 		}
 	}
 	firstIsDear := p.first.timed-r.timed > max(r.timed/4, tuning.Sample/50)
@@ -294,4 +293,19 @@ func (p *probe) changesItsInput(first, later reading) bool {
 	allocatesMore := float64(r.Allocations) > float64(later.Report.Allocations)/later.count+1
 	return r.Regular && later.Report.Regular && r.Loop != driver.Tasked && !allocatesMore &&
 		work > farSlower*later.timed
+}
+
+// callsToCollect is the calls in which the median sample holds its share of the collections, given the calls
+// from one to the next and their share of the time.
+func callsToCollect(cycle, share float64) float64 {
+	const everyCall, fewCalls = 1.5, 4
+	switch {
+	// Such a collection falls inside a call, where it also scans that call's stack and data. The share leaves those out.
+	case cycle > everyCall && cycle <= fewCalls:
+		return 2 * cycle
+	case share > tuning.CollectorShare/2:
+		return cycle
+	default:
+		return 0
+	}
 }

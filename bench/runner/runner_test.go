@@ -230,3 +230,11 @@ func TestASampleHasThePagesThatItsLargeAllocationsWillNeed(t *testing.T) {
 		}
 	}
 }
+
+func TestASampleOfFewCallsSpansSeveralCollections(t *testing.T) {
+	w := newWorld(t)
+	w.add("g", "Deep", 0, behaviour{call: 0.03, period: 1, slab: 2 << 20}) // a collection in every second call
+	if calls := w.mustMeasure(10)["Deep"].Iterations; calls < 3 {
+		t.Errorf("a sample has %d calls", calls)
+	}
+}
