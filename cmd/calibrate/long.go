@@ -55,6 +55,7 @@ var longRunSamples = []sample{
 		[3]string{convert, "bfs-ring", "memo-lanes"},
 		[3]string{password + "4", "string-digits", "bfs-index"},
 		[3]string{password + "6", "string-digits", "a-star"},
+		[3]string{elevator, "recursive-memo", "iterative-dp"},
 		[3]string{elevator, "iterative-dp", "swar"},
 		[3]string{elevator, "avx2-runs", "read-floor"},
 	),
