@@ -58,6 +58,7 @@ func driverFiles(p Package, files overlay, declared *problem.Declared) map[strin
 
 // copied returns some of our own Go files as those of a subfolder of the package under test.
 // Each says which language it needs, since that package's module may ask for an older one.
+// Their names begin with DriverFolder, since a disassembly gives no folders by which to tell them from the user's.
 func copied(sources fs.FS, folder string) map[string][]byte {
 	const constraint, language = "//go:build ", "//go:build go1.22"
 	texts := map[string][]byte{}
@@ -68,7 +69,7 @@ func copied(sources fs.FS, folder string) map[string][]byte {
 		if rest, constrained := bytes.CutPrefix(text, []byte(constraint)); constrained {
 			opening, text = language+" && ", rest
 		}
-		texts[path.Join(folder, name)] = append([]byte(opening), text...)
+		texts[path.Join(folder, DriverFolder+"_"+name)] = append([]byte(opening), text...)
 	}
 	return texts
 }

@@ -118,7 +118,7 @@ var (
 	distance = regexp.MustCompile(`-?0x[0-9a-f]+\(IP\)|[\w./:*]+[+-]\d+\(SB\)|ADRP -?\d+\(PC\)`)
 )
 
-// parseAssembly leaves out the encodings, and counts addresses from the function's start.
+// parseAssembly leaves out the encodings and the driver's code, and counts addresses from the function's start.
 func parseAssembly(listing string, costs map[uint64]float64) (code []instruction) {
 	var start uint64
 	for line := range strings.Lines(listing) {
@@ -127,7 +127,9 @@ func parseAssembly(listing string, costs map[uint64]float64) (code []instruction
 			continue
 		}
 		at, _ := strconv.ParseUint(fields[1], 0, 64)
-		start = cmp.Or(start, at)
+		if start = cmp.Or(start, at); strings.HasPrefix(fields[0], build.DriverFolder) {
+			continue
+		}
 		in := instruction{Instruction: results.Instruction{Offset: int(at - start)}}
 		in.Text = address.ReplaceAllStringFunc(strings.Join(fields[3:], " "), func(number string) string {
 			if target, _ := strconv.ParseUint(number, 0, 64); fields[3][0] == 'J' && target >= start {

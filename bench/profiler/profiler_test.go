@@ -71,3 +71,10 @@ func TestAssemblyIsTheSameWhereverItLies(t *testing.T) {
 		t.Error(here, there, other)
 	}
 }
+
+func TestAssemblyLeavesOutTheDriver(t *testing.T) {
+	const listing = "loop.go:3 0x400100 4801d8 ADDQ BX, AX\nzz_puzzlebench_loop.go:4 0x400103 e800000000 CALL next(SB)\n"
+	if code := parseAssembly(listing, nil); len(code) != 1 || code[0].file != "loop.go" {
+		t.Errorf("%+v", code)
+	}
+}
