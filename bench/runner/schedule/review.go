@@ -166,7 +166,9 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 	const trifle = 0.25 // seconds
 	// The allowance grows as the run goes on, so that what must go does so early, before much was spent on it.
 	allowed := max(left+max(Tuning.Overrun*(s.settings.BudgetSeconds-left), Tuning.LeastOverrun), trifle)
-	for s.settings.Rounds == 0 && s.Needed() > allowed {
+	// Early samples cost about a tenth more than later ones, and a case that was given up does not come back.
+	const surely = 0.9
+	for s.settings.Rounds == 0 && surely*s.Needed() > allowed {
 		dearest, owner := s.dearest()
 		switch {
 		case dearest == nil:

@@ -106,8 +106,8 @@ func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
 		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{&st}})
 	}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
-	round, _ := s.Next(30)
-	if dropped := s.Review(round, 30).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
+	round, _ := s.Next(27)
+	if dropped := s.Review(round, 27).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
 		t.Errorf("it gave up %v", dropped)
 	}
 }
