@@ -83,7 +83,7 @@ func definition() *variants.Definition[storey] {
 		},
 		Workloads: []variants.Workload[storey]{
 			{Name: "random", Summary: "Random digits",
-				PoolSize: poolSize, Make: randomStorey, Headlines: []int64{4, 9, 1_000_000}},
+				PoolSize: poolSize, Make: randomStorey, Headlines: []int64{9, 20, 1_000_000}},
 			{Name: "ties", Summary: "Long runs of 4545…, along which a carry travels",
 				PoolSize: poolSize, Make: tiedStorey, Headlines: []int64{1_000_000}},
 		},

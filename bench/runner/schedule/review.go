@@ -183,24 +183,25 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 	}
 }
 
-// dearest returns the step whose next sample is least worth its cost, of those that may be given up.
-// A curve loses only its end, so that it gets no gap.
+// dearest returns the step with the slowest call, of those that may be given up or spared their further samples.
+// A curve loses only its end, so that it gets no gap, and a point that write-ups quote goes after all others.
 func (s *Schedule) dearest() (dearest *step, owner *group) {
-	most, ends := 0.0, map[int]float64{}
+	ends := map[int]float64{}
 	for _, g := range s.groups {
 		for _, st := range g.live() {
 			ends[st.Curve] = max(ends[st.Curve], st.Size)
 		}
 	}
+	var most []float64
 	for _, g := range s.groups {
 		for _, st := range g.steps {
-			cost := st.Seconds()
-			if g.Priority > results.Ordinary && st.count() < stats.FewestSamples {
-				cost /= Tuning.Headline
+			hasInterval, rank := st.count() >= stats.FewestSamples, []float64{0, st.CallSeconds}
+			if g.Priority > results.Ordinary && !hasInterval {
+				rank[0] = -1
 			}
-			spare := st.count() >= stats.FewestSamples || !st.Essential && st.Size >= ends[st.Curve]
-			if st.owing() > 0 && spare && cost > most {
-				dearest, owner, most = st, g, cost
+			spare := hasInterval || !st.Essential && st.Size >= ends[st.Curve]
+			if st.owing() > 0 && spare && slices.Compare(rank, most) > 0 {
+				dearest, owner, most = st, g, rank
 			}
 		}
 	}

@@ -155,3 +155,29 @@ func TestLateRoundsSpendNothingOnAQuietControlOrALooseLayout(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeadlineIsGivenUpLastHoweverDearItIs(t *testing.T) {
+	group := func(name string, call float64, priority results.Priority) *results.PlannedGroup {
+		step := &results.Step{Curve: len(name), Iterations: 1, CallSeconds: call, StartSeconds: 1, Rounds: 6}
+		step.Name = name
+		return &results.PlannedGroup{Steps: []*results.Step{step}, Priority: priority}
+	}
+	plan := &results.Plan{Groups: []*results.PlannedGroup{
+		group(
+			"headline",
+			100,
+			results.Headline,
+		),
+		group("slow", 0.1, results.Ordinary),
+		group("quick", 1e-6, results.Ordinary),
+	}}
+	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
+	round, _ := s.Next(1)
+	var names []string
+	for _, key := range s.Review(round, 1).Dropped {
+		names = append(names, key.Name)
+	}
+	if !slices.Equal(names, []string{"slow", "quick", "headline"}) {
+		t.Errorf("it gave up %v", names)
+	}
+}
