@@ -10,7 +10,7 @@ import (
 )
 
 var bfsShiftRevisit = variant{
-	Name: "bfs-shift-revisit", Label: "both mistakes", MaxSize: contestLimit,
+	Name: "bfs-shift-revisit", Label: "BFS with both mistakes", MaxSize: contestLimit,
 	Limit: "at most 1,000,000 queued values", Accepts: queuesAtMost(1_000_000),
 	Solve: solveShiftRevisit, Count: countShiftRevisit, Support: queue.Source("shift.go"),
 }
