@@ -40,7 +40,7 @@ report: build ## Write the report of the latest run again, or of RUN=DIR
 profile: build ## Profile one case: CASE=Convert/workload=hardest/variant=dp-map/y=1000000
 	@$(BIN) profile '$(or $(CASE),$(error name a case with CASE=...; "$(BIN) list --cases" shows them))' $(ARGS)
 
-calibrate: build ## Measure how far the runner can be trusted on this machine (over an hour)
+calibrate: build ## Measure how far the runner can be trusted on this machine (25 minutes)
 	@$(GO) run ./cmd/calibrate --puzzlebench $(BIN) $(ARGS)
 
 studies: build ## Render the studies and README from the reference run, or check the studies' claims on RUN=DIR or SWITCHES=DIR
