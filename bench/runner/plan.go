@@ -12,7 +12,11 @@ import (
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/schedule"
+	"puzzlebench/bench/stats"
 )
+
+// headlineSamples are owed to what write-ups quote, or the many other cases would leave it no sharper than they are.
+const headlineSamples = 2 * stats.FewestSamples
 
 // stepOf plans samples of about so many seconds, for a case that is counted as if a call took pace.
 func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
@@ -38,9 +42,8 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 			step.Warmups = max(step.Warmups, 1)
 		}
 	}
-	// What write-ups quote is owed twice the samples, or the many other cases would leave it no sharper than they are.
 	if t.Priority > results.Ordinary && p.options.Rounds == 0 && !p.options.Quick && step.Length() < tuning.LongRun {
-		step.Rounds *= 2
+		step.Rounds = headlineSamples
 	}
 	if step.Inputs > 0 {
 		step.Iterations = (step.Iterations + step.Inputs - 1) / step.Inputs * step.Inputs

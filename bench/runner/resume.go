@@ -9,7 +9,6 @@ import (
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/schedule"
-	"puzzlebench/bench/stats"
 )
 
 // resume takes up a run that has a plan. A larger budget extends it, and tries again the cases that it had no time for.
@@ -118,7 +117,7 @@ func (s *session) isSane(step *results.Step) bool {
 	counts := []int{step.Iterations - 1, step.Warmups, step.Inputs, step.Rounds - 1}
 	times := []float64{step.CallSeconds, step.TurnSeconds, step.Seconds()}
 	_, known := s.cases[step.Key]
-	return known && step.Rounds <= max(s.options.Rounds, stats.FewestSamples) &&
+	return known && step.Rounds <= max(s.options.Rounds, headlineSamples) &&
 		slices.Min(counts) >= 0 && slices.Max(counts) <= schedule.MostIterations &&
 		slices.Min(times) > 0 && slices.Max(times) <= aDay
 }

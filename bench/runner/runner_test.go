@@ -203,6 +203,26 @@ func TestALargerBudgetExtendsAFinishedRun(t *testing.T) {
 	}
 }
 
+func TestEveryPlanThatThePilotMakesCanBeResumed(t *testing.T) {
+	kinds := map[string]behaviour{
+		"Tiny": {call: 1e-9}, "Quick": {call: 1e-6}, "Slow": {call: 1.5}, "Plain": {call: 1e-6, plain: true},
+		"Growing": {call: 1e-6, growth: 1e-8}, "Loopless": {call: 1e-6, ignoresN: true},
+		"Chilled": {call: 1e-6, chill: 2, warm: 1}, "Rare": {call: 1e-7, period: 1e6, rare: 0.1},
+	}
+	for name, kind := range kinds {
+		for _, priority := range []results.Priority{results.Ordinary, results.Headline, results.Opening} {
+			w := newWorld(t)
+			w.add("g", name, 0, kind)
+			w.add("g", "Rival", 0, behaviour{call: kind.call})
+			w.cases[0].Priority, w.cases[0].Essential = priority, priority == results.Opening
+			w.mustMeasure(60)
+			if _, err := w.measure(90, true); err != nil {
+				t.Errorf("%s at priority %v: %v", name, priority, err)
+			}
+		}
+	}
+}
+
 func TestAnEditedPlanIsRefused(t *testing.T) {
 	for _, edit := range [][2]string{{`"iterations": `, `"iterations": -`}, {`"name": "A"`, `"name": "B"`}, {`"steps": [`, `"steps": [null,`}} {
 		w := newWorld(t)
