@@ -20,7 +20,7 @@ help: ## List the targets; flags pass through ARGS='...'
 build: ## Build bin/puzzlebench
 	@$(GO) build $(BUILD_FLAGS) -o $(BIN) ./cmd/puzzlebench
 
-bench: build ## Measure the puzzles and write the report (5 minutes)
+bench: build ## Measure the puzzles and write the report (5 to 8 minutes)
 	@$(BIN) run $(ARGS)
 
 quick: build ## The same as a preview (45 seconds)

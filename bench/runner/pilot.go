@@ -47,6 +47,7 @@ func (s *session) pilot(
 }
 
 func (p *pilot) tryEssential(ctx context.Context, cases []results.Case) error {
+	began := p.spent()
 	for _, c := range cases {
 		if !c.Essential {
 			continue
@@ -59,10 +60,27 @@ func (p *pilot) tryEssential(ctx context.Context, cases []results.Case) error {
 			p.admit(t)
 		}
 	}
+	essential := fmt.Sprintf("the %d largest cases that every run keeps", len(p.trials))
+	if p.options.Elastic {
+		p.makeRoom(essential, p.spent()-began+p.committed)
+	}
 	if len(p.trials) > 0 && !p.fits(0) && !p.options.Quick {
-		return p.refuse(fmt.Sprintf("the %d largest cases that every run keeps", len(p.trials)), p.committed)
+		return p.refuse(essential, p.committed)
 	}
 	return nil
+}
+
+// makeRoom adds to the budget whatever the essential cases need beyond their share of it.
+// One call of theirs takes seconds, so on a slower machine they would crowd out hundreds of others.
+func (p *pilot) makeRoom(essential string, seconds float64) {
+	excess := math.Ceil(seconds - tuning.Essential*p.options.BudgetSeconds)
+	if excess <= 0 {
+		return
+	}
+	p.options.BudgetSeconds += excess
+	p.folder.Run.BudgetSeconds = p.options.BudgetSeconds
+	p.log.Warning(fmt.Sprintf("%s take %v on this machine, so the budget grew to %v; one given with --budget never does",
+		essential, duration(math.Ceil(seconds)), p.options.Budget()))
 }
 
 func (p *pilot) refuse(what string, seconds float64) error {

@@ -55,6 +55,8 @@ type Options struct {
 	schedule.Settings
 	// EveryControl measures each case against itself, and not just one of each group.
 	EveryControl bool
+	// Elastic lets the budget grow where the essential cases would leave too little of it for the others.
+	Elastic bool
 	// Started is when the budget began to run.
 	Started time.Time
 	// Afterwards is what the budget must keep for other work than the report.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/stats"
 )
 
@@ -135,6 +136,37 @@ func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
 	w := newWorld(t)
 	w.add("g", "Huge", 0, behaviour{call: 4})
 	if _, err := w.measure(5, false); !strings.Contains(fmt.Sprint(err), "at least 32s is needed") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSlowEssentialCasesCrowdNoOthersOutOfADefaultBudget(t *testing.T) {
+	for _, call := range []float64{5, 25, 45, 100} {
+		w := newWorld(t)
+		w.options.Elastic = true
+		w.add("g", "Essential", 0, behaviour{call: call})
+		w.cases[0].Essential = true
+		for i := range 25 {
+			w.add(fmt.Sprint(i), fmt.Sprint("Other", i), 0, behaviour{call: 1})
+		}
+		for name, cell := range w.mustMeasure(300) {
+			if len(times(cell).Values) < stats.FewestSamples {
+				t.Errorf("beside a call of %v s, %s: %v", call, name, cell.Outcome)
+			}
+		}
+		run, err := store.ReadRun(w.dir)
+		want := max(300, 225+stats.FewestSamples*call)
+		if err != nil || math.Abs(run.BudgetSeconds/want-1) > 0.01 || w.clock > 1.05*want {
+			t.Errorf("beside a call of %v s it took %.0f s of %v, want %v: %v", call, w.clock, run.BudgetSeconds, want, err)
+		}
+	}
+}
+
+func TestAChosenBudgetNeverGrows(t *testing.T) {
+	w := newWorld(t)
+	w.add("g", "Essential", 0, behaviour{call: 100})
+	w.cases[0].Essential = true
+	if _, err := w.measure(300, false); !strings.Contains(fmt.Sprint(err), "--budget 5m0s is too small") {
 		t.Errorf("got %v", err)
 	}
 }

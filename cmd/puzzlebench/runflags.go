@@ -39,7 +39,7 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.StringVar(&f.asked.Bench, "bench", "",
 			"run only benchmarks that match this `REGEXP`, as go test -bench does")
 		flags.DurationVar(&f.budget, "budget", suite.FullBudget,
-			"the most wall time to take; comparing builds takes 3s a case and build by default")
+			"the wall time to take; by default the puzzles get more on a slow machine, and builds 3s a case each")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
 		flags.BoolVar(
@@ -111,6 +111,7 @@ func (f *runFlags) settle(command *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
+	f.Elastic = !given.Changed("budget") && f.Budget() == suite.FullBudget
 	return f.parse()
 }
 

@@ -29,6 +29,8 @@ type Thresholds struct {
 	Empty float64
 	// Headline is how many times the cost of an ordinary case is worth spending on one that write-ups quote.
 	Headline float64
+	// Essential is the share of a default budget that the cases which every run keeps may take from the others.
+	Essential float64
 	// Overrun is the share of the budget by which a run may pass it, rather than give up a point.
 	// LeastOverrun is the same in seconds, for a short budget.
 	Overrun, LeastOverrun float64
@@ -49,6 +51,7 @@ var Tuning = Thresholds{
 	Cold:           1.15,
 	Empty:          1.4,
 	Headline:       30,
+	Essential:      0.25,
 	Overrun:        0.05,
 	LeastOverrun:   2,
 }
