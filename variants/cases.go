@@ -84,13 +84,14 @@ func (d *Definition[I]) Cases() (cases []Case) {
 
 func (d *Definition[I]) caseOf(w Workload[I], v *Variant[I], name string, size int64) results.Case {
 	c := (&results.Problem{Function: d.Function(), SizeKey: d.SizeKey}).Case(w.Name, name, size)
-	c.Quick = slices.Contains(d.QuickSizes, size)
+	isFirst := w.Name == d.Workloads[0].Name
+	c.Quick = isFirst && slices.Contains(d.QuickSizes, size)
 	c.Essential = v.Essential && w.Sizes == nil && size == slices.Max(d.Sizes)
 	if !slices.Contains(w.Headlines, size) {
 		return c
 	}
 	c.Priority = results.Headline
-	if w.Name == d.Workloads[0].Name && size == slices.Max(w.Headlines) {
+	if isFirst && size == slices.Max(w.Headlines) {
 		c.Priority, c.Profiled = results.Opening, slices.Contains(d.Profiled, name)
 	}
 	return c

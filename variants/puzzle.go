@@ -118,9 +118,10 @@ type Facts struct {
 	// SizeIsExponent is set when each step in size multiplies the work, so sizes are drawn evenly spaced.
 	SizeIsExponent bool
 	// Element names what "time per element" divides by, and Elements counts them; nil means the size.
-	Element    string
-	Elements   func(size int64) int64
-	Sizes      []int64
+	Element  string
+	Elements func(size int64) int64
+	Sizes    []int64
+	// QuickSizes are those of a preview, which takes only the first workload and has time for about a hundred cases.
 	QuickSizes []int64
 	// Profiled names the variants whose profile a full run stores, on the first workload at the largest headline size.
 	Profiled    []string

@@ -77,6 +77,26 @@ func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
 	}
 }
 
+// A case costs up to a third of a second, and what does not fit is cut from the large end of every curve.
+func TestAPreviewIsFewEnoughCasesToReachItsLargestSizes(t *testing.T) {
+	const most = 110
+	cases := 0
+	for _, puzzle := range puzzles {
+		sizes := map[float64]bool{}
+		for _, c := range puzzle.Cases() {
+			if c.Quick {
+				cases, sizes[c.Size] = cases+1, true
+			}
+		}
+		if len(sizes) < 3 {
+			t.Errorf("%s has no curve in a preview: %v", puzzle.Function(), sizes)
+		}
+	}
+	if cases > most {
+		t.Errorf("a preview has %d cases", cases)
+	}
+}
+
 func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 	for _, puzzle := range puzzles {
 		d := puzzle.Describe()

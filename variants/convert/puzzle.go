@@ -42,7 +42,7 @@ func definition() *variants.Definition[input] {
 			Summary: "The fewest operations, each +n, ×2 or ×3, that turn x into y.",
 			SizeKey: "y", SizeLabel: "Target y", Element: "unit of y",
 			Sizes:      []int64{10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000},
-			QuickSizes: []int64{10, 100, 1_000, 10_000, 100_000},
+			QuickSizes: []int64{100, 3_000, 100_000},
 			Profiled:   []string{"bfs-index", "dp-map", "dp-array", "memo-map", "memo-shifts"},
 			Baseline:   "bfs-index", Default: "memo-table",
 			Comparisons: []variants.Comparison{

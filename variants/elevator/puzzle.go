@@ -41,7 +41,7 @@ func definition() *variants.Definition[storey] {
 			Summary: "The fewest moves of ±1, ±10, ±100 and so on that bring a storey to 0.",
 			SizeKey: "digits", SizeLabel: "Digits in the storey", Element: "digit",
 			Sizes:      []int64{1, 2, 3, 4, 6, 9, 12, 15, 20, 24, 100, 1_000, 10_000, 100_000, 1_000_000},
-			QuickSizes: []int64{2, 4, 9, 100, 10_000, 100_000},
+			QuickSizes: []int64{9, 1_000, 100_000},
 			Profiled:   []string{"recursive-memo", "iterative-dp"},
 			Baseline:   "iterative-dp", Default: "swar",
 			Comparisons: []variants.Comparison{

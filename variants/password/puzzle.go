@@ -50,7 +50,7 @@ func definition() *variants.Definition[input] {
 			Element:        "possible password",
 			Elements:       func(digits int64) int64 { return int64(powerOfTen(digits) / 10 * 9) },
 			Sizes:          []int64{2, 3, 4, 5, 6, 7},
-			QuickSizes:     []int64{2, 3, 4, 5},
+			QuickSizes:     []int64{2, 3, 4},
 			Profiled:       []string{"string-digits", "trial-division", "bfs-bidirectional"},
 			Baseline:       "bfs-index",
 			Default:        "bfs-bidirectional",
