@@ -78,12 +78,12 @@ func (c *curve) rank() {
 	}
 	next := c.waiting[0]
 	likely, _ := Predict(c.measured, next.Size)
-	cost := likely*float64(max(next.Inputs, 1)) + next.Seen.Seconds()
+	cost := max(likely*float64(max(next.Inputs, 1))+next.Seen.Seconds(), tuning.Sample)
 	leadsToAHeadline := func(c results.Case) bool { return c.Priority > results.Ordinary || c.Essential }
 	if slices.ContainsFunc(c.waiting, leadsToAHeadline) {
 		cost /= tuning.Headline
 	}
-	c.urgency = max(cost, tuning.Sample) + 1e-9*float64(len(c.measured))
+	c.urgency = cost + 1e-9*float64(len(c.measured))
 }
 
 // Predict extrapolates the seconds of a call from the smaller sizes of its curve. The likely time follows a power law.
