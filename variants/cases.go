@@ -87,7 +87,7 @@ func (d *Definition[I]) caseOf(w Workload[I], v *Variant[I], name string, size i
 	isFirst := w.Name == d.Workloads[0].Name
 	c.Quick = isFirst && slices.Contains(d.QuickSizes, size)
 	c.Essential = v.Essential && w.Sizes == nil && size == slices.Max(d.Sizes)
-	if !slices.Contains(w.Headlines, size) {
+	if !slices.Contains(w.Headlines, size) || w.Quoted != nil && !slices.Contains(w.Quoted, name) {
 		return c
 	}
 	c.Priority = results.Headline

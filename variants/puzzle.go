@@ -96,6 +96,8 @@ type Workload[I Input] struct {
 	Summary string
 	// Headlines are the sizes at which write-ups compare the variants, so a tight budget serves them first.
 	Headlines []int64
+	// Quoted, if set, are the only variants that write-ups compare there.
+	Quoted []string
 	// Sizes, if set, are fewer than the puzzle's. No case of such a workload is essential.
 	Sizes []int64
 	// PoolSize is the number of inputs at a size; nil means one.

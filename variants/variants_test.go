@@ -104,22 +104,22 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 		all := func(pattern string) [][]string {
 			return regexp.MustCompile(pattern).FindAllStringSubmatch(string(study), -1)
 		}
-		served := map[string]bool{} // by the template's variable
-		for _, group := range all(`(\$\w+) := "\w+/workload=(\w+)"`) {
-			served[group[1]] = slices.ContainsFunc(puzzle.Cases(),
-				func(c variants.Case) bool { return c.Workload == group[2] && c.Priority > results.Ordinary })
+		families := map[string]string{} // by the template's variable
+		for _, family := range all(`(\$\w+) := "(\w+/workload=\w+)"`) {
+			families[family[1]] = family[2]
 		}
-		for _, c := range all(`(\$\w+) := case (\$\w+) `) {
-			served[c[1]] = served[c[2]]
+		quoted, cases := all(`case (\$\w+) "([\w-]+)" (\w+)`), puzzle.Cases()
+		if err != nil || len(quoted) == 0 {
+			t.Fatalf("%s: no cases found: %v", d.Name, err)
 		}
-		claims := all(`claim(?:Faster|Within) (\$\w+) (\$\w+)`)
-		if err != nil || len(claims) == 0 {
-			t.Fatalf("%s: no claims found: %v", d.Name, err)
-		}
-		for _, claim := range claims {
-			if !served[claim[1]] || !served[claim[2]] {
-				t.Errorf("%s: %s is not on a headline workload, so a short run may leave it no interval",
-					d.Name, claim[0])
+		for _, words := range quoted {
+			size, _ := strconv.ParseFloat(words[3], 64)
+			// A curve has no gaps, so a headline serves every size below it.
+			serves := func(c variants.Case) bool {
+				return c.Series == families[words[1]]+"/variant="+words[2] && c.Size >= size && c.Priority > results.Ordinary
+			}
+			if size == 0 || !slices.ContainsFunc(cases, serves) {
+				t.Errorf("%s: %s is on no headline's curve, so a slow machine may leave it out", d.Name, words[0])
 			}
 		}
 	}

@@ -97,6 +97,7 @@ func definition() *variants.Definition[input] {
 				Headlines: []int64{3, 6},
 				Make:      func(digits int64, _ *rand.Rand) input { return farthest[digits].Input }},
 			{Name: "random", Summary: "Between random primes", Make: randomPair, Sizes: []int64{2, 3, 4, 5, 6},
+				Headlines: []int64{6}, Quoted: []string{"bfs-bidirectional", "a-star"},
 				PoolSize: func(digits int64) int { return [...]int{2: 1024, 3: 128, 4: 16, 5: 8, 6: 4}[digits] }},
 		},
 		Sources: sources, Parse: parse, Oracle: oracle, Path: path, Small: smallInputs,
