@@ -17,7 +17,10 @@ var avx2Runs = variant{
 	Unavailable: whyNoAVX2(), Solve: solveRuns, Support: avx2RunsSource,
 }
 
-func solveRuns(s storey) int {
+func solveRuns(s storey) int { return sumRuns(s, false) }
+
+// sumRuns is told which loop to call, since what it handed to a function value would escape to the heap.
+func sumRuns(s storey, wide bool) int {
 	if len(s) <= blockDigits+1 {
 		return solveSWAR(s)
 	}
@@ -34,9 +37,10 @@ func solveRuns(s storey) int {
 		moves++
 	}
 	blocks := (len(s) - 2) / blockDigits
-	moves += runBlocks(&s[0], blocks, &saved)
-
 	tail := [blockDigits + 2]byte([]byte(zeros + "0")) // trailing zeros cost nothing
 	copy(tail[:], s[blocks*blockDigits:])
-	return moves + runBlocks(&tail[0], 1, &saved)
+	if wide {
+		return moves + wideRunBlocks(&s[0], blocks, &saved) + wideRunBlocks(&tail[0], 1, &saved)
+	}
+	return moves + runBlocks(&s[0], blocks, &saved) + runBlocks(&tail[0], 1, &saved)
 }

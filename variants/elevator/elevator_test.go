@@ -11,7 +11,7 @@ import (
 
 func checkAll(t interface{ Fatalf(string, ...any) }, s storey) {
 	want := movesByPrefix(s)
-	for _, v := range []variant{recursiveMemo, iterativeGreedy, iterativeDP, swar, avx2, avx2Carry, avx2Runs, neon} {
+	for _, v := range []variant{recursiveMemo, iterativeGreedy, iterativeDP, swar, avx2, avx2Carry, avx2Runs, avx512Runs, neon} {
 		if v.Unavailable != "" {
 			continue
 		}

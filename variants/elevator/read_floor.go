@@ -1,5 +1,5 @@
-// Not a solution: bytes.Count merely reads every digit, with the standard
-// library's vector code. On long storeys no variant can be much faster.
+// Not a solution: it merely reads every digit, with vectors as wide as any variant's.
+// That is bytes.Count, unless the processor has AVX-512. On long storeys no variant can be much faster.
 //
 // Cost: O(digits) time, at about the speed of the cache that holds them.
 
@@ -16,7 +16,15 @@ var readFloor = variant{
 	Label:   "just reading the digits",
 	Role:    variants.Floor,
 	MaxSize: maxDigits,
-	Solve:   countFives,
+	Solve:   readDigits,
 }
 
-func countFives(s storey) int { return bytes.Count(s, []byte{'5'}) }
+var readsWide = whyNoAVX512() == ""
+
+func readDigits(s storey) int {
+	if pairs := len(s) / (2 * blockDigits); readsWide && pairs > 0 {
+		readPairs(&s[0], pairs)
+		s = s[pairs*2*blockDigits:]
+	}
+	return bytes.Count(s, []byte{'5'})
+}

@@ -4,15 +4,15 @@
 
 // A digit is XORed with 9 if the next one is low. That folds the twenty cases into the
 // sixteen places of a table, and those that share a place have the same cost.
-DATA folds<>+0(SB)/8, $0x0000000909090909
-DATA folds<>+8(SB)/8, $0x0000000000000000
-GLOBL folds<>(SB), RODATA|NOPTR, $16
+DATA ·runFolds+0(SB)/8, $0x0000000909090909
+DATA ·runFolds+8(SB)/8, $0x0000000000000000
+GLOBL ·runFolds(SB), RODATA|NOPTR, $16
 
 // Modulo 64, an entry is the cost plus 6. Add the digit before to it, and the top bit is clear only for a
 // digit that may save a move: 0xcb is a 4 before a high digit, and 0x4b a 5 before a low one.
-DATA entries<>+0(SB)/8, $0x88898acb8a898887
-DATA entries<>+8(SB)/8, $0x8a898a4b88898687
-GLOBL entries<>(SB), RODATA|NOPTR, $16
+DATA ·runEntries+0(SB)/8, $0x88898acb8a898887
+DATA ·runEntries+8(SB)/8, $0x8a898a4b88898687
+GLOBL ·runEntries(SB), RODATA|NOPTR, $16
 
 // VECTOR adds the entries of 32 digits to sum, and marks in plain those that cannot save.
 #define VECTOR(offset, plain, sum) \
@@ -73,8 +73,8 @@ TEXT ·runBlocks(SB), NOSPLIT, $0-32
 	BROADCAST($63, X12, Y12)
 	BROADCAST($-72, X7, Y7)        // takes back the 6 of twelve blocks
 	BROADCAST($-6, X6, Y6)         // and of one
-	VBROADCASTI128 folds<>(SB), Y14
-	VBROADCASTI128 entries<>(SB), Y13
+	VBROADCASTI128 ·runFolds(SB), Y14
+	VBROADCASTI128 ·runEntries(SB), Y13
 	VPXOR          Y11, Y11, Y11   // zero
 	VPXOR          Y10, Y10, Y10   // costs, in four lanes
 

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package elevator
+
+func whyNoAVX512() string { return whyNoAVX2() }
+
+func wideRunBlocks(*byte, int, *uint64) int {
+	panic("elevator: avx512-runs was called although it is unavailable")
+}
+
+func readPairs(*byte, int) { panic("elevator: the floor read with AVX-512 although it is unavailable") }
