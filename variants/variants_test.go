@@ -113,10 +113,11 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 			t.Fatalf("%s: no cases found: %v", d.Name, err)
 		}
 		for _, words := range quoted {
+			series := families[words[1]] + "/variant=" + words[2]
 			size, _ := strconv.ParseFloat(words[3], 64)
 			// A curve has no gaps, so a headline serves every size below it.
 			serves := func(c variants.Case) bool {
-				return c.Series == families[words[1]]+"/variant="+words[2] && c.Size >= size && c.Priority > results.Ordinary
+				return c.Series == series && c.Size >= size && c.Priority > results.Ordinary
 			}
 			if size == 0 || !slices.ContainsFunc(cases, serves) {
 				t.Errorf("%s: %s is on no headline's curve, so a slow machine may leave it out", d.Name, words[0])

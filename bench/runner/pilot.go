@@ -79,8 +79,8 @@ func (p *pilot) makeRoom(essential string, seconds float64) {
 	}
 	p.options.BudgetSeconds += excess
 	p.folder.Run.BudgetSeconds = p.options.BudgetSeconds
-	p.log.Warning(fmt.Sprintf("%s take %v on this machine, so the budget grew to %v; one given with --budget never does",
-		essential, duration(math.Ceil(seconds)), p.options.Budget()))
+	const grew = "%s take %v on this machine, so the budget grew to %v; one given with --budget never does"
+	p.log.Warning(fmt.Sprintf(grew, essential, duration(math.Ceil(seconds)), p.options.Budget()))
 }
 
 func (p *pilot) refuse(what string, seconds float64) error {

@@ -169,7 +169,7 @@ func TestSlowEssentialCasesCrowdNoOthersOutOfADefaultBudget(t *testing.T) {
 		run, err := store.ReadRun(w.dir)
 		want := max(300, 225+stats.FewestSamples*call)
 		if err != nil || math.Abs(run.BudgetSeconds/want-1) > 0.01 || w.clock > 1.05*want {
-			t.Errorf("beside a call of %v s it took %.0f s of %v, want %v: %v", call, w.clock, run.BudgetSeconds, want, err)
+			t.Errorf("a call of %v s: %.0f s of %v, want %v: %v", call, w.clock, run.BudgetSeconds, want, err)
 		}
 	}
 }
