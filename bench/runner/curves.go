@@ -83,6 +83,9 @@ func (c *curve) rank() {
 	if slices.ContainsFunc(c.waiting, leadsToAHeadline) {
 		cost /= tuning.Headline
 	}
+	if next.Priority > results.Ordinary { // a write-up needs it, so it comes before any ordinary case
+		cost = min(cost, tuning.Sample/2)
+	}
 	c.urgency = cost + 1e-9*float64(len(c.measured))
 }
 

@@ -132,15 +132,18 @@ func TestACurveEndsWhereItsGrowthSaysButAHangIsAFailure(t *testing.T) {
 	}
 }
 
-func TestATightBudgetReachesAHeadlineAtTheEndOfALongCurve(t *testing.T) {
-	w := newWorld(t)
-	for _, name := range strings.Split("ABCDEFGHIJKLMNOPQRSTZ", "") {
-		w.addCurve(name, func(n float64) float64 { return 1e-6 * n }, 1, 2, 3, 4, 5, 6, 7, 8, 9)
-	}
-	w.cases[len(w.cases)-1].Priority = results.Headline
-	cells := w.mustMeasure(5)
-	if cells["A9"].Outcome.Cause() != results.OverBudget || len(times(cells["Z9"]).Values) < stats.FewestSamples {
-		t.Errorf("an ordinary end: %v; the headline: %v", cells["A9"].Outcome, cells["Z9"].Outcome)
+func TestATightBudgetReachesAHeadlineHoweverFarOrSlow(t *testing.T) {
+	for _, call := range []float64{1e-6, 0.1, 1.5} {
+		w := newWorld(t)
+		for name := 'A'; name < 'Z'; name++ {
+			w.addCurve(string(name), func(float64) float64 { return 0.02 }, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+		}
+		w.addCurve("Z", func(n float64) float64 { return call * math.Pow(n/9, 8) }, 1, 2, 3, 4, 5, 6, 7, 8, 9)
+		w.cases[len(w.cases)-1].Priority = results.Headline
+		cells := w.mustMeasure(20)
+		if cells["Y9"].Outcome.Cause() != results.OverBudget || len(times(cells["Z9"]).Values) < stats.FewestSamples {
+			t.Errorf("%v s: an ordinary end: %v; the headline: %v", call, cells["Y9"].Outcome, cells["Z9"].Outcome)
+		}
 	}
 }
 
