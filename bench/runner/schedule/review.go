@@ -173,8 +173,8 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 		switch {
 		case dearest == nil:
 			return
-		case dearest.count() >= stats.FewestSamples:
-			dearest.Rounds = dearest.count()
+		case dearest.owesExtras():
+			dearest.Rounds = max(dearest.count(), stats.FewestSamples)
 		default:
 			revision.restart([]*step{dearest}, func(st *step) { st.ended = true })
 			revision.Dropped = append(revision.Dropped, dearest.Key)
@@ -183,7 +183,10 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 	}
 }
 
-// dearest returns the step with the slowest call, of those that may be given up or spared their further samples.
+// owesExtras reports whether a step is still owed samples beyond those that an interval needs.
+func (s *step) owesExtras() bool { return s.Rounds > max(s.count(), stats.FewestSamples) }
+
+// dearest returns the step with the slowest call, of those that may be given up or spared their extra samples.
 // A curve loses only its end, so that it gets no gap, and a point that write-ups quote goes after all others.
 func (s *Schedule) dearest() (dearest *step, owner *group) {
 	ends := map[int]float64{}
@@ -195,11 +198,11 @@ func (s *Schedule) dearest() (dearest *step, owner *group) {
 	var most []float64
 	for _, g := range s.groups {
 		for _, st := range g.steps {
-			hasInterval, rank := st.count() >= stats.FewestSamples, []float64{0, st.CallSeconds}
-			if g.Priority > results.Ordinary && !hasInterval {
+			rank := []float64{0, st.CallSeconds}
+			if g.Priority > results.Ordinary && !st.owesExtras() {
 				rank[0] = -1
 			}
-			spare := hasInterval || !st.Essential && st.Size >= ends[st.Curve]
+			spare := st.owesExtras() || !st.Essential && st.Size >= ends[st.Curve]
 			if st.owing() > 0 && spare && slices.Compare(rank, most) > 0 {
 				dearest, owner, most = st, g, rank
 			}

@@ -181,3 +181,18 @@ func TestAHeadlineIsGivenUpLastHoweverDearItIs(t *testing.T) {
 		t.Errorf("it gave up %v", names)
 	}
 }
+
+func TestExtraSamplesAreGivenUpBeforeACaseThatIsNoSlower(t *testing.T) {
+	for _, essential := range []bool{false, true} {
+		headline := &results.Step{Curve: 1, Iterations: 1, CallSeconds: 2, Rounds: 12, Essential: essential}
+		ordinary := &results.Step{Curve: 2, Iterations: 1, CallSeconds: 1, Rounds: 6}
+		plan := &results.Plan{Groups: []*results.PlannedGroup{
+			{Steps: []*results.Step{headline}, Priority: results.Headline}, {Steps: []*results.Step{ordinary}},
+		}}
+		s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 40}}, &results.File{})
+		round, _ := s.Next(18)
+		if dropped := s.Review(round, 18).Dropped; len(dropped) > 0 || headline.Rounds != 6 {
+			t.Errorf("it gave up %d cases, and left the headline %d samples", len(dropped), headline.Rounds)
+		}
+	}
+}
