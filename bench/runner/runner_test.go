@@ -170,7 +170,7 @@ func TestSlowEssentialCasesCrowdNoOthersOutOfADefaultBudget(t *testing.T) {
 			}
 		}
 		run, err := store.ReadRun(w.dir)
-		want := max(300, 225+stats.FewestSamples*call)
+		want := max(300, 200+stats.FewestSamples*call)
 		if err != nil || math.Abs(run.BudgetSeconds/want-1) > 0.01 || w.clock > 1.05*want {
 			t.Errorf("a call of %v s: %.0f s of %v, want %v: %v", call, w.clock, run.BudgetSeconds, want, err)
 		}

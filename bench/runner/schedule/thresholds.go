@@ -51,7 +51,7 @@ var Tuning = Thresholds{
 	Cold:           1.15,
 	Empty:          1.4,
 	Headline:       30,
-	Essential:      0.25,
+	Essential:      1.0 / 3,
 	Overrun:        0.05,
 	LeastOverrun:   2,
 }
