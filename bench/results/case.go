@@ -23,7 +23,9 @@ type Place struct {
 	// Problem is that problem's Function.
 	Problem  string `json:"problem"`
 	Workload string `json:"workload"`
-	Variant  string `json:"variant"`
+	// Setting is the values of the workload's further parameters.
+	Setting Setting `json:"setting,omitempty"`
+	Variant string  `json:"variant"`
 	// Size is also set for an ordinary benchmark that is about to be measured, if its name has one.
 	Size float64 `json:"size"`
 }
@@ -73,13 +75,19 @@ type Preparation struct {
 
 // Case returns the problem's case of a variant on a workload at a size.
 func (p *Problem) Case(workload, variant string, size int64) Case {
-	family := p.Function + "/workload=" + workload
-	sized := fmt.Sprint("/", p.SizeKey, "=", size)
+	return p.CaseAt(Place{Workload: workload, Variant: variant, Size: float64(size)})
+}
+
+// CaseAt returns the problem's case at a place.
+func (p *Problem) CaseAt(place Place) Case {
+	place.Problem = p.Function
+	family := JoinNonEmpty("/", p.Function, "workload="+place.Workload, string(place.Setting))
+	sized := fmt.Sprint("/", p.SizeKey, "=", int64(place.Size))
 	return Case{
-		Key:    Key{Name: family + "/variant=" + variant + sized},
-		Place:  Place{p.Function, workload, variant, float64(size)},
+		Key:    Key{Name: family + "/variant=" + place.Variant + sized},
+		Place:  place,
 		Group:  family + sized,
-		Series: family + "/variant=" + variant,
+		Series: family + "/variant=" + place.Variant,
 	}
 }
 

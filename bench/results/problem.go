@@ -1,5 +1,21 @@
 package results
 
+import "strings"
+
+// RetainedUnit is the fact of a [Setup] case that gives the live heap which its result keeps.
+const RetainedUnit = "retained-B"
+
+// The cautions about a problem's answers. A case that has one is shown, but leads nothing.
+const (
+	// NotCompared is that of a case whose answers nothing could be held against.
+	NotCompared CautionKind = "answers-unchecked"
+	// Remembers is that of a case whose time is not that of a new input, since it keeps what earlier calls worked out.
+	Remembers CautionKind = "remembers"
+)
+
+// MayLead reports whether a cell's time may be called the best of its rivals'.
+func MayLead(c *Cell) bool { return !HasCaution(c, NotCompared) && !HasCaution(c, Remembers) }
+
 // Problem is a job with rival variants and families of inputs: a built-in puzzle, or one that a user declared.
 type Problem struct {
 	// Function opens the names of its cases.
@@ -23,6 +39,45 @@ type Problem struct {
 type Workload struct {
 	Name    string `json:"name"`
 	Summary string `json:"summary"`
+	// Parameters are those that it sweeps beside the size.
+	Parameters []Parameter `json:"parameters,omitempty"`
+}
+
+// Parameter is a further parameter of a workload. Its values are spelled as in the names of cases, such as 10000.
+type Parameter struct {
+	Key    string   `json:"key"`
+	Values []string `json:"values"`
+}
+
+// Setting is a value for each further parameter of a workload, as it stands in a name: "k=100", or "k=100/load=0.5".
+type Setting string
+
+// Pair is one parameter of a [Setting].
+type Pair struct{ Key, Value string }
+
+// Pairs returns the parameters in their order.
+func (s Setting) Pairs() (pairs []Pair) {
+	for part := range strings.SplitSeq(string(s), "/") {
+		if key, value, found := strings.Cut(part, "="); found {
+			pairs = append(pairs, Pair{key, value})
+		}
+	}
+	return pairs
+}
+
+// Settings returns every combination of a workload's parameters. That is one empty setting if it has none.
+func (w Workload) Settings() []Setting {
+	settings := []Setting{""}
+	for _, parameter := range w.Parameters {
+		var longer []Setting
+		for _, start := range settings {
+			for _, value := range parameter.Values {
+				longer = append(longer, Setting(JoinNonEmpty("/", string(start), parameter.Key+"="+value)))
+			}
+		}
+		settings = longer
+	}
+	return settings
 }
 
 // Comparison is a question and the variants that answer it.
@@ -45,7 +100,15 @@ type Variant struct {
 	Support string `json:"support,omitempty"`
 	// Improves names the variant that this one is a step up from.
 	Improves string `json:"improves,omitempty"`
+	// ChangesInput is set if it was seen to write to its arguments.
+	ChangesInput bool `json:"changes_input,omitempty"`
 }
+
+// The two halves of a variant with a builder have its name, and one of these after it.
+const (
+	SetupSuffix = "-build"
+	QuerySuffix = "-query"
+)
 
 // Role says how a variant takes part in rankings.
 type Role string
