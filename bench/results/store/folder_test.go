@@ -65,7 +65,7 @@ func TestANewerFormatIsRefusedByName(t *testing.T) {
 }
 
 func TestAFolderOfEveryEarlierFormatOpensWhole(t *testing.T) {
-	for format, want := range map[int]struct{ cells, profiles int }{1: {653, 0}, 2: {6, 1}} {
+	for format, want := range map[int]struct{ cells, profiles int }{1: {653, 0}, 2: {6, 1}, 3: {48, 0}} {
 		dir := fmt.Sprint("testdata/format", format)
 		text, err := os.ReadFile(filepath.Join(dir, textName))
 		file, loadErr := Load(dir, nil)
@@ -77,7 +77,7 @@ func TestAFolderOfEveryEarlierFormatOpensWhole(t *testing.T) {
 			if times := cell.Unit(results.TimeUnit); times != nil {
 				got["Benchmark"] += len(times.Rounds)
 				got["# control"] += len(cell.Control.Rounds)
-				got["# steady"] += len(times.Steady) + len(cell.Control.Steady)
+				got["# long"] += len(times.Long)
 			}
 		}
 		for opening, count := range got {

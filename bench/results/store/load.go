@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the version of the run folder that this release writes.
-const Format = 3
+const Format = 4
 
 const textName, runName = "results.txt", "run.json"
 
