@@ -24,7 +24,7 @@ func Catalogue(puzzles []variants.Puzzle) *results.Catalogue {
 			catalogue.Sources[path.Join("puzzlebench/variants", folder)] = files
 		}
 		for _, c := range puzzle.Cases() {
-			c.Prepare = func() results.Preparation { return prepare(c) }
+			c.Prepare = func(int) results.Preparation { return prepare(c) }
 			catalogue.Cases = append(catalogue.Cases, c.Case)
 		}
 	}
@@ -34,9 +34,9 @@ func Catalogue(puzzles []variants.Puzzle) *results.Catalogue {
 func prepare(c variants.Case) results.Preparation {
 	job, err := c.Load()
 	if errors.Is(err, variants.ErrUnavailable) {
-		return results.Preparation{Skip: results.Unavailable + ": " + err.Error()}
+		return results.Preparation{Outcome: results.Skip(results.Unavailable, err.Error())}
 	} else if err != nil {
-		return results.Preparation{Skip: results.BeyondLimit + ": " + err.Error()}
+		return results.Preparation{Outcome: results.Skip(results.BeyondLimit, err.Error())}
 	}
 	preparation := results.Preparation{Facts: func() map[string]float64 {
 		facts := map[string]float64{}

@@ -86,14 +86,11 @@ func (d *Definition[I]) caseOf(w Workload[I], v *Variant[I], name string, size i
 	c := (&results.Problem{Function: d.Function(), SizeKey: d.SizeKey}).Case(w.Name, name, size)
 	isFirst := w.Name == d.Workloads[0].Name
 	c.Quick = isFirst && slices.Contains(d.QuickSizes, size)
-	c.Essential = v.Essential && w.Sizes == nil && size == slices.Max(d.Sizes)
+	c.Keep = v.Essential && w.Sizes == nil && size == slices.Max(d.Sizes)
 	if !slices.Contains(w.Headlines, size) || w.Quoted != nil && !slices.Contains(w.Quoted, name) {
 		return c
 	}
-	c.Priority = results.Headline
-	if isFirst && size == slices.Max(w.Headlines) {
-		c.Priority, c.Profiled = results.Opening, slices.Contains(d.Profiled, name)
-	}
+	c.Profiled = isFirst && size == slices.Max(w.Headlines) && slices.Contains(d.Profiled, name)
 	return c
 }
 

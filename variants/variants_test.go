@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"puzzlebench/bench/results"
 	"puzzlebench/variants"
 	"puzzlebench/variants/convert"
 	"puzzlebench/variants/elevator"
@@ -65,7 +64,7 @@ func TestDescriptionsAreWhole(t *testing.T) {
 func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
 	essential := 0
 	for _, c := range convert.Puzzle().Cases() {
-		if c.Essential {
+		if c.Keep {
 			if _, err := c.Load(); err != nil || c.Size != 1_000_000 {
 				t.Errorf("%s: %v", c.Name, err)
 			}
@@ -117,7 +116,7 @@ func TestATightBudgetServesEveryCaseThatAStudyTimes(t *testing.T) {
 			size, _ := strconv.ParseFloat(words[3], 64)
 			// A curve has no gaps, so a headline serves every size below it.
 			serves := func(c variants.Case) bool {
-				return c.Series == series && c.Size >= size && c.Priority > results.Ordinary
+				return c.Series == series && c.Size >= size
 			}
 			if size == 0 || !slices.ContainsFunc(cases, serves) {
 				t.Errorf("%s: %s is on no headline's curve, so a slow machine may leave it out", d.Name, words[0])

@@ -30,6 +30,9 @@ func readRequest() Request {
 // Requested reports whether the runner started this process.
 func Requested() bool { return request.Token != "" }
 
+// Draw returns the number of the inputs that a task is to take. It is 0 under go test.
+func Draw() int { return request.Draw }
+
 // Wants reports whether a benchmark is worth running: it is the one to sample, or none was asked for by name.
 func Wants(name string) bool { return request.Name == "" || request.Name == name }
 

@@ -69,6 +69,8 @@ type Request struct {
 	// Name is the benchmark's, with its prefix.
 	Name string
 	Way  Way
+	// Draw numbers the inputs of a task. It is the same for all rivals of a round, and 0 in the pilot.
+	Draw int
 	// The loop runs Warmup untimed iterations, then Count timed ones, and then Stretch more with no pause.
 	Warmup, Count, Stretch int
 	// The baton goes round Laps times during the Count, which is cut into so many Turns.

@@ -36,40 +36,27 @@ type Case struct {
 	Place
 
 	// Cases of one Group are compared, and so measured side by side. A Series is one variant across sizes.
-	Group, Series string   `json:"-"`
-	Priority      Priority `json:"-"`
-	// Quick cases are part of a preview, Essential ones stay in a run whatever they cost,
+	Group, Series string `json:"-"`
+	// Quick cases are part of a preview, those to Keep are measured however slow they are,
 	// and a full run stores a profile of the Profiled ones.
-	Quick, Essential, Profiled bool `json:"-"`
+	Quick, Keep, Profiled bool `json:"-"`
 	// Inputs is the size of its pool, which every sample covers; 0 means that it has none.
 	Inputs int `json:"-"`
 	// Seen is how long it took when it was found or checked, if it was run then.
 	Seen time.Duration `json:"-"`
 	// Outcome is set if it is already known not to be measurable.
 	Outcome Outcome `json:"-"`
-	// Prepare, if set, is called before it first runs.
-	Prepare func() Preparation `json:"-"`
+	// Prepare, if set, is called once for each draw of inputs, before a process takes them. The pilot's draw is 0.
+	Prepare func(draw int) Preparation `json:"-"`
 }
-
-// Priority is how much a case's sharpness matters beside that of others.
-type Priority int
-
-// The priorities.
-const (
-	Ordinary Priority = iota
-	// Headline cases are those that write-ups quote.
-	Headline
-	// Opening cases answer the questions that a report opens with.
-	Opening
-)
 
 // Preparation is what a case's owner works out only for cases that may run.
 type Preparation struct {
-	// Skip is a reason not to run it.
-	Skip string
+	// Outcome, if set, ends the case.
+	Outcome Outcome
 	// Env is added to its processes' environment.
 	Env []string
-	// Facts are recorded if the case is measured.
+	// Facts are recorded if the case is measured. Only the pilot asks for them.
 	Facts func() map[string]float64
 }
 

@@ -10,8 +10,7 @@ type Plan struct {
 
 // PlannedGroup is the cases that are measured side by side.
 type PlannedGroup struct {
-	Steps    []*Step  `json:"steps"`
-	Priority Priority `json:"priority,omitempty"`
+	Steps []*Step `json:"steps"`
 }
 
 // Step is how one case is sampled.

@@ -67,6 +67,9 @@ type Cell struct {
 	Outcome    Outcome
 	// Facts are measured once, apart from the timing: peak memory and work counts.
 	Facts map[string]float64
+	// OneCore is the same case with GOMAXPROCS=1, if the runner chose to measure that too. It is another quantity,
+	// and pairs only with the OneCore of a rival. It is not among a file's cells.
+	OneCore *Cell
 }
 
 // Samples are the values of one unit, in the order they were read.
@@ -79,8 +82,6 @@ type Samples struct {
 	Layouts []int
 	// Long holds, by round, the values of runs that lasted long enough to meet what is rare.
 	Long map[int]float64
-	// Steady holds, by round, the second readings that format 2 has of some times. Nothing is decided by them.
-	Steady map[int]float64
 }
 
 // Add appends the value of a round and a layout, either of which may be 0 for none.
@@ -166,45 +167,6 @@ func (c Config) String() string {
 func Processor(c Config) string { return trademarks.Replace(c.CPU) }
 
 var trademarks = strings.NewReplacer("(R)", "", "(TM)", "")
-
-// OutcomeKind says why a case has no samples, or no more.
-type OutcomeKind string
-
-// The outcomes. Only a failure makes earlier samples of the case untrustworthy.
-const (
-	Skipped     OutcomeKind = "skipped"
-	TimedOut    OutcomeKind = "timed-out"
-	OutOfMemory OutcomeKind = "out-of-memory"
-	Failed      OutcomeKind = "failed"
-)
-
-// OverBudget is the cause of a case that was skipped for lack of time.
-const OverBudget = "time budget"
-
-// Unavailable is the cause of a case that cannot run on the machine.
-const Unavailable = "unavailable"
-
-// BeyondLimit is the cause of a case that is larger than its variant takes.
-const BeyondLimit = "size limit"
-
-// NotInBuild is the cause of a case that one build has and another lacks.
-const NotInBuild = "not in this build"
-
-// Outcome is the end of a case that was not measured as planned. It is zero for one that was.
-type Outcome struct {
-	Kind OutcomeKind
-	// Reason is a cause of a few words, then a colon and the detail.
-	Reason string
-}
-
-// IsFailure reports whether the case went wrong, and was not merely left out.
-func (o Outcome) IsFailure() bool { return o.Kind != "" && o.Kind != Skipped }
-
-// Cause returns the few words that fit beside a curve.
-func (o Outcome) Cause() string {
-	cause, _, _ := strings.Cut(o.Reason, ":")
-	return cause
-}
 
 // CautionKind is why a case's figure may not be what a long run of go test gives.
 type CautionKind string

@@ -79,13 +79,6 @@ func (c *curve) rank() {
 	next := c.waiting[0]
 	likely, _ := Predict(c.measured, next.Size)
 	cost := max(likely*float64(max(next.Inputs, 1))+next.Seen.Seconds(), tuning.Sample)
-	leadsToAHeadline := func(c results.Case) bool { return c.Priority > results.Ordinary || c.Essential }
-	if slices.ContainsFunc(c.waiting, leadsToAHeadline) {
-		cost /= tuning.Headline
-	}
-	if next.Priority > results.Ordinary { // a write-up needs it, so it comes before any ordinary case
-		cost = min(cost, tuning.Sample/2)
-	}
 	c.urgency = cost + 1e-9*float64(len(c.measured))
 }
 

@@ -47,9 +47,8 @@ func (s *session) pilot(
 }
 
 func (p *pilot) tryEssential(ctx context.Context, cases []results.Case) error {
-	began := p.spent()
 	for _, c := range cases {
-		if !c.Essential {
+		if !c.Keep {
 			continue
 		}
 		t, err := p.try(ctx, c, 0)
@@ -61,26 +60,10 @@ func (p *pilot) tryEssential(ctx context.Context, cases []results.Case) error {
 		}
 	}
 	essential := fmt.Sprintf("the %d largest cases that every run keeps", len(p.trials))
-	if p.options.Elastic {
-		p.makeRoom(essential, p.spent()-began+p.committed)
-	}
 	if len(p.trials) > 0 && !p.fits(0) && !p.options.Quick {
 		return p.refuse(essential, p.committed)
 	}
 	return nil
-}
-
-// makeRoom adds to the budget whatever the essential cases need beyond their share of it.
-// One call of theirs takes seconds, so on a slower machine they would crowd out hundreds of others.
-func (p *pilot) makeRoom(essential string, seconds float64) {
-	excess := math.Ceil(seconds - tuning.Essential*p.options.BudgetSeconds)
-	if excess <= 0 {
-		return
-	}
-	p.options.BudgetSeconds += excess
-	p.folder.Run.BudgetSeconds = p.options.BudgetSeconds
-	const grew = "%s take %v on this machine, so the budget grew to %v; one given with --budget never does"
-	p.log.Warning(fmt.Sprintf(grew, essential, duration(math.Ceil(seconds)), p.options.Budget()))
 }
 
 func (p *pilot) refuse(what string, seconds float64) error {
@@ -122,7 +105,7 @@ func (p *pilot) hasSample(t *trial) bool {
 func (p *pilot) admit(t *trial) {
 	p.committed += p.owed(t)
 	p.trials[t.Key] = t
-	if facts := p.prepare(t.Key).Facts; facts != nil {
+	if facts := p.prepare(t.Key, 0).Facts; facts != nil {
 		maps.Copy(t.facts, facts())
 	}
 }
@@ -139,7 +122,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	defer on.rank()
 	limit, first := LongestCall(p.options.BudgetSeconds, len(p.Cases)), len(p.trials) == 0 && p.committed == 0
 	switch {
-	case c.Essential:
+	case c.Keep:
 		on.add(p.trials[c.Key])
 		return nil
 	case c.Outcome.Kind != "":
@@ -147,7 +130,7 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 		return nil
 	case on.end.Kind != "":
 	case len(on.measured) > 0 && likely > rough*limit:
-		on.end = TooSlow(limit)
+		on.end = results.SlowerThan(limit)
 	case !first && !p.fits(float64(p.rounds())*(likely/rough+tuning.ShortestSample)):
 		on.end = noTimeLeft
 	}
@@ -163,8 +146,8 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	case err != nil:
 		return err
 	case outcome.Kind == results.TimedOut, outcome.Kind == results.OutOfMemory:
-		on.end = results.Outcome{Kind: results.Skipped, Reason: outcome.Cause() + ": a smaller size was ended"}
-	case t == nil && (outcome == TooSlow(limit) || p.prepare(c.Key).Skip != ""):
+		on.end = results.Outcome{Kind: results.Skipped, Reason: string(outcome.Cause()) + ": a smaller size was ended"}
+	case t == nil && (outcome == results.SlowerThan(limit) || p.prepare(c.Key, 0).Outcome.Kind != ""):
 		on.end = outcome
 	case t == nil:
 	case p.fits(p.owed(t)), first && p.options.Quick:
@@ -178,26 +161,19 @@ func (p *pilot) advance(ctx context.Context, on *curve) error {
 	return nil
 }
 
-var noTimeLeft = results.Outcome{
-	Kind:   results.Skipped,
-	Reason: results.OverBudget + ": no time was left for its samples; raise --budget, or choose cases with --bench",
-}
-
-// TooSlow is the outcome of a case whose curve ended because a call would take over so many seconds.
-func TooSlow(seconds float64) results.Outcome {
-	return results.Outcome{Kind: results.Skipped, Reason: fmt.Sprintf("over %.0f s a call", seconds)}
-}
+var noTimeLeft = results.Skip(results.OverBudget,
+	"no time was left for its samples; raise --budget, or choose cases with --bench")
 
 // try runs a case alone. If limit is set, a first call of more seconds is not waited for.
 // The trial is nil if the case met an outcome instead.
 func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial, error) {
 	p.show("pilot", p.left())
-	if skip := p.prepare(c.Key).Skip; skip != "" {
-		p.outcomes[c.Key] = results.Outcome{Kind: results.Skipped, Reason: skip}
+	if outcome := p.prepare(c.Key, 0).Outcome; outcome.Kind != "" {
+		p.outcomes[c.Key] = outcome
 		return nil, nil
 	}
 	limits := p.options.Limits()
-	if c.Essential && p.options.Deadline == 0 {
+	if c.Keep && p.options.Deadline == 0 {
 		limits.Deadline = max(p.options.Budget(), duration(120))
 	}
 	pr := &probe{trial: &trial{Case: c}, ctx: ctx, machine: p.machine, job: p.job(c.Key, 0), limits: limits}
@@ -216,11 +192,11 @@ func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial,
 	case !isOutcome:
 		return pr.trial, pr.err
 	case ended.Outcome.Kind == results.TimedOut && limited:
-		ended.Outcome = TooSlow(limit)
+		ended.Outcome = results.SlowerThan(limit)
 	case ended.Outcome.Kind == results.TimedOut: // the others should not pay for a hang
 		p.shift -= p.spent() - began
 	case ended.IsMissing() && c.Build != "" && c.Seen == 0:
-		ended.Outcome = results.Outcome{Kind: results.Skipped, Reason: results.NotInBuild}
+		ended.Outcome = results.Skip(results.NotInBuild, "")
 	}
 	p.outcomes[c.Key] = ended.Outcome
 	return nil, nil

@@ -22,7 +22,7 @@ const headlineSamples = 2 * stats.FewestSamples
 func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 	const warmupShare, shareOfStart = 1.0 / 6, 0.25
 	step := t.step
-	step.Key, step.Rounds, step.Essential = t.Key, p.rounds(), t.Essential
+	step.Key, step.Rounds, step.Essential = t.Key, p.rounds(), t.Keep
 	step.TurnSeconds = tuning.Turn * step.CallSeconds / pace
 	// A slow set-up is paid for every sample, so a longer loop costs little more.
 	length = max(length, min(shareOfStart*step.StartSeconds, tuning.LongRun))
@@ -41,9 +41,6 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 		if step.CallSeconds < tuning.SlowCall && !step.Fixed {
 			step.Warmups = max(step.Warmups, 1)
 		}
-	}
-	if t.Priority > results.Ordinary && p.options.Rounds == 0 && !p.options.Quick && step.Length() < tuning.LongRun {
-		step.Rounds = headlineSamples
 	}
 	if step.Inputs > 0 {
 		step.Iterations = (step.Iterations + step.Inputs - 1) / step.Inputs * step.Inputs
@@ -71,7 +68,7 @@ func (p *pilot) addTo(plan *results.Plan) {
 			plan.Groups = append(plan.Groups, groups[c.Group])
 		}
 		g := groups[c.Group]
-		g.Priority, added[g] = max(g.Priority, c.Priority), append(added[g], p.trials[c.Key])
+		added[g] = append(added[g], p.trials[c.Key])
 	}
 	for g, trials := range added {
 		steps := map[*trial]*results.Step{}

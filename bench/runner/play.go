@@ -66,6 +66,16 @@ func (s *session) runTogether(
 			layout = results.TwinLayout(layout, s.options.Layouts)
 		}
 		job := JobOf(s.job(part.Key, layout), part.Step, part.Warmup, part.Count)
+		if link := s.Programs[SourceOf(part.Key)].Link; link != nil && layout > 0 {
+			var err error
+			if job.Binary, err = link(ctx, job.Binary, layout); err != nil {
+				return nil, err
+			}
+		}
+		job.Request.Draw = round.Level + 1
+		if prepare := s.cases[part.Key].Prepare; prepare != nil && s.cases[part.Key].Package != "puzzlebench/bench" {
+			job.Env = append(job.Env, prepare(job.Request.Draw).Env...)
+		}
 		job.Request.Used = int(round.Phase * float64(part.Heap))
 		if len(parts) > 1 {
 			job.Request.Way, job.Request.Turns = driver.Paused, turnsOf(part)

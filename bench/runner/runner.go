@@ -46,6 +46,11 @@ func SourceOf(key results.Key) Source { return Source{key.Build, key.Package} }
 // Programs is a source's test binary.
 type Programs struct {
 	worker.Program
+	// Unchanged is the package's test binary as go test builds it. It is empty if all its benchmarks are generated.
+	Unchanged string
+	// Link returns Binary or Unchanged in a layout, counted from 1, which it links when that is first wanted.
+	// It is nil where the source has only one layout.
+	Link func(ctx context.Context, binary string, layout int) (string, error)
 	// Layouts are the same code, linked in other orders. There are none where it has no rival.
 	Layouts []string
 }
@@ -55,8 +60,8 @@ type Options struct {
 	schedule.Settings
 	// EveryControl measures each case against itself, and not just one of each group.
 	EveryControl bool
-	// Elastic lets the budget grow where the essential cases would leave too little of it for the others.
-	Elastic bool
+	// WholeCurves is set if the user gave no budget. No curve of a problem is then cut for lack of time.
+	WholeCurves bool
 	// Started is when the budget began to run.
 	Started time.Time
 	// Afterwards is what the budget must keep for other work than the report.
@@ -197,9 +202,9 @@ func (s *session) open(ctx context.Context) (*results.File, error) {
 	return s.pilot(ctx, s.Cases, &results.Plan{ControlsInPlace: oneBuild && !s.options.EveryControl}, 0)
 }
 
-func (s *session) prepare(key results.Key) results.Preparation {
+func (s *session) prepare(key results.Key, draw int) results.Preparation {
 	if _, done := s.prepared[key]; !done && s.cases[key].Prepare != nil {
-		s.prepared[key] = s.cases[key].Prepare()
+		s.prepared[key] = s.cases[key].Prepare(draw)
 	}
 	return s.prepared[key]
 }
@@ -208,7 +213,7 @@ func (s *session) prepare(key results.Key) results.Preparation {
 func (s *session) job(key results.Key, layout int) worker.Job {
 	programs := s.Programs[SourceOf(key)]
 	job := worker.Job{Program: programs.Program, Name: key.Name, Procs: key.Procs}
-	job.Env = append(s.prepare(key).Env, job.Env...)
+	job.Env = append(s.prepare(key, 0).Env, job.Env...)
 	if layout > 0 && len(programs.Layouts) > 0 {
 		job.Binary = programs.Layouts[layout-1]
 	}

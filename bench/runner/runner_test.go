@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/stats"
 )
 
@@ -132,21 +131,6 @@ func TestACurveEndsWhereItsGrowthSaysButAHangIsAFailure(t *testing.T) {
 	}
 }
 
-func TestATightBudgetReachesAHeadlineHoweverFarOrSlow(t *testing.T) {
-	for _, call := range []float64{1e-6, 0.1, 1.5} {
-		w := newWorld(t)
-		for name := 'A'; name < 'Z'; name++ {
-			w.addCurve(string(name), func(float64) float64 { return 0.02 }, 1, 2, 3, 4, 5, 6, 7, 8, 9)
-		}
-		w.addCurve("Z", func(n float64) float64 { return call * math.Pow(n/9, 8) }, 1, 2, 3, 4, 5, 6, 7, 8, 9)
-		w.cases[len(w.cases)-1].Priority = results.Headline
-		cells := w.mustMeasure(20)
-		if cells["Y9"].Outcome.Cause() != results.OverBudget || len(times(cells["Z9"]).Values) < stats.FewestSamples {
-			t.Errorf("%v s: an ordinary end: %v; the headline: %v", call, cells["Y9"].Outcome, cells["Z9"].Outcome)
-		}
-	}
-}
-
 func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
 	w := newWorld(t)
 	w.add("g", "Huge", 0, behaviour{call: 4})
@@ -155,32 +139,10 @@ func TestATooSmallBudgetSaysWhatIsNeeded(t *testing.T) {
 	}
 }
 
-func TestSlowEssentialCasesCrowdNoOthersOutOfADefaultBudget(t *testing.T) {
-	for _, call := range []float64{5, 25, 45, 100} {
-		w := newWorld(t)
-		w.options.Elastic = true
-		w.add("g", "Essential", 0, behaviour{call: call})
-		w.cases[0].Essential = true
-		for i := range 25 {
-			w.add(fmt.Sprint(i), fmt.Sprint("Other", i), 0, behaviour{call: 1})
-		}
-		for name, cell := range w.mustMeasure(300) {
-			if len(times(cell).Values) < stats.FewestSamples {
-				t.Errorf("beside a call of %v s, %s: %v", call, name, cell.Outcome)
-			}
-		}
-		run, err := store.ReadRun(w.dir)
-		want := max(300, 200+stats.FewestSamples*call)
-		if err != nil || math.Abs(run.BudgetSeconds/want-1) > 0.01 || w.clock > 1.05*want {
-			t.Errorf("a call of %v s: %.0f s of %v, want %v: %v", call, w.clock, run.BudgetSeconds, want, err)
-		}
-	}
-}
-
 func TestAChosenBudgetNeverGrows(t *testing.T) {
 	w := newWorld(t)
 	w.add("g", "Essential", 0, behaviour{call: 100})
-	w.cases[0].Essential = true
+	w.cases[0].Keep = true
 	if _, err := w.measure(300, false); !strings.Contains(fmt.Sprint(err), "--budget 5m0s is too small") {
 		t.Errorf("got %v", err)
 	}
@@ -257,14 +219,14 @@ func TestEveryPlanThatThePilotMakesCanBeResumed(t *testing.T) {
 		"Chilled": {call: 1e-6, chill: 2, warm: 1}, "Rare": {call: 1e-7, period: 1e6, rare: 0.1},
 	}
 	for name, kind := range kinds {
-		for _, priority := range []results.Priority{results.Ordinary, results.Headline, results.Opening} {
+		for _, keep := range []bool{false, true} {
 			w := newWorld(t)
 			w.add("g", name, 0, kind)
 			w.add("g", "Rival", 0, behaviour{call: kind.call})
-			w.cases[0].Priority, w.cases[0].Essential = priority, priority == results.Opening
+			w.cases[0].Keep = keep
 			w.mustMeasure(60)
 			if _, err := w.measure(90, true); err != nil {
-				t.Errorf("%s at priority %v: %v", name, priority, err)
+				t.Errorf("%s kept %v: %v", name, keep, err)
 			}
 		}
 	}

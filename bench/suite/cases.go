@@ -165,7 +165,7 @@ func (a *Assembly) addCases(b *built, cases []results.Case) {
 			c.Procs = cmp.Or(asked, c.Procs, ofBuild, a.Run.Machine.Procs)
 			switch {
 			case len(a.Specs) > 1: // what matters is each case against itself
-				c.Group, c.Essential, c.Priority = fmt.Sprint(c.Name, "\n", asked), false, results.Ordinary
+				c.Group, c.Keep = fmt.Sprint(c.Name, "\n", asked), false
 			case a.Layout.Series == "procs":
 				c.Group = c.Name
 			default:

@@ -164,9 +164,9 @@ func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subjec
 		return subject, errors.New(c.Outcome.Reason)
 	}
 	if c.Prepare != nil {
-		prepared := c.Prepare()
-		if prepared.Skip != "" {
-			return subject, errors.New(prepared.Skip)
+		prepared := c.Prepare(0)
+		if prepared.Outcome.Kind != "" {
+			return subject, errors.New(prepared.Outcome.Reason)
 		}
 		subject.Program.Env = slices.Concat(b.Env, prepared.Env)
 	}

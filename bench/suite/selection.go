@@ -37,30 +37,11 @@ func Select(cases []results.Case, settings results.Settings, bench string) ([]re
 	}
 	// A filter that names only sizes outside the preview still gets them.
 	if settings.Quick && slices.ContainsFunc(selected, func(c results.Case) bool { return c.Quick }) {
-		selected = preview(selected)
+		selected = slices.DeleteFunc(selected, func(c results.Case) bool { return !c.Quick })
 	}
 	// What the report would reject after all the measuring is rejected now.
 	variants, err := arrange(slices.Clone(selected), settings.Layout)
 	return selected, cmp.Or(err, checkBaseline(settings.Layout.Baseline, variants))
-}
-
-// preview keeps the quick cases. Where that drops a curve's headline, its largest size stands in.
-func preview(cases []results.Case) []results.Case {
-	lost, largest := map[string]results.Priority{}, map[string]float64{}
-	for _, c := range cases {
-		if c.Quick {
-			largest[c.Series] = max(largest[c.Series], c.Size)
-		} else {
-			lost[c.Series] = max(lost[c.Series], c.Priority)
-		}
-	}
-	cases = slices.DeleteFunc(cases, func(c results.Case) bool { return !c.Quick })
-	for i, c := range cases {
-		if c.Size == largest[c.Series] {
-			cases[i].Priority = max(c.Priority, lost[c.Series])
-		}
-	}
-	return cases
 }
 
 // BenchMatcher reads a pattern as go test's -bench does: alternatives, each

@@ -111,7 +111,7 @@ func (f *runFlags) settle(command *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	f.Elastic = !given.Changed("budget") && f.Budget() == suite.FullBudget
+	f.WholeCurves = !given.Changed("budget")
 	return f.parse()
 }
 

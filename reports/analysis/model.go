@@ -138,7 +138,7 @@ func (s *Series) SkipsBetween(from, to float64) bool {
 // WhyAbsent gives in a few words the reason that s has no point at a size.
 func (s *Series) WhyAbsent(size float64) string {
 	if i := slices.IndexFunc(s.Missing, func(p *Point) bool { return p.Size == size }); i >= 0 {
-		return s.Missing[i].Cell.Outcome.Cause()
+		return string(s.Missing[i].Cell.Outcome.Cause())
 	}
 	return "no result"
 }

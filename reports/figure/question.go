@@ -196,7 +196,7 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 		}
 		if len(curve.Points) == 0 {
 			if stop := series.Stop(); stop != nil && len(series.Points) == 0 {
-				absent = append(absent, series.Label+" ("+stop.Cell.Outcome.Cause()+")")
+				absent = append(absent, series.Label+" ("+string(stop.Cell.Outcome.Cause())+")")
 			}
 			continue
 		}
@@ -220,11 +220,11 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 func whyCut(q *analysis.Question, series *analysis.Series) string {
 	if stop := series.Stop(); stop != nil && stop.Cell.Outcome.Kind == results.Skipped {
 		cause := stop.Cell.Outcome.Cause()
-		return cmp.Or(map[string]string{
+		return cmp.Or(map[results.Cause]string{
 			results.BeyondLimit: "takes no larger input", results.OverBudget: "no time was left for more",
-		}[cause], "the next size: "+cause)
+		}[cause], "the next size: "+string(cause))
 	} else if stop != nil {
-		return "stops: " + stop.Cell.Outcome.Cause()
+		return "stops: " + string(stop.Cell.Outcome.Cause())
 	}
 	if series.Points[len(series.Points)-1].Size < slices.Max(q.Sizes()) {
 		return "no further results"

@@ -53,6 +53,6 @@ func Apply(rivals []Checked) {
 			Case:     strings.TrimPrefix(c.Name, c.Problem+"/"),
 		}
 		c.Seen = max(time.Duration(seconds(c)*float64(order.Inputs)*float64(time.Second)), 1)
-		c.Prepare = func() results.Preparation { return results.Preparation{Env: environmentOf(order)} }
+		c.Prepare = func(int) results.Preparation { return results.Preparation{Env: environmentOf(order)} }
 	}
 }

@@ -21,7 +21,7 @@ func TestNearRivalsShareAPoolAndAllAreRestored(t *testing.T) {
 	Apply(rivals)
 	for _, c := range rivals {
 		want := map[string]int{"slow": 16, "near": 16, "fast": 650}[c.Variant]
-		if order := c.Prepare().Env[0]; c.Inputs != want || !strings.Contains(order, `"Restore":true`) {
+		if order := c.Prepare(0).Env[0]; c.Inputs != want || !strings.Contains(order, `"Restore":true`) {
 			t.Errorf("%s has %d inputs, and the order %s", c.Variant, c.Inputs, order)
 		}
 	}

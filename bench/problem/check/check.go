@@ -136,7 +136,7 @@ func (c *checker) take(ctx context.Context, s step, curves []*curve) error {
 	const rough = 1.5 // a near miss is tried
 	for _, on := range curves {
 		if likely, _ := runner.Predict(on.points, float64(s.size)); s.timed && likely > rough*c.LongestCall {
-			on.end = runner.TooSlow(c.LongestCall)
+			on.end = results.SlowerThan(c.LongestCall)
 		}
 	}
 	for {
@@ -242,12 +242,12 @@ func (c *checker) blame(s step, on *curve, death results.Outcome) {
 	const aMoment = 1e-3
 	switch {
 	case death.Kind == results.TimedOut && (utmost >= c.LongestCall || on.latest > aMoment):
-		on.end = runner.TooSlow(c.LongestCall)
+		on.end = results.SlowerThan(c.LongestCall)
 	case death.Kind == results.OutOfMemory && s.size > smallSizes:
 		on.end = results.Outcome{Kind: results.Skipped, Reason: death.Reason}
 	default:
 		reason := fmt.Sprintf("%s: %s at n=%d of %s%s", death.Cause(), on.Name, s.size, s.workload.Name,
-			strings.TrimPrefix(death.Reason, death.Cause()))
+			strings.TrimPrefix(death.Reason, string(death.Cause())))
 		on.Outcome = results.Outcome{Kind: results.Failed, Reason: reason}
 	}
 }

@@ -1,7 +1,6 @@
 package benchtext
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,17 +27,12 @@ type logState struct {
 	layout int
 	// declared holds the processor counts that the run gave for single cases, by their printed names.
 	declared map[string]int
-	// latest holds the time on the latest line with a sample.
-	latest *results.Samples
 	// Joined logs each count their rounds from 1.
 	offset, highest int
 }
 
 func (l *logState) add(samples *results.Samples, value float64) {
 	samples.Add(value, l.round, l.layout)
-	if samples.Unit == results.TimeUnit || samples.Unit == "" { // a control's times have no unit
-		l.latest = samples
-	}
 }
 
 // readLogLine handles the lines that [Folder] writes beside the samples.
@@ -73,9 +67,6 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		return true, nil
 	case "superseded":
 		return true, nil
-	case "steady":
-		r.readSteady(l, words[2:])
-		return true, nil
 	case "procs":
 		if len(rest) == 1 {
 			r.log.declared[strings.TrimPrefix(words[2], "Benchmark")], _ = strconv.Atoi(rest[0])
@@ -89,6 +80,7 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		"facts",
 		"caution",
 		string(results.Skipped),
+		string(results.Untouched),
 		string(results.TimedOut),
 		string(results.OutOfMemory),
 		string(results.Failed):
@@ -130,7 +122,6 @@ func (r *reader) readRound(kind, number string) {
 	switch kind {
 	case "round":
 		r.log.round, r.log.layout, r.file.Finished = r.log.offset+int(value), 0, false
-		r.log.latest = nil
 		r.log.highest = max(r.log.highest, r.log.round)
 		r.file.Rounds = r.log.highest
 	case "layout":
@@ -138,21 +129,6 @@ func (r *reader) readRound(kind, number string) {
 	case "spent":
 		r.file.Spent = value
 	}
-}
-
-func (r *reader) readSteady(l line, words []string) {
-	var nanoseconds, bytes float64
-	_, err := fmt.Sscanf(strings.Join(words, " "), "%g ns/op %g B/op", &nanoseconds, &bytes)
-	switch {
-	case err != nil || !(nanoseconds > 1e-90 && nanoseconds < 1e100 && bytes >= 0 && bytes < 1e100):
-		r.warn(l.number, "a steady time cannot be read")
-	case r.log.latest != nil && r.log.round > 0:
-		if r.log.latest.Steady == nil {
-			r.log.latest.Steady = map[int]float64{}
-		}
-		r.log.latest.Steady[r.log.round] = nanoseconds / 1e9
-	}
-	r.log.latest = nil
 }
 
 // valuesOf reads a sample that stands on a "#" line.

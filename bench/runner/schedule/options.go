@@ -96,8 +96,7 @@ func (g *group) offer(o option) {
 			o.seconds += st.Seconds()
 		}
 	}
-	const weightOfPriority = 16
-	o.group, o.gain = g, o.gain*math.Pow(weightOfPriority, float64(g.Priority))/max(o.seconds, 1e-6)
+	o.group, o.gain = g, o.gain/max(o.seconds, 1e-6)
 	g.options = append(g.options, o)
 }
 

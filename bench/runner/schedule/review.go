@@ -199,9 +199,6 @@ func (s *Schedule) dearest() (dearest *step, owner *group) {
 	for _, g := range s.groups {
 		for _, st := range g.steps {
 			rank := []float64{0, st.CallSeconds}
-			if g.Priority > results.Ordinary && !st.owesExtras() {
-				rank[0] = -1
-			}
 			spare := st.owesExtras() || !st.Essential && st.Size >= ends[st.Curve]
 			if st.owing() > 0 && spare && slices.Compare(rank, most) > 0 {
 				dearest, owner, most = st, g, rank
