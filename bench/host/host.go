@@ -1,8 +1,13 @@
 // Package host knows the operating system: what machine this is, how busy it is, and how to watch and end a child.
+//
+// Only Linux tells everything. The build tag puzzlebench_portable makes it tell no more than macOS does, so that the
+// path which macOS takes can be tested there.
 package host
 
 import (
 	"context"
+	"os"
+	"os/exec"
 	"runtime"
 	"strings"
 	"sync"
@@ -17,6 +22,30 @@ func Machine() results.Machine {
 		OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: strings.Join(strings.Fields(cpuName()), " "),
 		Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), L2: cacheBytes(2), L3: cacheBytes(3),
 	}
+}
+
+// Usage is what a process that has ended used.
+type Usage struct {
+	// CPU is the time of all its threads.
+	CPU time.Duration
+	// Peak is the most memory that it held, or 0 if that is not known.
+	Peak uint64
+}
+
+// Wait is cmd.Wait, and also tells what the process used, however it ended.
+func Wait(cmd *exec.Cmd) (Usage, error) {
+	peak := watchPeak(cmd)
+	err := cmd.Wait()
+	used := Usage{Peak: peak()}
+	if ended := cmd.ProcessState; ended != nil {
+		used.CPU = ended.UserTime() + ended.SystemTime()
+	}
+	return used, err
+}
+
+// PeakResident is the most memory that an ended child held, or 0 if that is not known.
+func PeakResident(ended *os.ProcessState) uint64 {
+	return watchPeak(&exec.Cmd{Process: &os.Process{}, ProcessState: ended})()
 }
 
 // Clock tells the time that this process has been awake. A suspended laptop or a stopped job uses none of it.

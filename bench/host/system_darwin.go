@@ -2,14 +2,9 @@ package host
 
 import (
 	"fmt"
-	"os/exec"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
-
-// Isolate keeps Ctrl-C from the child.
-func Isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 func cpuName() string {
 	name, _ := unix.Sysctl("machdep.cpu.brand_string")

@@ -1,3 +1,5 @@
+//go:build !puzzlebench_portable
+
 package host
 
 import (
@@ -105,17 +107,6 @@ func othersCPUTime() time.Duration {
 		}
 	}
 	return total
-}
-
-// PeakResident is the most memory that an ended child held, or 0 if that is not known.
-// Linux starts a child's figure at its parent's, so only a larger one is the child's own.
-func PeakResident(ended *os.ProcessState) uint64 {
-	var own unix.Rusage
-	used, known := ended.SysUsage().(*syscall.Rusage)
-	if !known || unix.Getrusage(unix.RUSAGE_SELF, &own) != nil || used.Maxrss <= own.Maxrss {
-		return 0
-	}
-	return uint64(used.Maxrss) << 10
 }
 
 func cacheBytes(level int) int64 {

@@ -1,3 +1,5 @@
+//go:build !puzzlebench_portable
+
 package host
 
 import (
