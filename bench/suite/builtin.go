@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"puzzlebench/bench/build"
+	"puzzlebench/bench/problem"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
 	"puzzlebench/bench/runner/worker"
@@ -62,4 +63,12 @@ func (a *Assembly) addItself(ctx context.Context) error {
 		Programs: &runner.Programs{Program: worker.Program{Binary: path}},
 	}}
 	return err
+}
+
+// problemsOf returns the problems that a binary holds.
+func (a *Assembly) problemsOf(b *built) []*problem.Declared {
+	if a.BuiltIn != nil || b.binary.Problem == nil {
+		return nil
+	}
+	return []*problem.Declared{b.binary.Problem}
 }
