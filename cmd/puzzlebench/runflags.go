@@ -75,7 +75,7 @@ func (f *runFlags) define(command *cobra.Command) {
 			"the most `SIZE` that all live benchmarks may hold; 0 for no limit")
 	}}, flagGroup{"The report", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &f.Layout)
-		addFormatFlag(flags, &f.report, "svg", "png")
+		addFormatFlag(flags, &f.report)
 		addForceFlag(flags, &f.report)
 	}})
 }
