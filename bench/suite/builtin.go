@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"puzzlebench/bench/build"
@@ -71,4 +72,20 @@ func (a *Assembly) problemsOf(b *built) []*problem.Declared {
 		return nil
 	}
 	return []*problem.Declared{b.binary.Problem}
+}
+
+// BuiltIn is the problems that are compiled into this very program.
+type BuiltIn = results.Catalogue
+
+func (a *Assembly) builtInCases(*built) []results.Case {
+	a.Run.Problems = a.BuiltIn.Problems
+	return slices.Clone(a.BuiltIn.Cases)
+}
+
+// planned leaves out those of the selected cases that only --full takes.
+func (a *Assembly) planned(cases []results.Case) []results.Case {
+	if a.BuiltIn == nil || a.Purpose != ToMeasure || a.Profiling != nil {
+		return cases
+	}
+	return thinned(cases)
 }

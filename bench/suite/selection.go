@@ -44,6 +44,20 @@ func Select(cases []results.Case, settings results.Settings, bench string) ([]re
 	return selected, cmp.Or(err, checkBaseline(settings.Layout.Baseline, variants))
 }
 
+// thinned keeps each problem's first workload at every size, and the others at their largest. Both are meant among
+// the given cases, so a filter that names one workload gets all of its curves.
+func thinned(cases []results.Case) []results.Case {
+	type workload struct{ problem, name string }
+	first, largest := map[string]string{}, map[workload]float64{}
+	for _, c := range cases {
+		w := workload{c.Problem, c.Workload}
+		first[c.Problem], largest[w] = cmp.Or(first[c.Problem], c.Workload), max(largest[w], c.Size)
+	}
+	return slices.DeleteFunc(cases, func(c results.Case) bool {
+		return c.Workload != first[c.Problem] && c.Size < largest[workload{c.Problem, c.Workload}]
+	})
+}
+
 // BenchMatcher reads a pattern as go test's -bench does: alternatives, each
 // with an expression for every level of a name.
 func BenchMatcher(pattern string) (func(name string) bool, error) {
