@@ -26,6 +26,8 @@ type Run struct {
 	BuildSeconds float64 `json:"build_seconds,omitempty"`
 	// Sources holds the start of the SHA-256 of each Go file of the measured packages, by its name in its folder.
 	Sources map[string][]string `json:"sources,omitempty"`
+	// Testdata is the SHA-256 of what their testdata folders hold.
+	Testdata string `json:"testdata_sha256,omitempty"`
 	// Plan is nil until the pilot has ended.
 	Plan     *Plan     `json:"plan"`
 	Problems []Problem `json:"puzzles,omitempty"`
@@ -89,6 +91,8 @@ type Build struct {
 	Name    string `json:"name"`
 	Commit  string `json:"commit,omitempty"`
 	Subject string `json:"subject,omitempty"`
+	// Tip is set if the branch that Name names has moved on to that commit, and Commit is the merge base instead.
+	Tip string `json:"tip,omitempty"`
 	// InRange marks the commits of A..B, which are drawn as steps.
 	InRange   bool     `json:"in_range,omitempty"`
 	Settings  []string `json:"settings,omitempty"`
@@ -96,10 +100,12 @@ type Build struct {
 	// SameAs names, by package, an earlier build with the very same binary
 	// and settings, which is measured in its place.
 	SameAs map[string]string `json:"same_as,omitempty"`
-	// OwnBenchmarks lists, by package, the benchmarks whose code differs, where today's did not compile against it.
+	// OwnBenchmarks lists, by package, the benchmark functions of which it could not be given today's code.
 	OwnBenchmarks map[string][]string `json:"own_benchmarks,omitempty"`
 	// Broken marks a commit of a range that does not build.
 	Broken bool `json:"broken,omitempty"`
+	// Reach is zero for the baseline.
+	Reach Reach `json:"reach,omitzero"`
 }
 
 // Layout overrules what package naming would work out. Empty fields overrule nothing.
