@@ -11,17 +11,17 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"go/version"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"puzzlebench/bench/problem"
-	"puzzlebench/bench/results"
 )
 
 // Builder builds into a scratch folder.
@@ -38,9 +38,12 @@ type Builder struct {
 
 // Binary is one package's test binary in one build.
 type Binary struct {
-	Path, Dir string
-	Env       []string
-	GoVersion string
+	// Path has the driver, if the package has a use for it. Unchanged is what go test builds, and may be the same file.
+	// It is empty if the package has no benchmark functions.
+	Path, Unchanged string
+	Dir             string
+	Env             []string
+	GoVersion       string
 	// Identity is equal for two binaries only if their bytes and their run-time settings are.
 	Identity string
 	// Fingerprint is the same without the settings that may be secret.
@@ -58,6 +61,7 @@ type Binary struct {
 	// overlay is sources, and the driver.
 	sources, overlay overlay
 	functions        []string
+	compiled         map[string]*Compiled
 }
 
 // overlay maps a file's path to the file that stands in for it, or to "" if it is to be absent.
@@ -133,9 +137,11 @@ func (b *Builder) Build(ctx context.Context, spec *Spec, p Package, today *Packa
 	return binary, nil
 }
 
-// compile adds the driver if it can. The go command refuses that in the module cache.
 func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files overlay) (*Binary, error) {
-	binary := &Binary{Dir: spec.unmirrored(p.Dir), GoVersion: spec.GoVersion, spec: spec, pkg: p, sources: files}
+	binary := &Binary{
+		Dir: spec.unmirrored(p.Dir), GoVersion: spec.GoVersion,
+		spec: spec, pkg: p, sources: files, compiled: map[string]*Compiled{},
+	}
 	for _, function := range benchmarksOf(p, files) {
 		binary.functions = append(binary.functions, function.name)
 	}
@@ -143,19 +149,13 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	if binary.Problem, err = problemOf(p, files); err != nil {
 		return nil, err
 	}
-	if binary.overlay, err = b.overlaid(files, p.Dir, driverFiles(p, files, binary.Problem)); err != nil {
-		return nil, err
+	// This comes first, since it gives the compiler's words for the user's own faults alone.
+	if len(binary.functions) > 0 || binary.Problem == nil {
+		if binary.Unchanged, err = b.compileAndLink(ctx, binary, files); err != nil {
+			return nil, err
+		}
 	}
-	binary.Path, err = b.link(ctx, binary, "")
-	if err != nil && binary.Problem != nil {
-		return nil, cmp.Or(ctx.Err(), binary.Problem.Explain(err))
-	}
-	// If the fault is the user's, a build without the driver gives the compiler's words for it alone.
-	if err != nil && len(binary.overlay) > len(files) {
-		binary.overlay, binary.DriverError = files, err
-		binary.Path, err = b.link(ctx, binary, "")
-	}
-	if err != nil {
+	if err := b.addDriver(ctx, binary); err != nil {
 		return nil, err
 	}
 	content, err := os.ReadFile(binary.Path)
@@ -173,43 +173,30 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 	return binary, err
 }
 
-func (b *Builder) link(ctx context.Context, binary *Binary, linkerFlags string, extra ...string) (string, error) {
-	spec, path := binary.spec, b.newPath(".exe")
-	flags, err := b.flags(spec, binary.overlay)
+// addDriver builds the binary with the driver if it can. The go command refuses that in the module cache.
+func (b *Builder) addDriver(ctx context.Context, binary *Binary) error {
+	binary.Path, binary.overlay = binary.Unchanged, binary.sources
+	texts := driverFiles(binary.pkg, binary.sources, binary.Problem)
+	if len(texts) == 0 {
+		return nil
+	}
+	files, err := b.overlaid(binary.sources, binary.pkg.Dir, texts)
 	if err != nil {
-		return "", err
+		return err
 	}
-	if b.Comparable {
-		linkerFlags += " -s -w -buildid=puzzlebench" // with an empty one, a binary lacks the LC_UUID that macOS wants
+	switch path, err := b.compileAndLink(ctx, binary, files); {
+	case err == nil:
+		binary.Path, binary.overlay = path, files
+	case binary.Problem != nil:
+		return cmp.Or(ctx.Err(), binary.Problem.Explain(err))
+	default:
+		binary.DriverError = err
 	}
-	if linkerFlags != "" {
-		flags = append(flags, "-ldflags="+lastValue(slices.Concat(spec.goflags, flags), "ldflags")+" "+linkerFlags)
-	}
-	args := slices.Concat([]string{"test", "-c", "-vet=off", "-o", path}, flags, extra, []string{binary.pkg.ImportPath})
-	_, err = b.goCommand(spec, binary.pkg.From).run(ctx, "go", args...)
-	return path, err
-}
-
-// Relink links a binary again with its functions in another order.
-//
-// The linker starts a function on a 32-byte boundary, which gives a loop two places in a
-// cache line, and one can be far slower than the other. An aligned layout takes that luck
-// out for code that did not change. It freezes the luck of code that did, so some layouts are left loose.
-func (b *Builder) Relink(ctx context.Context, binary *Binary, layout, seed int) (string, error) {
-	flags := fmt.Sprint("-s -w -randlayout=", seed)
-	if results.IsAligned(layout) && version.Compare(binary.GoVersion, "go1.25") >= 0 {
-		flags += " -funcalign=64"
-	}
-	return b.link(ctx, binary, flags)
+	return ctx.Err()
 }
 
 // Has reports whether the binary holds a benchmark function, named without its prefix.
 func (b *Binary) Has(function string) bool { return slices.Contains(b.functions, "Benchmark"+function) }
-
-// CanRelink reports whether a binary's linker can shuffle functions.
-func (b *Binary) CanRelink() bool {
-	return !version.IsValid(b.GoVersion) || version.Compare(b.GoVersion, "go1.23") >= 0
-}
 
 func (b *Builder) learnToolchain(ctx context.Context, spec *Spec, dir string) error {
 	if spec.goroot != "" {
@@ -220,7 +207,17 @@ func (b *Builder) learnToolchain(ctx context.Context, spec *Spec, dir string) er
 	if err == nil {
 		err = json.Unmarshal(text, &env)
 	}
-	spec.goroot, spec.goflags = env.GOROOT, strings.Fields(env.GOFLAGS)
+	spec.goroot = env.GOROOT
 	spec.GoVersion, _, _ = strings.Cut(env.GOVERSION, " ")
+	for _, word := range goflagsWord.FindAllStringSubmatch(env.GOFLAGS, -1) {
+		spec.goflags = append(spec.goflags, word[1]+word[2]+word[3])
+	}
+	if lastValue(spec.goflags, "overlay") != "" {
+		return errors.New("GOFLAGS has an -overlay, and the go command takes only one, which puzzlebench needs " +
+			"for its driver; put those files in place, or take the flag out")
+	}
 	return err
 }
+
+// goflagsWord matches a flag in GOFLAGS, which may be quoted as a whole.
+var goflagsWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)

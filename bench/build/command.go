@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +31,12 @@ var gitPlaces = strings.Fields(
 )
 
 func (c command) run(ctx context.Context, program string, args ...string) ([]byte, error) {
+	text, _, err := c.output(ctx, program, args...)
+	return text, err
+}
+
+// output also returns what the program wrote to its standard error.
+func (c command) output(ctx context.Context, program string, args ...string) ([]byte, string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	var complaints bytes.Buffer
 	cmd.Dir, cmd.Stderr = c.dir, &complaints
@@ -40,20 +47,21 @@ func (c command) run(ctx context.Context, program string, args ...string) ([]byt
 	cmd.Env = append(inherited, c.env...)
 	// The compiler and the linker must end with the go command, or they would go on writing to the scratch folder.
 	host.Isolate(cmd)
+	leaveTerminal(cmd)
 	cmd.Cancel = func() error { host.Kill(cmd.Process); return nil }
 	text, err := cmd.Output()
 	switch {
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return nil, "", ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("this needs the %s command, which is not on PATH", program)
+		return nil, "", fmt.Errorf("this needs the %s command, which is not on PATH", program)
 	case err != nil:
-		return nil, &commandError{
-			program + " " + args[0],
+		return nil, "", &commandError{
+			filepath.Base(program) + " " + args[0],
 			cmp.Or(strings.TrimSpace(complaints.String()+string(text)), err.Error()),
 		}
 	}
-	return text, nil
+	return text, complaints.String(), nil
 }
 
 // nameOf returns what stands before a setting's equals sign.

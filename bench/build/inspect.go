@@ -69,7 +69,7 @@ func (b *Builder) Decisions(ctx context.Context, binary *Binary, packages []stri
 	for _, pkg := range packages {
 		flags = append(flags, fmt.Sprintf("-gcflags=%s=%s '-json=0,%s'", pkg, own, dir))
 	}
-	if _, err := b.link(ctx, binary, "", flags...); err != nil {
+	if _, _, err := b.goTest(ctx, binary.spec, binary.pkg, binary.overlay, flags...); err != nil {
 		return nil, err
 	}
 	logs, _ := filepath.Glob(filepath.Join(dir, "*", "*.json")) // the pattern is valid

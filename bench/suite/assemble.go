@@ -77,11 +77,12 @@ func Assemble(ctx context.Context, request Request) (*Assembly, error) {
 		Machine: host.Machine(), Settings: a.Settings.Settings,
 	}
 	a.EveryControl = a.Layouts > 1
-	for _, stage := range []func(context.Context) error{a.untimed(a.buildAll), a.findCases, a.untimed(a.linkLayouts)} {
+	for _, stage := range []func(context.Context) error{a.untimed(a.buildAll), a.findCases} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
 	}
+	a.offerLayouts()
 	if !a.chosenBudget && len(a.Specs) > 1 && a.BuiltIn == nil {
 		a.BudgetSeconds = comparisonBudget(len(a.Cases), a.finding)
 	}

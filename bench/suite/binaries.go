@@ -35,7 +35,11 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.Run.Package = today[0].ImportPath
+	checkSources, err := a.Builder.WatchSources(ctx, today)
+	if err != nil {
+		return err
+	}
+	a.Run.Package, a.Run.Testdata = today[0].ImportPath, build.TestdataSum(today)
 	a.Run.Commit, a.Run.Dirty = build.Checkout(ctx, today[0].Dir)
 	for _, p := range today {
 		build.Fingerprints(p, a.Run.Sources)
@@ -60,6 +64,9 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 		}
 		a.add(built)
 		a.Run.Builds = append(a.Run.Builds, spec.Build)
+	}
+	if err := checkSources(); err != nil {
+		return err
 	}
 	return a.identify()
 }
@@ -117,6 +124,9 @@ func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 		}
 		program := worker.Program{Binary: binary.Path, Dir: binary.Dir, Env: binary.Env, Args: a.TestFlags}
 		b := &built{spec, p, binary, &runner.Programs{Program: program}, runner.Source{Package: p.ImportPath}, nil}
+		if a.BuiltIn == nil {
+			b.Unchanged = binary.Unchanged
+		}
 		if len(a.Specs) > 1 {
 			b.source.Build = spec.Name
 		}

@@ -2,10 +2,8 @@ package suite
 
 import (
 	"context"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"puzzlebench/bench/runner"
 	"puzzlebench/bench/stats"
@@ -14,8 +12,8 @@ import (
 // DefaultLayouts is the number of orders in which code is linked.
 const DefaultLayouts = 16
 
-// linkLayouts links each binary in every layout, unless none of its cases has a rival.
-func (a *Assembly) linkLayouts(ctx context.Context) error {
+// offerLayouts lets the runner link each binary in other layouts, unless none of its cases has a rival.
+func (a *Assembly) offerLayouts() {
 	rivals, wanted := map[string]int{}, map[runner.Source]bool{}
 	for _, c := range a.Cases {
 		rivals[c.Group]++
@@ -40,22 +38,33 @@ func (a *Assembly) linkLayouts(ctx context.Context) error {
 		)
 	}
 	if a.Layouts <= 1 {
-		return nil
+		return
 	}
-	a.show("linking layouts")
-	links, ctx := errgroup.WithContext(ctx)
-	links.SetLimit(runtime.NumCPU())
 	for i, b := range chosen {
-		b.Layouts = make([]string, a.Layouts)
-		for layout := range a.Layouts {
-			links.Go(func() (err error) {
-				seed := int(a.Seed%1000)*1_000_000 + i*a.Layouts + layout + 1
-				b.Layouts[layout], err = a.Builder.Relink(ctx, b.binary, layout+1, seed)
-				return err
+		b.Link = linker(b, int(a.Seed%1000)*1_000_000+i*a.Layouts)
+	}
+}
+
+// linker returns a function that links each layout once. A layout's seed is its number above firstSeed.
+func linker(b *built, firstSeed int) func(context.Context, string, int) (string, error) {
+	type key struct {
+		binary string
+		layout int
+	}
+	var mutex sync.Mutex
+	links := map[key]func() (string, error){}
+	return func(ctx context.Context, binary string, layout int) (string, error) {
+		wanted := key{binary, layout}
+		mutex.Lock()
+		if links[wanted] == nil {
+			links[wanted] = sync.OnceValues(func() (string, error) {
+				return b.binary.Compiled(binary).Relink(ctx, layout, firstSeed+layout)
 			})
 		}
+		link := links[wanted]
+		mutex.Unlock()
+		return link()
 	}
-	return links.Wait()
 }
 
 // defaultLayouts links none that the run would not use. A preview of one build does without.
