@@ -45,6 +45,9 @@ linters:
       disabled-checks: [appendAssign, ifElseChain]
   exclusions:
     warn-unused: false
+    rules:
+      # A variant's comment is its idea, which reports show.
+      - {path: '^variants/(convert|password|elevator)/', text: '^exported: '}
 formatters:
   enable: [gofmt, golines]
   settings:

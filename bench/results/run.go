@@ -51,6 +51,7 @@ type Machine struct {
 type Settings struct {
 	Seed          uint64  `json:"seed"`
 	Quick         bool    `json:"quick"`
+	Full          bool    `json:"full,omitempty"` // every workload of the puzzles at every size
 	Filter        string  `json:"filter"`
 	BudgetSeconds float64 `json:"budget_seconds"`
 	Rounds        int     `json:"rounds"` // 0 leaves it to the pilot

@@ -26,7 +26,7 @@ type Request struct {
 	Builder *build.Builder
 	// BuiltIn, if set, lists the cases of the one package, which this very program also holds.
 	// Puzzles are the words that chose among them.
-	BuiltIn *results.Catalogue
+	BuiltIn *BuiltIn
 	Puzzles []string
 	Purpose Purpose
 	// Profiling names the cases, if they are to be profiled and not measured.

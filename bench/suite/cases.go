@@ -45,6 +45,7 @@ func (a *Assembly) findCases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	selected = a.planned(selected)
 	for _, b := range a.built {
 		a.addCases(b, selected)
 	}
@@ -84,7 +85,7 @@ func (a *Assembly) nothingFound() error {
 // casesOf returns a binary's cases, each with its source, its group and its series.
 func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case, err error) {
 	if a.BuiltIn != nil {
-		a.Run.Problems, cases = a.BuiltIn.Problems, slices.Clone(a.BuiltIn.Cases)
+		cases = a.builtInCases(b)
 	} else if cases = a.problemCases(b); a.Purpose != ToVerify {
 		var ordinary []results.Case
 		ordinary, err = a.discover(ctx, b)

@@ -34,7 +34,7 @@ func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
 		"deadline": func() { now.Deadline = then.Deadline }, "format": func() { now.Formats = then.Formats },
 		"memory-limit": func() { now.MemoryLimit = cmp.Or(then.MemoryLimit, now.MemoryLimit) },
 		"prepare":      func() { now.Prepare = then.Prepare }, "strict": func() { now.Strict = then.Strict },
-		"profile": func() { now.Profiles = then.Profiles },
+		"profile": func() { now.Profiles = then.Profiles }, "full": func() { f.Full = was.Full },
 	} {
 		if !given.Changed(name) {
 			keep()
