@@ -48,7 +48,7 @@ func changesCSV(comparisons []*analysis.Comparison) []byte {
 				if r.Verdict == stats.Changed { // the file has no word for a change with no known direction
 					r.Verdict = stats.Unresolved
 				}
-				add(change.Key, u.Unit.Name, r.Verdict, change.Old.Value, change.New.Value, r.Value, r.Low, r.High)
+				add(change.Key, u.Unit.Name, r.Verdict, change.Old.Value, change.NewMedian, r.Value, r.Low, r.High)
 			}
 		}
 		for _, absent := range c.Absent {

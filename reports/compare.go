@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 	"puzzlebench/reports/page"
@@ -45,7 +46,7 @@ func (c *Comparison) Warnings() []string {
 	for _, u := range c.changes.Units {
 		var names []string
 		for _, change := range u.Changes {
-			if change.Truncated {
+			if change.Ratio.Reason == stats.Truncated {
 				names = append(names, change.Name)
 			}
 		}

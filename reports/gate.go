@@ -13,6 +13,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 	"puzzlebench/reports/words"
@@ -183,39 +184,19 @@ func standingOf(
 	change analysis.Change,
 	limit float64,
 ) (standing, string) {
-	const farPast = 5
-	// loss is how much worse a ratio is, as a fraction. In a unit with no known direction, more is taken for worse.
-	loss := func(ratio float64) float64 {
-		if math.IsNaN(ratio) { // it rose from zero
-			ratio = math.Inf(1)
-		}
-		return words.Round((words.Round(ratio, 12)-1)*float64(cmp.Or(-u.Unit.Better, 1)), 9)
+	clearance := change.Judged.Against(1 + limit)
+	why := fmt.Sprintf("it may be %.0f%% worse; %s", 100*clearance.Worst, moreSamples(c, u, change))
+	switch clearance.Reason {
+	case stats.Wide:
+	case stats.Truncated:
+		why = "go test truncates " + u.Unit.Name + ", and so small a step is no sign of a new allocation"
+	case stats.TooFew:
+		why = "too few samples; " + moreSamples(c, u, change)
+	default:
+		why = cmp.Or(change.Unlike, analysis.ReasonText(clearance.Reason))
 	}
-	low, high := change.Reach()
-	worst, verdict := max(loss(low), loss(high)), change.VerdictWithin(min(c.Within, limit))
-	reaching := fmt.Sprintf("it may be %.0f%% worse; %s", 100*worst, moreSamples(c, u, change))
-	if math.IsInf(worst, 0) {
-		reaching = "it may have risen from 0; " + moreSamples(c, u, change)
-	}
-	switch {
-	case change.Truncated:
-		return noted, "go test truncates " + u.Unit.Name + ", and so small a step is no sign of a new allocation"
-	case change.Unlike != "":
-		return unjudged, change.Unlike
-	case verdict.Differs() && loss(change.Ratio.Value) > limit:
-		return over, ""
-	case u.TooFew(change):
-		return unjudged, "too few samples; " + moreSamples(c, u, change)
-	case worst > farPast*cmp.Or(limit, c.Within):
-		return unjudged, reaching
-	case change.Caution != "":
-		return uncleared, "caution: " + string(change.Caution)
-	case u.Unit == analysis.Time && change.LacksLongRun(1+max(limit, c.Within)):
-		return unjudged, "no long run shows that it has no rare cost; " + moreSamples(c, u, change)
-	case worst > limit:
-		return uncleared, reaching
-	}
-	return noted, ""
+	standings := map[stats.Standing]standing{stats.Unjudged: unjudged, stats.Uncleared: uncleared, stats.Over: over}
+	return standings[clearance.Standing], why
 }
 
 // moreSamples gives the advice that fits where the samples came from.

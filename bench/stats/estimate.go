@@ -2,11 +2,12 @@
 //
 // The unit of evidence is the round: one fresh process for each case, taking
 // turns with the others. Turns within a process share its luck, so they make
-// one sample, and the rounds on one code layout count as one. [Compare] takes the ratio
-// of two cases round by round, which cancels whatever slowed the whole machine.
+// one sample, and the rounds on one code layout count as one. A [Ratio] is taken
+// round by round, which cancels whatever slowed the whole machine.
 //
-// A [Rule] then turns a [Ratio] into a [Verdict]. Reports, the gate, the claims
-// and the scheduler all ask it, and swapping the two sides mirrors the answer.
+// [Rule.Compare] is the one judge of two cases. Its [Comparison] has the [Verdict] that reports
+// print, the [Clearance] that a gate acts on, and the [Need] that the schedule serves next, so the
+// three cannot disagree. Swapping the two sides mirrors the verdict. [Table] judges many as one family.
 package stats
 
 import (
@@ -18,12 +19,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
-
-// Confidence is the level of every interval that is shown.
-const Confidence = 0.95
-
-// FewestSamples is what a distribution-free 95% interval needs.
-const FewestSamples = 6
 
 // Estimate is a value and its 95% interval. Low and High are NaN when there are too few samples for one.
 type Estimate struct {
@@ -59,24 +54,28 @@ func Median(values []float64) float64 {
 
 // centre is a trimmed mean and its standard error, by Yuen's method.
 //
-// Leaving out the highest and lowest fifth ignores rounds that something disturbed,
+// Leaving out the highest and lowest quarter ignores rounds that something disturbed,
 // as a median would, but needs far fewer rounds for the same sharpness.
-type centre struct{ mean, err, freedom float64 }
+type centre struct{ mean, err, freedom, n float64 }
 
 func trimmedMean(values []float64) centre {
-	const cut = 0.2
+	cut := tuning.trim
 	// These fail only for no values, and the mean is then NaN.
 	mean, _ := descriptive.TrimmedMean(values, cut)
 	winsorised, _ := descriptive.Winsorize(values, cut)
 	n := float64(len(values))
 	kept := n - 2*math.Floor(cut*n)
-	return centre{mean, math.Sqrt(stat.Variance(winsorised, nil) * (n - 1) / (kept * (kept - 1))), kept - 1}
+	return centre{mean, math.Sqrt(stat.Variance(winsorised, nil) * (n - 1) / (kept * (kept - 1))), kept - 1, n}
 }
 
-// margin is half the width of the interval at a level.
-func (c centre) margin(level float64) float64 {
-	return c.err * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.Quantile((1+level)/2)
+// interval takes the values for logarithms, and gives the bounds of their ratio at a level.
+func (c centre) interval(level float64) (low, high float64) {
+	margin := c.err * distuv.StudentsT{Sigma: 1, Nu: c.freedom}.Quantile((1+level)/2)
+	return math.Exp(c.mean - margin), math.Exp(c.mean + margin)
 }
+
+// deviation is the standard deviation of one undisturbed value.
+func (c centre) deviation() float64 { return c.err * math.Sqrt(c.n) }
 
 // p is the two-sided p-value of a true mean of zero.
 func (c centre) p() float64 {

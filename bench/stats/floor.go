@@ -9,9 +9,6 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// LeastFloor is the smallest difference that is believed of a value that varies, where no control says more.
-const LeastFloor = 0.01
-
 // Floor is how far apart identical code came out in one unit, as a fraction, and the number of controls that show it.
 // A control is a case that was measured twice in every round, so all of its difference is noise.
 // The floor is the controls' typical difference. Their scatter is no part of it: a comparison has its own interval.
@@ -35,11 +32,12 @@ func Floor(cells []*results.Cell, unit string) (floor float64, controls int) {
 // starts at the same place in a cache line, so those show what mere noise does.
 func LayoutEffect(cell *results.Cell, within float64) float64 {
 	// A layout is met once as the case's and once as its twin's, whereas a disturbance shows only once.
-	const fewestAligned, clearOfNoise, twice = 4, 3, 2
+	const fewestAligned, twice = 4, 2
 	if len(cell.Control.Layouts) == 0 {
 		return 0
 	}
-	aligned, loose := byAlignment(&cell.Control, logRatios(&cell.Control, cell.Unit(results.TimeUnit)))
+	alignedRounds, looseRounds := logRatios(&cell.Control, cell.Unit(results.TimeUnit))
+	aligned, loose := medians(alignedRounds), medians(looseRounds)
 	if len(aligned) < fewestAligned || len(loose) == 0 {
 		return 0
 	}
@@ -49,7 +47,8 @@ func LayoutEffect(cell *results.Cell, within float64) float64 {
 		}
 	}
 	noise, _ := descriptive.PercentileNearestRank(aligned, 85)
-	moved := slices.DeleteFunc(loose, func(d float64) bool { return d <= max(math.Log1p(within), clearOfNoise*noise) })
+	least := max(math.Log1p(within), tuning.clearOfNoise*noise)
+	moved := slices.DeleteFunc(loose, func(d float64) bool { return d <= least })
 	if len(moved) < twice {
 		return 0
 	}

@@ -5,68 +5,88 @@ import (
 	"math"
 	"slices"
 
+	descriptive "github.com/montanaflynn/stats"
+
 	"puzzlebench/bench/results"
 )
 
+// longRuns is what the long runs that two cases took in the same rounds say of their ratio.
+//
 // A sample is too short for a cost that comes once in 100 ms, and a trimmed mean would leave out the few samples that
 // met it. So cases also take a long run or two. Those are too few to estimate anything, but they can contradict.
+type longRuns struct {
+	runs int
+	// lowest and highest are the extremes of their ratios.
+	lowest, highest float64
+	// quickest is the ratio of each side's lowest value, or 0 if there is none.
+	// A rare cost is in every long run, whereas a disturbance is in some.
+	quickest float64
+	// slack is the factor by which the machine's changes of speed may move a ratio of runs that did not take turns.
+	slack float64
+}
 
-// longRatios has the log ratio of each long run that two cases took together.
-func longRatios(a, b *results.Samples) (logs []float64) {
+func longRunsOf(a, b *results.Samples) longRuns {
+	var ofA, ofB, ratios []float64
 	for round, value := range a.Long {
 		if other := b.Long[round]; value > 0 && other > 0 {
-			logs = append(logs, math.Log(value/other))
+			ofA, ofB, ratios = append(ofA, value), append(ofB, other), append(ratios, value/other)
 		}
 	}
-	return logs
+	if len(ratios) == 0 {
+		return longRuns{}
+	}
+	return longRuns{
+		runs:     len(ratios),
+		lowest:   slices.Min(ratios),
+		highest:  slices.Max(ratios),
+		quickest: slices.Min(ofA) / slices.Min(ofB),
+		slack:    1 + min(2*(spreadOf(a)+spreadOf(b)), tuning.longSlack),
+	}
+}
+
+// spreadOf is how far a typical sample lies from the median, as a fraction.
+func spreadOf(s *results.Samples) float64 {
+	deviation, _ := descriptive.MedianAbsoluteDeviation(s.Values) // it fails only for no values
+	return deviation / Median(s.Values)
 }
 
 // LongRuns is the number of long runs behind a ratio.
-func (r Ratio) LongRuns() int { return len(r.long) }
+func (r Ratio) LongRuns() int { return r.long.runs }
 
-// LongWithin reports whether some long run gave a ratio between two bounds.
-func (r Ratio) LongWithin(low, high float64) bool {
-	return slices.ContainsFunc(
-		r.long,
-		func(long float64) bool { return low <= math.Exp(long) && math.Exp(long) <= high },
-	)
+// longRunFault says why long runs do not bear out a ratio between two bounds, or nothing if they do or need not.
+func (c Comparison) longRunFault(low, high float64) Reason {
+	switch long := c.long; {
+	case long.quickest == 0 && c.Paired && c.rule.NeedsLongRun && c.rule.unit() == results.TimeUnit:
+		return NoLongRun
+	case long.quickest > 0 && (long.quickest < low/long.slack || long.quickest > high*long.slack):
+		return LongRunDisagrees
+	default:
+		return ""
+	}
 }
 
-// Disputed reports whether all of a ratio's long runs, of which it has some, lie on one side of it beyond noise.
-// A long run should vary no more than a round does.
-func (rule Rule) Disputed(r Ratio) bool {
-	const deviations, shareOfTolerance, shareOfDifference = 2.5, 0.5, 0.1
-	if len(r.long) == 0 || !r.Bounded() {
+// Disputed reports whether all of the long runs, of which there are some, lie on one side of the ratio beyond noise.
+func (c Comparison) Disputed() bool {
+	if c.long.runs == 0 || !c.Bounded() {
 		return false
 	}
-	noise := deviations * r.logs.err * math.Sqrt(float64(r.N))
-	trifle := max(shareOfTolerance*math.Log1p(rule.Within), LeastFloor, shareOfDifference*math.Abs(r.logs.mean))
-	margin := max(noise, trifle)
-	return slices.Min(r.long) > r.logs.mean+margin || slices.Max(r.long) < r.logs.mean-margin
-}
-
-// AwaitsLongRun reports whether only a long run keeps a ratio from being called the same.
-func (rule Rule) AwaitsLongRun(r Ratio) bool {
-	needed := r.Paired && (rule.NeedsLongRun || len(r.long) > 0)
-	return needed && rule.tolerates(r.Low, r.High) && !r.LongWithin(1/(1+rule.Within), 1+rule.Within)
+	margin := math.Exp(max(
+		tuning.clearOfNoise*c.logs.deviation(),
+		math.Log((1+c.rule.Within)*c.long.slack),
+		tuning.longShare*math.Abs(c.logs.mean),
+	))
+	return c.long.lowest > c.Value*margin || c.long.highest < c.Value/margin
 }
 
 // LevelDisputed reports whether all of a case's long runs, of which it has some, lie on one side of its samples.
-//
-// Nothing pairs the two, so a time must lie well outside all of them. A rare cost makes a long run slower, whereas
-// one that is quicker has more often met a quicker machine. Bytes do not follow the machine's speed.
 func LevelDisputed(s *results.Samples) bool {
-	const slower, quicker, forBytes, noisyBytes = 1.1, 2, 1.03, 1.5
 	if s == nil || len(s.Long) == 0 || len(s.Values) < FewestSamples {
 		return false
 	}
-	low, high := slices.Min(s.Values)/quicker, slices.Max(s.Values)*slower
-	if s.Unit != results.TimeUnit {
+	low, high := slices.Min(s.Values)/tuning.quickerLong, slices.Max(s.Values)*tuning.slowerLong
+	if s.Unit != results.TimeUnit { // bytes do not follow the machine's speed
 		e := SideOf(s).Summary
-		low, high = e.Value/forBytes, e.Value*forBytes
-		if e.Low > 0 && e.High > noisyBytes*e.Low {
-			low, high = e.Low, e.High
-		}
+		low, high = min(e.Low, e.Value/(1+DefaultWithin)), max(e.High, e.Value*(1+DefaultWithin))
 	}
 	long := slices.Collect(maps.Values(s.Long))
 	return slices.Min(long) > high || slices.Max(long) < low

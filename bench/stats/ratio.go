@@ -20,13 +20,17 @@ type Ratio struct {
 	// Exact is set for a count that never varied on either side, so that any difference is real.
 	Exact bool
 	// LayoutLuck is set if the difference is there in some layouts of the code and gone in others.
+	// The interval then reaches to no difference.
 	LayoutLuck bool
+	// Rounds is the number that a paired ratio's sides share. N is smaller if some had the same layout.
+	Rounds int
 
 	// direction is 1 or -1 if the interval lies wholly above or below 1, and otherwise 0.
 	direction int
-	logs      centre
-	// long holds the log ratios of the long runs that the two sides took together.
-	long []float64
+	// leastP is the lowest that a rank test of so many samples could have given.
+	leastP float64
+	logs   centre
+	long   longRuns
 }
 
 // Side is one side of a comparison: its samples, and their [Summary]. A fact has no samples.
@@ -35,19 +39,21 @@ type Side struct {
 	Summary Estimate
 }
 
-// SideOf summarises samples.
+// SideOf summarises samples, of which there may be none.
 func SideOf(samples *results.Samples) Side {
+	if !hasValues(samples) {
+		return Side{nil, Unbounded(math.NaN(), 0)}
+	}
 	return Side{samples, Summary(samples.Values, benchmath.AssumeNothing)}
 }
 
 // Compare returns a over b. With together set, samples that have the same round ran side by side.
 func Compare(a, b Side, together bool) Ratio {
 	r := Ratio{Estimate: Quotient(a.Summary, b.Summary), P: 1}
-	if isExact(a) && isExact(b) {
+	if isExact(a) && isExact(b) || areEqualCounts(a, b) {
 		r.Exact, r.direction = true, cmp.Compare(a.Summary.Value, b.Summary.Value)
 		r.Low, r.High, r.Paired = r.Value, r.Value, together
-		// Among megabytes, the runtime's own few bytes vary from build to build.
-		if a.Samples.Unit == "B/op" && math.Abs(r.Value-1) < 0.0005 {
+		if a.Samples.Unit == bytesUnit && math.Abs(r.Value-1) < tuning.strayBytes {
 			r.direction = 0
 		}
 		if r.direction != 0 {
@@ -81,6 +87,20 @@ func isExact(s Side) bool {
 	return slices.Min(s.Samples.Values) == slices.Max(s.Samples.Values)
 }
 
+// areEqualCounts reports whether two counts are equal, and neither varies by more than the one that rounding makes.
+func areEqualCounts(a, b Side) bool {
+	isSteady := func(s Side) bool {
+		if !hasValues(s.Samples) || !isCount(s.Samples.Unit) {
+			return false
+		}
+		if s.Summary.Bounded() {
+			return s.Summary.High-s.Summary.Low <= 1
+		}
+		return slices.Min(s.Samples.Values) == slices.Max(s.Samples.Values)
+	}
+	return a.Summary.Value == b.Summary.Value && isSteady(a) && isSteady(b)
+}
+
 func directionOf(e Estimate) int {
 	switch {
 	case e.Low > 1:
@@ -90,80 +110,6 @@ func directionOf(e Estimate) int {
 	default:
 		return 0
 	}
-}
-
-// Paired is the trimmed mean of the log ratios of the rounds that a and b share. N is 0 if there are none.
-func Paired(a, b *results.Samples) Ratio {
-	logs, loose := byAlignment(a, logRatios(a, b))
-	if len(logs) < FewestSamples {
-		logs, loose = append(logs, loose...), nil
-	}
-	if len(logs) == 0 {
-		return Ratio{Estimate: Unbounded(math.NaN(), 0), P: 1}
-	}
-	c := trimmedMean(logs)
-	r := Ratio{Estimate: Unbounded(math.Exp(c.mean), len(logs)), P: 1, Paired: true, logs: c, long: longRatios(a, b)}
-	if len(logs) >= FewestSamples {
-		margin := c.margin(Confidence)
-		r.Low, r.High, r.P = math.Exp(c.mean-margin), math.Exp(c.mean+margin), c.p()
-		r.direction = directionOf(r.Estimate)
-		r.LayoutLuck = vanishes(c, len(logs), loose)
-	}
-	return r
-}
-
-// byAlignment sets apart the layouts that leave a function's place in a cache line to chance. There one loop can differ
-// from itself by a factor of two, which would drown any ordinary change, so the aligned layouts give the ratio.
-func byAlignment(a *results.Samples, logs map[int]float64) (aligned, loose []float64) {
-	for unit, value := range logs {
-		if len(a.Layouts) == 0 || results.IsAligned(unit) {
-			aligned = append(aligned, value)
-		} else {
-			loose = append(loose, value)
-		}
-	}
-	return aligned, loose
-}
-
-// vanishes reports whether a difference is gone in some loose layout. Aligning freezes the luck of a function
-// that was edited. A difference in the source stays in every layout, with the luck on top; mere luck does not.
-func vanishes(c centre, n int, loose []float64) bool {
-	const clearOfNoise, gone = 6, 4
-	spread := c.err * math.Sqrt(float64(n))
-	notable := math.Abs(c.mean) > max(clearOfNoise*spread, math.Log(1.1))
-	return notable &&
-		slices.ContainsFunc(loose, func(value float64) bool { return math.Abs(value) < math.Abs(c.mean)/gone })
-}
-
-// logRatios has one value for each unit of evidence: a round, or the median of the rounds on one layout.
-func logRatios(a, b *results.Samples) map[int]float64 {
-	if a == nil || b == nil || len(a.Rounds) != len(a.Values) || len(b.Rounds) != len(b.Values) {
-		return nil
-	}
-	others := make(map[int]float64, len(b.Rounds))
-	for i, round := range b.Rounds {
-		others[round] = b.Values[i]
-	}
-	units := a.Rounds
-	if len(a.Layouts) == len(a.Values) {
-		units = a.Layouts
-	}
-	byUnit := map[int][]float64{}
-	for i, round := range a.Rounds {
-		other, shared := others[round]
-		if !shared {
-			continue
-		}
-		if other <= 0 || a.Values[i] <= 0 {
-			return nil
-		}
-		byUnit[units[i]] = append(byUnit[units[i]], math.Log(a.Values[i])-math.Log(other))
-	}
-	logs := make(map[int]float64, len(byUnit))
-	for unit, values := range byUnit {
-		logs[unit] = Median(values)
-	}
-	return logs
 }
 
 // Quotient is the ratio of two medians. Its interval joins theirs on the log
@@ -196,5 +142,5 @@ func unpairedP(a, b *results.Samples) float64 {
 		return trimmedMean(logs)
 	}
 	x, y := centreOf(a), centreOf(b)
-	return centre{x.mean - y.mean, math.Hypot(x.err, y.err), min(x.freedom, y.freedom)}.p()
+	return centre{mean: x.mean - y.mean, err: math.Hypot(x.err, y.err), freedom: min(x.freedom, y.freedom)}.p()
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
 
 	"puzzlebench/bench/results"
 )
@@ -148,12 +147,6 @@ func TestEachUnitsFloorFollowsItsControls(t *testing.T) {
 	}
 }
 
-func TestHolmStepsDown(t *testing.T) {
-	got := Holm([]float64{0.04, 0.01, 0.02, 0.021})
-	if want := []float64{0.06, 0.04, 0.06, 0.06}; !floats.EqualApprox(got, want, 1e-12) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
 
 func TestLayoutEffectNeedsLooseLayoutsToStandOut(t *testing.T) {
 	for shift, want := range map[float64]float64{1: 0, 1.4: 0.4} {

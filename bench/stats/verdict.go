@@ -1,10 +1,6 @@
 package stats
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // Verdict is the outcome of a comparison.
 type Verdict string
@@ -24,99 +20,103 @@ const (
 // Differs reports whether v is a real difference, in any direction.
 func (v Verdict) Differs() bool { return v == Better || v == Worse || v == Changed }
 
-// DefaultWithin is the tolerance, as a fraction, unless the user gives one.
-const DefaultWithin = 0.03
+// Reason is why a comparison has no verdict, or is not cleared. Files hold it as it is.
+type Reason string
 
+// The reasons.
 const (
-	// FamilyAlpha is the chance of any false verdict in a table, or in a pick of the best of many.
-	FamilyAlpha = 0.05
-	// pairedAlpha is the level of one paired comparison.
-	// With the early looks of [Rule.Settled], it errs once in a hundred at most.
-	pairedAlpha = 0.005
+	// TooFew samples could not have been resolved however far apart they lay.
+	TooFew Reason = "too-few-samples"
+	// Wide is an interval that holds both no difference and one that matters.
+	Wide Reason = "wide-interval"
+	// Weak is an interval that excludes no difference, but not surely enough for so many looks or comparisons.
+	Weak Reason = "weak-evidence"
+	// Slight is a real difference that may or may not pass the noise floor and the tolerance.
+	Slight Reason = "near-the-floor"
+	// NoLongRun and LongRunDisagrees are for samples that agree, but are too short to rule out a rare cost.
+	NoLongRun        Reason = "no-long-run"
+	LongRunDisagrees Reason = "long-run-disagrees"
+	// LayoutLuck is a difference that is there in some layouts of the code and gone in others.
+	LayoutLuck Reason = "layout-luck"
+	// IgnoresN and DependsOnN are the cautions that leave nothing to compare: the second, if the counts differed.
+	IgnoresN   Reason = "ignores-n"
+	DependsOnN Reason = "depends-on-n"
+	// Truncated is a step in a count that is no more than package testing's rounding down could make.
+	Truncated Reason = "truncated"
+	// Cautioned is for a gate alone: one side has a caution, so its samples may not be what go test gives.
+	Cautioned Reason = "caution"
 )
 
-// Rule is what a verdict depends on, beside the samples.
-type Rule struct {
-	// Better is -1 if lower is better, 1 if higher is, and 0 if that is not known.
-	Better int
-	// Floor is the largest difference that is put down to noise, and Within the largest that does not matter.
-	Floor, Within float64
-	// Family is the number of comparisons that this one was picked from; 0 means that it stands alone.
-	Family int
-	// NeedsLongRun is set if the samples are too short to show alone that two cases are the same.
-	NeedsLongRun bool
-}
+func (c *Comparison) judge() { c.Verdict, c.Reason = c.verdict() }
 
-// Among returns the rule for a comparison that was picked, by its result, from all pairs of so many cases.
-func (rule Rule) Among(cases int) Rule {
-	rule.Family = cases * (cases - 1) / 2
-	return rule
-}
-
-// Judge gives the verdict on a ratio.
-func (rule Rule) Judge(r Ratio) Verdict {
-	// Six noisy rounds seldom reach that level, but an interval that lies so far out is no accident either.
-	const farOut = 1.3
-	significant := !r.Paired || r.P < pairedAlpha || r.Low > farOut || r.High < 1/farOut
-	if rule.Family > 1 {
-		significant = significant && r.P*float64(rule.Family) < FamilyAlpha
-	}
-	return rule.verdict(r, significant)
-}
-
-// JudgeCorrected gives the verdict on one row of a table, from the p-value that [Holm] gave it.
-func (rule Rule) JudgeCorrected(r Ratio, corrected float64) Verdict {
+func (c Comparison) verdict() (Verdict, Reason) {
+	tolerated := c.rule.tolerates(c.Low, c.High)
 	switch {
-	case r.Exact:
-		return rule.verdict(r, true)
-	case r.Paired: // half of the allowance is kept for the early looks
-		return rule.verdict(r, corrected < FamilyAlpha/2)
-	case math.IsNaN(r.Low) && r.direction == 0 && r.N < FewestSamples && !math.IsNaN(r.Value):
-		// Four samples a side are enough for a rank test, though not for an interval.
-		r.direction = cmp.Compare(r.Value, 1)
+	case c.obstacle != "":
+		return Unresolved, c.obstacle
+	case c.Exact && c.direction == 0:
+		return Same, ""
+	case c.Exact, c.isSignificant() && c.isAboveFloor() && (!tolerated || c.rule.Sampling == Saved):
+		return c.rule.name(c.direction), ""
+	case tolerated && c.longRunFault(c.rule.tolerance()) != "":
+		return Unresolved, c.longRunFault(c.rule.tolerance())
+	case tolerated:
+		return Same, ""
+	case c.hasTooFew():
+		return Unresolved, TooFew
+	case c.LayoutLuck:
+		return Unresolved, LayoutLuck
+	case c.direction == 0:
+		return Unresolved, Wide
+	case !c.isSignificant():
+		return Unresolved, Weak
+	default:
+		return Unresolved, Slight
 	}
-	return rule.verdict(r, corrected < FamilyAlpha)
 }
 
-func (rule Rule) verdict(r Ratio, significant bool) Verdict {
-	floor := rule.Floor
-	if r.Paired { // enough rounds resolve even what the placement of data does, which nobody asked about
-		floor = max(floor, rule.Within)
-	}
-	aboveFloor := !(math.Abs(math.Log(r.Value)) <= math.Log1p(floor)) // true where there is no ratio
+// isSignificant reports whether the difference is no accident, however small it is.
+func (c Comparison) isSignificant() bool {
 	switch {
-	case r.Exact && r.direction == 0:
-		return Same
-	case !r.Exact && rule.AwaitsLongRun(r):
-		return Unresolved
-	case !r.Exact && rule.tolerates(r.Low, r.High):
-		return Same
-	case r.direction == 0 || r.LayoutLuck || !r.Exact && (!significant || !aboveFloor):
-		return Unresolved
-	case rule.Better == 0:
+	case c.direction == 0, c.Corrected() >= FamilyAlpha:
+		return false
+	case c.Paired: // its rounds were looked at again and again
+		return c.P < tuning.alpha || c.Low > tuning.farOut || c.High < 1/tuning.farOut
+	default:
+		return true
+	}
+}
+
+func (c Comparison) isAboveFloor() bool {
+	floor := c.rule.Floor
+	if c.Paired { // enough rounds resolve even what the placement of data does, which nobody asked about
+		floor = max(floor, c.rule.Within)
+	}
+	return !(math.Abs(math.Log(c.Value)) <= math.Log1p(floor)) // true where there is no ratio
+}
+
+func (c Comparison) hasTooFew() bool {
+	if c.rule.Sampling == Saved {
+		return !c.Exact && c.leastP*float64(max(c.rule.Family, 1)) >= FamilyAlpha
+	}
+	return !c.Exact && c.N < FewestSamples
+}
+
+func (rule Rule) name(direction int) Verdict {
+	switch rule.Better {
+	case 0:
 		return Changed
-	case r.direction == rule.Better:
+	case direction:
 		return Better
 	default:
 		return Worse
 	}
 }
 
-func (rule Rule) tolerates(low, high float64) bool {
-	return rule.Within > 0 && low >= 1/(1+rule.Within) && high <= 1+rule.Within
-}
+// tolerance is the least and the greatest ratio that is the same.
+func (rule Rule) tolerance() (low, high float64) { return 1 / (1 + rule.Within), 1 + rule.Within }
 
-// Holm corrects p-values for their number, so that the chance of any false verdict among them is that of one.
-func Holm(ps []float64) []float64 {
-	order := make([]int, len(ps))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ps[a], ps[b]) })
-	corrected, highest := make([]float64, len(ps)), 0.0
-	for rank, i := range order {
-		highest = max(highest, ps[i]*float64(len(ps)-rank))
-		corrected[i] = min(highest, 1)
-	}
-	return corrected
+func (rule Rule) tolerates(low, high float64) bool {
+	least, most := rule.tolerance()
+	return rule.Within > 0 && low >= least && high <= most
 }

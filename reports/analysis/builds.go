@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 	"puzzlebench/reports/words"
 )
 
@@ -48,7 +49,7 @@ func CompareBuilds(file *results.File) (comparisons []*Comparison) {
 	decide(table)
 	for _, c := range comparisons {
 		for _, change := range c.Time().Changes {
-			if change.raw.LayoutLuck {
+			if change.Ratio.Reason == stats.LayoutLuck {
 				c.Warnings = append(c.Warnings,
 					change.Name+" differs in some layouts of the code and not in others, so it is left unresolved")
 			}

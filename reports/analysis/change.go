@@ -1,166 +1,87 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"slices"
-
-	"golang.org/x/perf/benchmath"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
 
-// Change is one case, new over old. Its verdict rests on Corrected.
+// Change is one case in one unit, new over old.
 type Change struct {
-	Key      results.Key
-	Name     string
+	Key  results.Key
+	Name string
+	// Old is a median. So is New, unless the two took turns: then it is Old times the ratio, which is taken round by
+	// round and can be far from the quotient of two medians on a machine whose speed varies.
 	Old, New Estimate
-	Ratio    Ratio
-	// Corrected is P after allowing for the number of cases, by Holm's method.
+	// NewMedian is the median of the new side's own samples.
+	NewMedian float64
+	Ratio     Ratio
+	// Corrected is P after allowing for the number of rows, by Holm's method.
 	P, Corrected float64
 	// Unlike, if set, says why the two sides cannot be compared.
 	Unlike string
-	// Truncated is set if the step is no more than package testing's rounding down could make.
-	Truncated bool
 	// Caution is one that either side has, if any.
 	Caution results.CautionKind
-
-	raw  stats.Ratio
-	rule stats.Rule
-	// extremes are the least and the greatest ratio of any two samples.
-	extremes [2]float64
+	// Judged is what the verdict rests on, for a gate to set against its limit.
+	Judged *stats.Comparison
+	// OneCore is the same case's time on one core, if the run measured that too.
+	OneCore *Change
 }
 
-func whyUnlike(was, is *results.Cell) string {
-	either := func(kind results.CautionKind) bool {
-		return results.HasCaution(was, kind) || results.HasCaution(is, kind)
+// oneCoreSuffix ends the name of a row that was measured on one core by the run's own choice.
+const oneCoreSuffix = " (one core)"
+
+func changeOf(name string, was, is *results.Cell, unit Unit, rule stats.Rule) Change {
+	change := newChange(name, was, is, unit)
+	judged := rule.CompareWith(is, was, stats.Estimate(change.New), stats.Estimate(change.Old))
+	change.Judged = &judged
+	if judged.OneCore != nil && unit.Name == results.TimeUnit {
+		twin := newChange(name+oneCoreSuffix, was.OneCore, is.OneCore, unit)
+		twin.Key, twin.Judged = change.Key, judged.OneCore
+		twin.Key.Procs = 1
+		change.OneCore = &twin
 	}
-	switch {
-	case either(results.IgnoresN):
-		return "it ignores its iteration count"
-	case either(results.DependsOnN) && was.Iterations != is.Iterations:
-		return fmt.Sprintf(
+	switch judged.Reason {
+	case stats.IgnoresN:
+		change.Unlike = "it ignores its iteration count"
+	case stats.DependsOnN:
+		change.Unlike = fmt.Sprintf(
 			"it depends on the iteration count, which was %d and %d; measure both with --benchtime %[1]dx",
-			was.Iterations,
-			is.Iterations,
-		)
-	default:
-		return ""
-	}
-}
-
-func (c *Comparison) changeOf(was, is *results.Cell, unit Unit, noise Noise, needsLongRun bool) Change {
-	old, now := was.Unit(unit.Name), is.Unit(unit.Name)
-	change := Change{
-		Key: results.KeyOf(is), Unlike: whyUnlike(was, is),
-		Old: estimate(old.Values, unit.Assumption), New: estimate(now.Values, unit.Assumption),
-		rule: stats.Rule{Better: unit.Better, Within: c.Within, NeedsLongRun: needsLongRun},
-	}
-	change.raw = stats.Compare(stats.Side{Samples: now, Summary: stats.Estimate(change.New)},
-		stats.Side{Samples: old, Summary: stats.Estimate(change.Old)}, c.OfBuilds)
-	change.Ratio = Ratio{Estimate: Estimate(change.raw.Estimate), Paired: change.raw.Paired}
-	change.Ratio.Unchecked = change.rule.AwaitsLongRun(change.raw)
-	change.extremes = [2]float64{
-		relative(
-			slices.Max(old.Values),
-			slices.Min(now.Values),
-		),
-		relative(slices.Min(old.Values), slices.Max(now.Values)),
-	}
-	if a, b := change.Old, change.New; min(a.Value, b.Value) < 0 {
-		change.Ratio.Estimate = Estimate{
-			relative(a.Value, b.Value),
-			relative(a.High, b.Low),
-			relative(a.Low, b.High),
-			b.N,
-		}
-	}
-	if cautions := slices.Concat(is.Cautions, was.Cautions); len(cautions) > 0 {
-		change.Caution = cautions[0].Kind
-	}
-	change.Truncated = isTruncated(was, is, unit.Name)
-	switch {
-	case c.OfBuilds:
-		change.P, change.rule.Floor = change.raw.P, noise.floorOf(unit.Name)
-	case unit.Assumption != benchmath.AssumeExact: // as benchstat has it
-		change.P = stats.RankSumP(old.Values, now.Values)
+			was.Iterations, is.Iterations)
 	}
 	return change
 }
 
-// relative is 1 plus the change as a share of the old value. Unlike a quotient, it keeps its direction below zero.
-func relative(old, now float64) float64 {
-	switch old {
-	case now:
-		return 1
-	case 0:
-		return math.Inf(cmp.Compare(now, 0))
-	default:
-		return 1 + (now-old)/math.Abs(old)
+func newChange(name string, was, is *results.Cell, unit Unit) Change {
+	change := Change{
+		Key:  results.KeyOf(is),
+		Name: name,
+		Old:  estimate(was.Unit(unit.Name).Values, unit.Assumption),
+		New:  estimate(is.Unit(unit.Name).Values, unit.Assumption),
 	}
-}
-
-// isTruncated reports whether a count moved by at most one, with nothing in the other count to bear that out.
-// Package testing rounds both down, so 3.99 allocations read 3, and a set-up shared among the calls may read 1 B.
-func isTruncated(was, is *results.Cell, unit string) bool {
-	const bytes, allocations = "B/op", "allocs/op"
-	if unit != bytes && unit != allocations || slices.Contains(
-		[]*results.Samples{was.Unit(bytes), is.Unit(bytes), was.Unit(allocations), is.Unit(allocations)}, nil) {
-		return false
+	change.NewMedian = change.New.Value
+	for _, cell := range []*results.Cell{was, is} {
+		if len(cell.Cautions) > 0 {
+			change.Caution = cell.Cautions[0].Kind
+		}
 	}
-	step := func(unit string) float64 {
-		return math.Abs(stats.Median(is.Unit(unit).Values) - stats.Median(was.Unit(unit).Values))
-	}
-	// An allocation takes a byte at least, so where there were none, a new one is no matter of rounding.
-	isFirst := stats.Median(was.Unit(bytes).Values) == 0 && step(allocations) > 0
-	return step(unit) > 0 && step(bytes) <= 1 && step(allocations) <= 1 && !isFirst
-}
-
-// Reach is how low and how high the ratio may be: its interval or, with too few samples for one, their extremes.
-func (c Change) Reach() (low, high float64) {
-	if c.Ratio.Bounded() {
-		return c.Ratio.Low, c.Ratio.High
-	}
-	return c.extremes[0], c.extremes[1]
-}
-
-// LacksLongRun reports whether the two sides needed a long run, and had none whose ratio was at most so high.
-func (c Change) LacksLongRun(most float64) bool {
-	return c.rule.NeedsLongRun && c.raw.Paired && !c.raw.LongWithin(0, most)
+	return change
 }
 
 // decide gives a table's verdicts, holding the chance of a false one for the table as a whole.
 func decide(table []*Change) {
-	var tested []*Change
-	var ps []float64
+	judged := make([]*stats.Comparison, len(table))
+	for i, c := range table {
+		judged[i] = c.Judged
+	}
+	stats.Table(judged)
 	for _, c := range table {
-		c.Corrected = c.P
-		if !c.raw.Exact || !c.raw.Paired { // a constant count in one run cannot raise a false alarm
-			tested, ps = append(tested, c), append(ps, c.P)
+		c.Ratio, c.P, c.Corrected = ratioOf(*c.Judged), c.Judged.P, c.Judged.Corrected()
+		if r := c.Ratio; r.Paired && !c.Judged.Exact && r.Value > 0 {
+			c.New = Estimate{c.Old.Value * r.Value, c.Old.Value * r.Low, c.Old.Value * r.High, c.New.N}
 		}
 	}
-	for i, corrected := range stats.Holm(ps) {
-		tested[i].Corrected = corrected
-	}
-	for _, c := range table {
-		c.Ratio.Verdict = c.VerdictWithin(c.rule.Within)
-		// Saved results keep benchstat's meaning: a real difference is named, however small.
-		if strict := c.VerdictWithin(0); !c.raw.Paired && strict.Differs() {
-			c.Ratio.Verdict = strict
-		}
-	}
-}
-
-// VerdictWithin is the verdict under another tolerance.
-func (c Change) VerdictWithin(within float64) Verdict {
-	if c.Unlike != "" || c.Truncated {
-		return stats.Unresolved
-	}
-	rule := c.rule
-	rule.Within = within
-	return rule.JudgeCorrected(c.raw, c.Corrected)
 }
 
 // IsNothing reports whether both sides are zero, which no reader needs to be told.

@@ -178,9 +178,11 @@ func (c *Comparison) match(old, now side, noise map[*results.Cell]Noise) {
 				continue
 			}
 			u := c.unit(samples.Unit, old.file, now.file)
-			change := c.changeOf(was, is, u.Unit, noise[is], needsLongRuns(now.file))
-			change.Name = name
-			u.Changes = append(u.Changes, change)
+			rule := ruleOf(now.file, u.Unit, noise[is].floorOf(u.Unit.Name))
+			if !c.OfBuilds {
+				rule.Sampling, rule.Floor, rule.Within = stats.Saved, 0, c.Within
+			}
+			u.Changes = append(u.Changes, changeOf(name, was, is, u.Unit, rule))
 		}
 	}
 	c.Machines = Machines(points)
@@ -224,20 +226,15 @@ func (c *Comparison) noteDifferences(was, is *results.Cell) {
 func (u *UnitChanges) all() (changes []*Change) {
 	for i := range u.Changes {
 		changes = append(changes, &u.Changes[i])
+		if twin := u.Changes[i].OneCore; twin != nil {
+			changes = append(changes, twin)
+		}
 	}
 	return changes
 }
 
 // TooFew reports whether a change's samples could not be resolved however far apart they lay.
-func (u *UnitChanges) TooFew(c Change) bool {
-	if c.raw.Exact || c.Truncated || c.Ratio.Verdict != stats.Unresolved {
-		return false
-	}
-	if c.raw.Paired {
-		return !c.Ratio.Bounded()
-	}
-	return stats.LeastP(c.Old.N, c.New.N) >= u.threshold()
-}
+func (u *UnitChanges) TooFew(c Change) bool { return c.Ratio.Reason == stats.TooFew }
 
 func (u *UnitChanges) threshold() float64 { return stats.FamilyAlpha / float64(max(len(u.Changes), 1)) }
 

@@ -84,15 +84,16 @@ func (n Noise) String() string {
 }
 
 // toleranceOf is the largest difference, as a fraction, that a file's run calls the same.
-func toleranceOf(file *results.File) float64 {
-	if file.Run != nil && file.Run.Within > 0 {
-		return file.Run.Within / 100
-	}
-	return stats.DefaultWithin
-}
+func toleranceOf(file *results.File) float64 { return ruleOf(file, Time, 0).Within }
 
-// needsLongRuns reports whether a file's run took long runs, without which it calls no two cases the same.
-// A user who sets the length of a sample has said what counts as long.
-func needsLongRuns(file *results.File) bool {
-	return file.Run != nil && file.Run.Format >= 3 && file.Run.Benchtime == ""
+// ruleOf is the rule that a file's schedule worked to, for any of its units.
+func ruleOf(file *results.File, unit Unit, floor float64) stats.Rule {
+	const firstWithLongRuns = 3
+	rule := stats.Rule{Within: stats.DefaultWithin}
+	if file.Run != nil {
+		rule = stats.RuleOf(file.Run.Settings)
+		rule.NeedsLongRun = rule.NeedsLongRun && file.Run.Format >= firstWithLongRuns
+	}
+	rule.Unit, rule.Better, rule.Floor = unit.Name, unit.Better, floor
+	return rule
 }

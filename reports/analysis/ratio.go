@@ -24,21 +24,50 @@ const (
 type Ratio struct {
 	Estimate
 	Verdict Verdict
+	// Reason says why the verdict is unresolved.
+	Reason stats.Reason
 	// Paired is set when it comes from samples that took turns.
 	Paired bool
-	// Unchecked is set if it would be called the same, had a long run shown that no rare cost is missing.
-	Unchecked bool
+	// OneCore is the same ratio on one core, if the run measured both cases there too. It is another quantity.
+	OneCore *Ratio
 }
 
-// VerdictText is the verdict, with the reason if its interval alone does not give that.
-func (r Ratio) VerdictText() string {
-	if r.Unchecked && r.Verdict == stats.Unresolved {
-		return "close, but not borne out by a long run"
+func ratioOf(c stats.Comparison) Ratio {
+	r := Ratio{Estimate: Estimate(c.Estimate), Verdict: c.Verdict, Reason: c.Reason, Paired: c.Paired}
+	if c.OneCore != nil {
+		twin := ratioOf(*c.OneCore)
+		r.OneCore = &twin
 	}
-	switch { // a verdict needs more than an interval does, and a difference above the noise floor
-	case r.Verdict == stats.Unresolved && r.High < 1:
+	return r
+}
+
+var reasonTexts = map[stats.Reason]string{
+	stats.TooFew:           "too few samples",
+	stats.Wide:             "the interval is too wide",
+	stats.Weak:             "the evidence is not yet strong enough",
+	stats.Slight:           "it may be under the noise floor or the tolerance",
+	stats.NoLongRun:        "no long run has ruled out a rare cost",
+	stats.LongRunDisagrees: "long runs disagree with the samples",
+	stats.LayoutLuck:       "the difference is gone in some layouts of the code",
+	stats.IgnoresN:         "it ignores its iteration count",
+	stats.DependsOnN:       "it depends on the iteration count, which differed",
+	stats.Truncated:        "go test's rounding down can make so small a step",
+	stats.Cautioned:        "it has a caution",
+}
+
+// ReasonText gives a reason as a clause that can follow "since". It is empty for none.
+func ReasonText(reason stats.Reason) string { return reasonTexts[reason] }
+
+// VerdictText is the verdict, with what its interval alone does not say.
+func (r Ratio) VerdictText() string {
+	switch {
+	case r.Verdict != stats.Unresolved:
+		return string(r.Verdict)
+	case r.Reason == stats.NoLongRun, r.Reason == stats.LongRunDisagrees:
+		return "close, but not borne out by a long run"
+	case r.High < 1:
 		return "likely less, but unresolved"
-	case r.Verdict == stats.Unresolved && r.Low > 1:
+	case r.Low > 1:
 		return "likely more, but unresolved"
 	default:
 		return string(r.Verdict)
@@ -57,16 +86,13 @@ func ratioAmong(p, base *Point, unit Unit, cases int) Ratio {
 	together := p.File == base.File && p.Series.Group.Subject == base.Series.Group.Subject && p.Size == base.Size
 	// Builds take turns case by case, so there the rounds tell all.
 	together = together || p.File == base.File && HasBuilds(p.File)
-	r := stats.Compare(p.side(unit.Name), base.side(unit.Name), together)
-	rule := stats.Rule{
-		Better: unit.Better, Floor: max(p.Noise.floorOf(unit.Name), base.Noise.floorOf(unit.Name)),
-		Within: p.Series.Group.Within, NeedsLongRun: needsLongRuns(p.File),
+	rule := ruleOf(p.File, unit, max(p.Noise.floorOf(unit.Name), base.Noise.floorOf(unit.Name))).Among(cases)
+	rule.Within = p.Series.Group.Within
+	if !together {
+		rule.Sampling = stats.Apart
 	}
-	return Ratio{Estimate(r.Estimate), rule.Among(cases).Judge(r), r.Paired, rule.AwaitsLongRun(r)}
-}
-
-func (p *Point) side(unit string) stats.Side {
-	return stats.Side{Samples: p.Cell.Unit(unit), Summary: stats.Estimate(p.Values[unit])}
+	ofP, ofBase := stats.Estimate(p.Values[unit.Name]), stats.Estimate(base.Values[unit.Name])
+	return ratioOf(rule.CompareWith(p.Cell, base.Cell, ofP, ofBase))
 }
 
 func quotient(a, b Estimate) Ratio {
