@@ -25,7 +25,7 @@ func Chart(run *results.File, name string, settings []string, out string, option
 	if err != nil {
 		return err
 	}
-	content, err := drawChart(f.Chart(), f.Themes()[0], format)
+	content, err := picture{out, format, f, f.Themes()[0]}.draw()
 	if err != nil {
 		return err
 	}

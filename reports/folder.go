@@ -1,12 +1,10 @@
 package reports
 
 import (
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,33 +12,32 @@ import (
 	"puzzlebench/bench/results/store"
 	"puzzlebench/reports/chart"
 	"puzzlebench/reports/figure"
+	"puzzlebench/reports/owned"
 )
 
 const chartsFolder, highlightsFolder = "charts", "highlights"
 
-func drawChart(c *chart.Chart, theme *chart.Theme, format string) ([]byte, error) {
-	switch format {
-	case "png":
-		return c.PNG(theme)
-	case "pdf":
-		return c.PDF(theme)
-	default:
-		return c.SVG(theme), nil
-	}
-}
+const (
+	ofReport     owned.Owner = "report"
+	ofComparison owned.Owner = "comparison"
+	ofProfile    owned.Owner = "profile"
+	ofChart      owned.Owner = "chart"
+	ofPost       owned.Owner = "post"
+)
 
-// folder is where output goes. It never replaces an input, and unless forced only what was written for its owner.
+// folder is where a command's files and charts go.
 type folder struct {
-	owner
-	dir     string
+	owned.Folder
 	options Options
-	inputs  []string
 }
 
-func newFolder(o owner, dir string, options Options, inputs ...*results.File) *folder {
-	f := &folder{owner: o, dir: dir, options: options}
+func newFolder(o owned.Owner, dir string, options Options, inputs ...*results.File) *folder {
+	f := &folder{owned.Folder{Owner: o, Dir: dir, Force: options.Force}, options}
+	if o != ofPost {
+		f.Bare = []string{changesName}
+	}
 	for _, file := range inputs {
-		f.inputs = append(f.inputs, store.PathsOf(file)...)
+		f.Inputs = append(f.Inputs, store.PathsOf(file)...)
 	}
 	return f
 }
@@ -51,116 +48,76 @@ type gallery struct {
 	figures []*figure.Figure
 }
 
-// each visits the files of a gallery.
-func (g gallery) each(formats []string, visit func(name string, f *figure.Figure, theme *chart.Theme, format string)) {
-	for _, f := range g.figures {
-		for _, theme := range f.Themes() {
-			for _, format := range formats {
-				visit(filepath.Join(g.dir, f.File(theme, format)), f, theme, format)
+// picture is one file of a gallery.
+type picture struct {
+	name, format string
+	figure       *figure.Figure
+	theme        *chart.Theme
+}
+
+func (p picture) draw() ([]byte, error) {
+	switch c := p.figure.Chart(); p.format {
+	case "png":
+		return c.PNG(p.theme)
+	case "pdf":
+		return c.PDF(p.theme)
+	default:
+		return c.SVG(p.theme), nil
+	}
+}
+
+func (f *folder) pictures(galleries ...gallery) (all []picture) {
+	for _, g := range galleries {
+		formats := f.options.formats()
+		// A report has hundreds of charts, and their PNGs would be most of its bytes and its time.
+		if f.Owner == ofReport && g.dir == chartsFolder && len(f.options.Formats) == 0 {
+			formats = []string{"svg"}
+		}
+		for _, drawn := range g.figures {
+			for _, theme := range drawn.Themes() {
+				for _, format := range formats {
+					all = append(all, picture{filepath.Join(g.dir, drawn.File(theme, format)), format, drawn, theme})
+				}
 			}
 		}
 	}
+	return all
+}
+
+func (f *folder) names(galleries ...gallery) (names []string) {
+	for _, p := range f.pictures(galleries...) {
+		names = append(names, p.name)
+	}
+	return names
 }
 
 // check refuses, before any work, if writing these files would lose something.
 func (f *folder) check(names []string, galleries ...gallery) error {
-	for _, g := range galleries {
-		g.each(f.options.formats(),
-			func(name string, _ *figure.Figure, _ *chart.Theme, _ string) { names = append(names, name) })
-	}
-	for _, name := range names {
-		path := filepath.Join(f.dir, name)
-		if err := f.checkNotInput(path); err != nil {
-			return err
-		}
-		if _, err := os.Lstat(path); err == nil && !f.options.Force && !f.owns(path) {
-			why := "nothing shows that puzzlebench wrote it as it stands"
-			if isMarked(path) {
-				why = "puzzlebench wrote it for something else"
-			}
-			return fmt.Errorf(
-				"%s is there already, and %s; choose another --out, or replace it with --force", path, why,
-			)
-		}
-	}
-	return nil
+	return f.Check(append(names, f.names(galleries...)...)...)
 }
 
-func (f *folder) checkNotInput(path string) error {
-	target, missing := os.Stat(path)
-	for _, input := range f.inputs {
-		if source, err := os.Stat(input); missing == nil && err == nil && os.SameFile(source, target) {
-			return fmt.Errorf("the output would replace its input, %s; choose another --out", input)
-		}
-	}
-	return nil
-}
-
-// write checks, and then writes some files and draws some galleries in both themes.
+// write draws some galleries, and writes them with some other files. It writes nothing if any is refused.
 func (f *folder) write(files map[string][]byte, galleries ...gallery) error {
 	const mostPainters = 8 // each holds a few full-size images
-	if err := f.check(slices.Sorted(maps.Keys(files)), galleries...); err != nil {
-		return err
-	}
-	if err := f.record(files); err != nil {
-		return err
-	}
+	all := map[string][]byte{}
+	maps.Copy(all, files)
 	var work errgroup.Group
+	var mutex sync.Mutex
 	work.SetLimit(min(runtime.GOMAXPROCS(0), mostPainters))
-	for name, content := range files {
-		work.Go(func() error { return f.put(name, content) })
-	}
-	for _, g := range galleries {
-		g.each(f.options.formats(), func(name string, drawn *figure.Figure, theme *chart.Theme, format string) {
-			work.Go(func() error {
-				content, err := drawChart(drawn.Chart(), theme, format)
-				if err != nil {
-					return err
-				}
-				return f.put(name, content)
-			})
+	for _, p := range f.pictures(galleries...) {
+		work.Go(func() error {
+			content, err := p.draw()
+			mutex.Lock()
+			defer mutex.Unlock()
+			all[p.name] = content
+			return err
 		})
 	}
-	return work.Wait()
-}
-
-// record lists those of the files that cannot be marked, before they are written.
-func (f *folder) record(files map[string][]byte) error {
-	unmarked := maps.Clone(files)
-	maps.DeleteFunc(unmarked, func(name string, content []byte) bool {
-		_, isMarked := f.marked(name, slices.Clone(content))
-		return isMarked
-	})
-	if len(unmarked) == 0 {
-		return nil
+	if err := work.Wait(); err != nil {
+		return err
 	}
-	return f.put(recordName, f.recordWith(f.dir, unmarked))
+	return f.Write(all)
 }
 
-func (f *folder) put(name string, content []byte) error {
-	content, _ = f.marked(name, content)
-	return put(filepath.Join(f.dir, name), content)
-}
-
-func put(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", filepath.Dir(path), err)
-	}
-	return store.ReplaceFile(path, content)
-}
-
-// sweep removes the charts of an earlier report from a gallery's folder, since they would pass for current ones.
-func (f *folder) sweep(g gallery) error {
-	current := map[string]bool{}
-	g.each(f.options.formats(), func(name string, _ *figure.Figure, _ *chart.Theme, _ string) { current[name] = true })
-	entries, _ := os.ReadDir(filepath.Join(f.dir, g.dir)) // there may be none
-	for _, entry := range entries {
-		name := filepath.Join(g.dir, entry.Name())
-		if path := filepath.Join(f.dir, name); !current[name] && f.owns(path) {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
-		}
-	}
-	return os.RemoveAll(filepath.Join(f.dir, g.dir, drawnName))
-}
+// sweep removes the charts of an earlier report from a gallery's folder.
+func (f *folder) sweep(g gallery) error { return f.Sweep(g.dir, f.names(g)) }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/reports/chart"
 	"puzzlebench/reports/figure"
+	"puzzlebench/reports/owned"
 	"puzzlebench/reports/page"
 )
 
@@ -26,7 +26,7 @@ func newPostCharts(options PostOptions, run *results.File) (*postCharts, error) 
 	link, linkErr := relativePath(filepath.Dir(options.Out), dir)
 	post, err := relativePath(dir, options.Out)
 	return &postCharts{
-		folder: newFolder(ofPost+owner(" "+post), dir, options.Options, run),
+		folder: newFolder(ofPost+owned.Owner(" "+post), dir, options.Options, run),
 		links: page.Links{
 			Dir:    link,
 			Format: options.formats()[0],
@@ -40,14 +40,10 @@ func newPostCharts(options PostOptions, run *results.File) (*postCharts, error) 
 // picture returns the Markdown that shows a figure. If another post has a chart of that name, this one gets its own.
 func (p *postCharts) picture(f *figure.Figure) string {
 	if p.shown[f.Name] == nil {
-		own, taken := *f, false
-		gallery{"", []*figure.Figure{f}}.each(p.folder.options.formats(),
-			func(name string, _ *figure.Figure, _ *chart.Theme, _ string) {
-				path := filepath.Join(p.folder.dir, name)
-				taken = taken || isMarked(path) && !p.folder.owns(path)
-			})
-		if taken {
-			own.Name += "-" + results.Fingerprint([]byte(p.folder.owner))[:6]
+		own := *f
+		isTaken := func(name string) bool { return p.folder.StateOf(name) == owned.OfAnother }
+		if slices.ContainsFunc(p.folder.names(gallery{"", []*figure.Figure{f}}), isTaken) {
+			own.Name += "-" + results.Fingerprint([]byte(p.folder.Owner))[:6]
 		}
 		p.shown[f.Name] = &own
 	}

@@ -14,6 +14,7 @@ import (
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/benchtext"
 	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/owned"
 	"puzzlebench/reports/page"
 	"puzzlebench/reports/post"
 )
@@ -65,15 +66,15 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	picture := charts.picture
+	show := charts.picture
 	if asHTML {
-		picture = page.EmbeddedPicture
+		show = page.EmbeddedPicture
 	}
 	filled, err := post.Fill(post.Template{
-		Name: options.Template, Text: text, Picture: picture,
+		Name: options.Template, Text: text, Picture: show,
 		ReadFile: func(path string) ([]byte, error) {
 			path = filepath.Join(filepath.Dir(options.Template), path)
-			out.inputs = append(out.inputs, path)
+			out.Inputs = append(out.Inputs, path)
 			return os.ReadFile(path)
 		},
 	}, report)
@@ -97,14 +98,16 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 	case err != nil:
 	case asHTML:
 		title, body := titleOf(filled.Markdown)
-		content, err = page.Post(title, []byte(body))
+		if content, err = page.Post(title, []byte(body)); err == nil {
+			content, err = embedImages(content, filepath.Dir(options.Template), filepath.Dir(options.Out))
+		}
 	default:
 		err = charts.write()
 	}
 	if err != nil {
 		return claims, err
 	}
-	return claims, out.put(options.Out, content)
+	return claims, out.write(map[string][]byte{options.Out: content})
 }
 
 func readTemplate(options PostOptions) (string, error) {
@@ -161,5 +164,5 @@ func Start(run *results.File, options PostOptions) error {
 	if err != nil {
 		return err
 	}
-	return put(options.Template, []byte(post.Start(report)))
+	return owned.Put(options.Template, []byte(post.Start(report)))
 }

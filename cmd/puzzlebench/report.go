@@ -23,11 +23,15 @@ import (
 var outFolder = filepath.Join("reports", "out")
 
 func addFormatFlag(flags *pflag.FlagSet, options *reports.Options, defaults ...string) {
-	flags.StringSliceVar(&options.Formats, "format", defaults, "chart formats: any of svg, png and pdf")
+	usage := "chart formats: any of svg, png and pdf"
+	if defaults == nil {
+		usage += " (default: svg, and png too for the highlights)"
+	}
+	flags.StringSliceVar(&options.Formats, "format", defaults, usage)
 }
 
 func addForceFlag(flags *pflag.FlagSet, options *reports.Options) {
-	flags.BoolVar(&options.Force, "force", false, "replace files that puzzlebench did not write")
+	flags.BoolVar(&options.Force, "force", false, "replace files that were edited, or that puzzlebench did not write")
 }
 
 func addLayoutFlags(flags *pflag.FlagSet, layout *results.Layout) {
@@ -70,7 +74,7 @@ func (a *app) reportCommand() *cobra.Command {
 		flags.StringVar(&out, "out", "",
 			"the `DIR` to write to (default: the run folder if there is just one, or else reports/out/report)")
 		addFilterFlag(flags, &filter)
-		addFormatFlag(flags, &options, "svg", "png")
+		addFormatFlag(flags, &options)
 		addForceFlag(flags, &options)
 	}}, flagGroup{"How names are read", func(flags *pflag.FlagSet) { addLayoutFlags(flags, &options.Layout) }})
 	return command
