@@ -83,6 +83,9 @@ func (b *bars) setScale() {
 	axis := b.Y
 	axis.Linear = axis.Linear || !slices.ContainsFunc(values, func(v float64) bool { return v > widestLinear*least })
 	switch {
+	case axis.From < axis.To:
+		b.scale = newScale(b.Y, values, ticks)
+		return
 	case axis.Unit == Ratio:
 		reach := max(1+1.5*b.Noise, 1.1)
 		axis.Linear = b.Y.Linear
@@ -105,7 +108,8 @@ func (b *bars) height() vg.Length {
 	return height
 }
 
-func (b *bars) dots() bool { return b.scale.log || b.Y.Unit == Ratio }
+// dots reports whether the axis lacks the zero from which a bar would have to start.
+func (b *bars) dots() bool { return b.scale.low > 0 || b.Y.Unit == Ratio }
 
 func (b *bars) fit(height vg.Length) bool {
 	const mostSpace = 24

@@ -1,4 +1,4 @@
-// Package chart draws line and bar charts that need no retouching. It is the
+// Package chart draws line charts, bar charts and maps that need no retouching. It is the
 // only importer of gonum/plot, and knows nothing of benchmarks.
 //
 // A [Chart] is plain data. Drawing lays it out from the top (title, subtitle,
@@ -20,15 +20,18 @@ type Chart struct {
 	Title, Subtitle, Footer string
 	// Description gives the numbers to a reader who cannot see the picture.
 	Description string
+	// Notes say how the numbers were got. They are not drawn: a page prints them beside the picture.
+	Notes []string
 	// Bars run along Y, which is drawn horizontally.
 	X, Y   Axis
 	Curves []Curve
 	Bars   []Bar
 	// Headings, if set, stand above the bars' Columns, which then take the place of their notes.
 	Headings []string
-	// Frames make it a flame graph instead, and Code a listing.
+	// Frames make it a flame graph instead, Code a listing, and Grid a map.
 	Frames []Frame
 	Code   []CodeLine
+	Grid   *Grid
 	// Noise is the fraction shaded on either side of 1 on a ratio axis.
 	Noise float64
 	Marks []Mark
@@ -46,6 +49,8 @@ type Axis struct {
 	Linear bool
 	// Names, if there are any, are the only ticks.
 	Names map[float64]string
+	// From and To, if they differ, are its ends. All values must lie between them; intervals are cut off there.
+	From, To float64
 }
 
 // Units that are not a benchmark's.
@@ -69,10 +74,11 @@ func (p Point) bounded() bool { return !math.IsNaN(p.Low) }
 
 // Curve is one labelled line. Its points ascend by X.
 type Curve struct {
+	// Note may have several lines.
 	Label, Note string
 	Style       Style
 	Points      []Point
-	// Cut marks a curve that ends early; Note then says why.
+	// Cut marks a curve that could not go on; Note then says where it stops.
 	Cut bool
 }
 
@@ -153,6 +159,8 @@ func (d *drawing) layOut() layout {
 		l.content = newLines(d, inner)
 	case len(d.Frames) > 0:
 		l.content = newFlame(d, inner)
+	case d.Grid != nil:
+		l.content = newTiles(d, inner)
 	case len(d.Code) > 0:
 		l.content = newListing(d, inner)
 	default:

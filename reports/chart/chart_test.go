@@ -67,9 +67,28 @@ func randomChart(rng *rand.Rand) *Chart {
 			c.Curves = append(c.Curves, curve)
 		}
 	}
+	if rng.IntN(6) == 0 {
+		return withGrid(c, rng, name)
+	}
 	if !asBars && sizes > 2 {
 		points := c.Curves[0].Points
 		c.Marks = []Mark{{points[0].X, points[len(points)-1].X}, {points[len(points)/2].X, points[len(points)-1].X}}
+	}
+	return c
+}
+
+func withGrid(c *Chart, rng *rand.Rand, name func() string) *Chart {
+	c.Curves, c.Bars, c.Grid = nil, nil, &Grid{}
+	for range 1 + rng.IntN(14) {
+		c.Grid.Columns = append(c.Grid.Columns, name())
+	}
+	for range 1 + rng.IntN(9) {
+		var tiles []Tile
+		for range c.Grid.Columns {
+			tile := Tile{Label: name(), Note: "same as " + name(), Strength: rng.Float64(), InDoubt: rng.IntN(4) == 0}
+			tiles = append(tiles, []Tile{tile, {}}[rng.IntN(5)/4])
+		}
+		c.Grid.Rows, c.Grid.Tiles = append(c.Grid.Rows, name()), append(c.Grid.Tiles, tiles)
 	}
 	return c
 }
@@ -109,6 +128,87 @@ func TestTextNeverCollidesOrClips(t *testing.T) {
 			if !(spot.at.X > 0 && spot.at.X < d.width && spot.at.Y > 0 && spot.at.Y < height) {
 				t.Fatalf("seed %d: a point is drawn at %v", seed, spot.at)
 			}
+		}
+	}
+}
+
+func TestNoLineLeadsFromAnEarlyEndToTheEdge(t *testing.T) {
+	for seed := range uint64(300) {
+		c := randomChart(rand.New(rand.NewPCG(seed, 2)))
+		furthest, whole := 0.0, 0
+		for _, curve := range c.Curves {
+			furthest = max(furthest, curve.Points[len(curve.Points)-1].X)
+		}
+		for _, curve := range c.Curves {
+			if curve.Points[len(curve.Points)-1].X == furthest {
+				whole++
+			}
+		}
+		if leaders := strings.Count(string(c.SVG(Light)), "stroke-dasharray:1.5,2"); leaders != whole {
+			t.Fatalf("seed %d: %d leaders, for %d curves that reach the edge", seed, leaders, whole)
+		}
+	}
+}
+
+func TestACurveIsLabelledWhereItStops(t *testing.T) {
+	at := func(x, value float64) Point { return Point{X: x, Value: value, Low: math.NaN(), High: math.NaN()} }
+	d := &drawing{theme: Light, width: wideWidth, Chart: &Chart{Curves: []Curve{
+		{Label: "broken", Note: "stops at 100", Cut: true, Points: []Point{at(1, 1), at(100, 1e3)}},
+		{Label: "whole", Points: []Point{at(1, 1), at(100, 300), at(1e6, 1e8)}},
+	}}}
+	var r textRecorder
+	d.render(func(_, _ vg.Length) vg.Canvas { return &r })
+	end, note := d.hotspots[1].at, r.boxes[slices.Index(r.texts, "stops at 100")]
+	if away := distance(nearestIn(note, end).Sub(end)); away > 40 {
+		t.Errorf("the label is %v from the end", away)
+	}
+}
+
+func TestChartsWithOneRangeDrawAValueAtOneHeight(t *testing.T) {
+	var heights []vg.Length
+	for _, other := range []float64{2e-6, 0.5} {
+		points := []Point{{X: 1, Value: 1e-3, Low: 1e-9, High: 9}, {X: 2, Value: other, Low: other, High: other}}
+		c := &Chart{Y: Axis{Unit: "sec/op", From: 1e-6, To: 1}, Curves: []Curve{{Label: "a", Points: points}}}
+		d := &drawing{Chart: c, theme: Light, width: wideWidth}
+		var r textRecorder
+		d.render(func(_, _ vg.Length) vg.Canvas { return &r })
+		if heights = append(heights, d.hotspots[0].at.Y); !slices.Contains(r.texts, "1 µs") ||
+			!slices.Contains(r.texts, "1 s") {
+			t.Errorf("the ends are not among %q", r.texts)
+		}
+	}
+	if heights[0] != heights[1] {
+		t.Errorf("1 ms is drawn at %v", heights)
+	}
+}
+
+func TestAMapDrawsEveryTileOnceHoweverItIsTurnedOrWrapped(t *testing.T) {
+	for _, shape := range [][2]int{{2, 3}, {2, 13}, {12, 11}} {
+		grid := &Grid{Rows: make([]string, shape[0]), Columns: make([]string, shape[1])}
+		for i := range grid.Rows {
+			grid.Rows[i], grid.Tiles = fmt.Sprint("r", i), append(grid.Tiles, nil)
+			for j := range grid.Columns {
+				grid.Columns[j] = fmt.Sprint("c", j)
+				grid.Tiles[i] = append(grid.Tiles[i], Tile{Label: "x", Tip: fmt.Sprintf("r%d c%d", i, j)})
+			}
+		}
+		d := &drawing{Chart: &Chart{Grid: grid}, theme: Light, width: wideWidth}
+		var r textRecorder
+		d.render(func(_, _ vg.Length) vg.Canvas { return &r })
+		for _, spot := range d.hotspots {
+			for name := range strings.FieldsSeq(spot.tip) {
+				inLine := false
+				for i, box := range r.boxes {
+					near := nearestIn(box, spot.at)
+					inLine = inLine || r.texts[i] == name && (near.X == spot.at.X || near.Y == spot.at.Y)
+				}
+				if !inLine {
+					t.Fatalf("%v: the tile %s is not in line with %s", shape, spot.tip, name)
+				}
+			}
+		}
+		if len(d.hotspots) != shape[0]*shape[1] {
+			t.Errorf("%v: %d tiles", shape, len(d.hotspots))
 		}
 	}
 }

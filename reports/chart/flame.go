@@ -94,7 +94,7 @@ func (f flame) draw(c draw.Canvas) {
 		f.paint(c, frame, box)
 		if room := box.Size().X - 2*inset; room > narrowestLabel {
 			label, ink := frame.Label, pen{11.5, false, f.theme.ink}
-			if ink.width(label) > room {
+			if ink.width(f.rewording.Replace(label)) > room {
 				label = frame.Name
 			}
 			f.set(label, ink, room, 1).draw(c, vg.Point{X: box.Min.X + inset, Y: top - 3}, left)

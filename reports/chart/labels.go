@@ -2,7 +2,9 @@ package chart
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -12,66 +14,93 @@ import (
 type endLabel struct {
 	text  block
 	style Style
-	cut   bool
-	end   vg.Point
-	top   vg.Length
+	// early is set if other curves go further, and cut if this one ends in a cross.
+	early, cut bool
+	end        vg.Point
+	top        vg.Length
 }
 
 // Room between the data and a label in the gutter, for a leader and a marker, and between labels.
 const leaderRoom, labelSpacing = 24, 3
 
 // setLabels sets the labels' text, and makes the chart large enough for all of them to stand in the gutter.
-func (l *lines) setLabels(width vg.Length) {
+func (l *lines) setLabels(width vg.Length, furthest float64) {
 	const fewCurves = 8
 	size, needed := vg.Length(13), vg.Length(0)
 	if l.narrow() || len(l.Curves) > fewCurves {
 		size = 11.5
 	}
 	for _, curve := range l.Curves {
-		text := l.set(curve.Label, pen{size, true, l.theme.colour(curve.Style)}, width, 3)
-		if len(l.Curves) <= fewCurves || curve.Cut {
-			text = append(text, l.set(curve.Note, pen{11, false, l.theme.muted}, width, 3)...)
+		label := &endLabel{style: curve.Style, cut: curve.Cut, early: curve.Points[len(curve.Points)-1].X < furthest}
+		label.text = l.set(curve.Label, pen{size, true, l.theme.colour(curve.Style)}, width, 3)
+		for note := range strings.Lines(curve.Note) {
+			if len(l.Curves) <= fewCurves || label.cut || label.early {
+				label.text = append(label.text, l.set(note, pen{11, false, l.theme.muted}, width, 3)...)
+			}
 		}
-		l.labels = append(l.labels, &endLabel{text: text, style: curve.Style, cut: curve.Cut})
-		l.gutter, needed = max(l.gutter, text.width()+leaderRoom), needed+text.height()+labelSpacing
+		l.labels = append(l.labels, label)
+		l.gutter, needed = max(l.gutter, label.text.width()+leaderRoom), needed+label.text.height()+labelSpacing
 	}
 	l.leastHeight = needed + 3*tickSize
 	l.dataHeight = max(l.dataHeight, l.leastHeight)
 }
 
-// drawLabels puts a curve's label beside its end if that is inside the chart
-// and there is room, and otherwise in the gutter.
+// drawLabels names a curve that stops early where it stops, and the others in the gutter.
+//
+// No line ever leads from an early end to the gutter, where it would read as a curve that stays flat and wins.
+// If such a label finds no room, it stands at the gutter's top, and only its marker ties it to its curve.
 func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangle) {
-	var gutter []*endLabel
 	for i, label := range l.labels {
 		label.end = traces[i][len(traces[i])-1]
-	}
-	// The shortest curves choose first, since theirs would be the longest leaders.
-	leftToRight := slices.SortedStableFunc(slices.Values(l.labels),
-		func(a, b *endLabel) int { return cmp.Compare(a.end.X, b.end.X) })
-	for _, label := range leftToRight {
-		if box, found := findRoom(label, c.Rectangle, traces, taken); found && label.end.X < c.X(0.85) {
-			label.text.draw(c, vg.Point{X: box.Min.X, Y: box.Max.Y}, left)
-			taken = append(taken, box)
-			continue
-		}
 		if label.cut {
-			label.end.X += cutOffset
+			cross := label.end.Add(vg.Point{X: cutOffset})
+			taken = append(taken, rectangle(cross.X-1, cross.Y-1, cross.X+1, cross.Y+1))
 		}
-		gutter = append(gutter, label)
+	}
+	var gutter []*endLabel
+	for _, label := range l.labels {
+		if !label.early {
+			gutter = append(gutter, label)
+		} else if box, found := findRoom(label, c.Rectangle, traces, taken); found {
+			taken, traces = append(taken, box), append(traces, l.drawBeside(c, label, box))
+		} else {
+			label.end.Y, gutter = c.Max.Y, append(gutter, label)
+		}
 	}
 	stack(gutter, c.Min.Y, c.Max.Y)
 	for _, label := range gutter {
 		colour := l.theme.colour(label.style)
 		key := vg.Point{X: c.Max.X + leaderRoom - gap, Y: label.top - label.firstMiddle()}
-		bend := vg.Point{X: max(c.Max.X-gap, label.end.X+6), Y: label.end.Y}
-		stroke(c, draw.LineStyle{Color: faded(colour, 0xA0), Width: 0.8, Dashes: []vg.Length{1.5, 2}},
-			label.end.Add(vg.Point{X: 6}), bend, bend, key)
+		if label.cut {
+			label.end.X += cutOffset
+		}
+		if bend := (vg.Point{X: max(c.Max.X-gap, label.end.X+6), Y: label.end.Y}); !label.early {
+			stroke(c, draw.LineStyle{Color: faded(colour, 0xA0), Width: 0.8, Dashes: []vg.Length{1.5, 2}},
+				label.end.Add(vg.Point{X: 6}), bend, bend, key)
+		}
 		var marker vg.Path
 		addMarker(&marker, label.style, key)
 		fill(c, colour, marker)
 		label.text.draw(c, vg.Point{X: c.Max.X + leaderRoom, Y: label.top}, left)
 	}
+}
+
+// drawBeside writes a label near its curve's end, with a pointer if it does not touch that, and returns the pointer.
+func (l *lines) drawBeside(c draw.Canvas, label *endLabel, box vg.Rectangle) []vg.Point {
+	const touching, short = cutOffset + gap + 2, 6
+	anchor, alignment := vg.Point{X: box.Min.X, Y: box.Max.Y}, vg.Length(left)
+	if box.Max.X < label.end.X+gap {
+		anchor.X, alignment = box.Max.X, right
+	}
+	label.text.draw(c, anchor, alignment)
+	way := nearestIn(box, label.end).Sub(label.end)
+	length := distance(way)
+	if length <= touching {
+		return []vg.Point{label.end}
+	}
+	pointer := []vg.Point{label.end.Add(way.Scale(short / length)), label.end.Add(way.Scale(1 - short/2/length))}
+	stroke(c, draw.LineStyle{Color: faded(l.theme.colour(label.style), 0xA0), Width: 0.8}, pointer...)
+	return pointer
 }
 
 // firstMiddle is the distance from the label's top to the middle of its first line.
@@ -103,43 +132,50 @@ func stack(labels []*endLabel, bottom, top vg.Length) {
 	}
 }
 
-// findRoom tries the places around a curve's end for one that touches no curve and no other label.
+// findRoom returns the place nearest to a curve's end that touches no curve and no other label.
 func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []vg.Rectangle) (vg.Rectangle, bool) {
+	const beside, farthest, clear = cutOffset + gap, 70, 5
 	width, height := label.text.width(), label.text.height()
-	const beside, clear = cutOffset + gap, 6
-	for _, corner := range []vg.Point{
-		{X: beside, Y: label.firstMiddle()}, {X: beside, Y: height - label.firstMiddle()},
-		{X: beside, Y: height + 2}, {X: beside, Y: -2},
-		{X: -width - gap, Y: height + 2}, {X: -width / 2, Y: height + gap}, {X: -gap, Y: height + gap},
-		{X: gap - width, Y: height + gap}, {X: -width - gap, Y: height / 2}, {X: -width / 2, Y: -gap},
-	} {
-		at := label.end.Add(corner)
-		box := rectangle(at.X, at.Y-height, at.X+width, at.Y)
-		padded := rectangle(box.Min.X-clear, box.Min.Y-clear/2, box.Max.X+clear, box.Max.Y+clear/2)
-		inside := box.Min.X >= area.Min.X && box.Max.X <= area.Max.X-gap && box.Min.Y >= area.Min.Y &&
-			box.Max.Y <= area.Max.Y+gap
-		if inside && !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, padded) }) &&
-			!crossed(padded, traces, label.end) {
-			return box, true
+	isFree := func(box vg.Rectangle) bool {
+		padded := rectangle(box.Min.X-clear, box.Min.Y-clear/2.0, box.Max.X+clear, box.Max.Y+clear/2.0)
+		pointer := []vg.Point{label.end, nearestIn(box, label.end)}
+		return box.Min.X >= area.Min.X && box.Max.X <= area.Max.X-gap &&
+			box.Min.Y >= area.Min.Y && box.Max.Y <= area.Max.Y+gap &&
+			!slices.ContainsFunc(taken, func(r vg.Rectangle) bool {
+				return overlap(r, padded) || r.Size().Y > clear && crosses(r, pointer) // it may pass a cross
+			}) && !crosses(padded, traces...)
+	}
+	for away := vg.Length(0); away <= farthest; away += gap {
+		// Each is a top left corner: right of the end, above it, left of it, and below it.
+		for _, corner := range []vg.Point{
+			{X: beside + away, Y: label.firstMiddle() + away/2}, {X: beside + away, Y: height - 2 + away},
+			{X: -gap, Y: height + gap + away}, {X: -width / 2, Y: height + gap + away},
+			{X: gap/2 - width, Y: height + gap + away}, {X: -width - gap - away, Y: height + 2 + away},
+			{X: -width - gap - away, Y: height / 2}, {X: beside + away, Y: -2 - away},
+			{X: -width / 2, Y: -gap - away},
+		} {
+			at := label.end.Add(corner)
+			if box := rectangle(at.X, at.Y-height, at.X+width, at.Y); isFree(box) {
+				return box, true
+			}
 		}
 	}
 	return vg.Rectangle{}, false
 }
 
-// crossed reports whether a curve passes through box, or the leader that may follow another curve's end.
-func crossed(box vg.Rectangle, traces [][]vg.Point, own vg.Point) bool {
+// crosses reports whether a line passes through box. One of a single point does if that lies within.
+func crosses(box vg.Rectangle, traces ...[]vg.Point) bool {
 	clipper := draw.Canvas{Rectangle: box}
-	for _, trace := range traces {
-		end := trace[len(trace)-1]
-		if end != own {
-			trace = append(slices.Clone(trace), vg.Point{X: max(end.X, box.Max.X), Y: end.Y})
-		}
-		if len(clipper.ClipLinesXY(trace)) > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(traces, func(trace []vg.Point) bool {
+		return clipper.Contains(trace[0]) || len(clipper.ClipLinesXY(trace)) > 0
+	})
 }
+
+func nearestIn(box vg.Rectangle, to vg.Point) vg.Point {
+	return vg.Point{X: min(max(to.X, box.Min.X), box.Max.X), Y: min(max(to.Y, box.Min.Y), box.Max.Y)}
+}
+
+func distance(way vg.Point) vg.Length { return vg.Length(math.Hypot(float64(way.X), float64(way.Y))) }
 
 func overlap(a, b vg.Rectangle) bool {
 	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y

@@ -48,7 +48,7 @@ func newLines(d *drawing, width vg.Length) *lines {
 	l.x, l.y = newScale(xAxis, xs, xTicks), newScale(d.Y, ys, 9)
 	caption := pen{tickSize, false, d.theme.muted}
 	l.xCaption, l.yCaption = d.set(l.x.caption(d.X), caption, width/2, 3), d.set(l.y.caption(d.Y), caption, width, 3)
-	l.setLabels(width * 0.27)
+	l.setLabels(width*0.27, slices.Max(xs))
 	return l
 }
 
@@ -132,7 +132,7 @@ func (l *lines) drawTags(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangl
 				top := at.Add(corner)
 				box := rectangle(top.X, top.Y-text.height(), top.X+text.width(), top.Y)
 				free := !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, box) })
-				if free && box.Max.X < c.Max.X && len((&draw.Canvas{Rectangle: box}).ClipLinesXY(traces...)) == 0 {
+				if free && box.Max.X < c.Max.X && !crosses(box, traces...) {
 					text.draw(c, top, left)
 					taken = append(taken, box)
 					break

@@ -32,6 +32,10 @@ func newScale(axis Axis, values []float64, mostTicks int) scale {
 	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	s.whole = !words.IsTime(s.unit) && s.unit != Ratio &&
 		!slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+	if axis.From < axis.To {
+		s.low, s.high, s.log = axis.From, axis.To, !axis.Linear && axis.From > 0
+		return s
+	}
 	positive := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= 0 })
 	if len(positive) > 0 && !axis.Linear && slices.Min(values) >= 0 {
 		s.log, s.zeroSlot = true, len(positive) < len(values)
@@ -59,6 +63,10 @@ func (s scale) Normalize(_, _, value float64) float64 { return s.position(value)
 
 func (s scale) position(value float64) float64 {
 	switch {
+	case value > s.high:
+		return 1
+	case value < s.low && !s.zeroSlot:
+		return 0
 	case !s.log:
 		return plot.LinearScale{}.Normalize(s.low, s.high, value)
 	case !s.zeroSlot:
@@ -142,6 +150,7 @@ func (s scale) tickValues() []float64 {
 			{1024, []float64{1}},
 		}
 	}
+	const hair = 1 + 1e-9 // so that rounding loses no tick at the very end of an axis
 	for i := 0; s.log; i++ {
 		if i == len(ladders) {
 			ladders = append(ladders, ladder{ladders[i-1].base * ladders[i-1].base, []float64{1}})
@@ -150,8 +159,8 @@ func (s scale) tickValues() []float64 {
 		l := ladders[i]
 		for power := math.Floor(math.Log(s.low) / math.Log(l.base)); math.Pow(l.base, power) <= s.high; power++ {
 			for _, rung := range l.rungs {
-				if value := rung * math.Pow(l.base, power); s.low <= value && value <= s.high {
-					values = append(values, value)
+				if value := rung * math.Pow(l.base, power); s.low <= value*hair && value <= s.high*hair {
+					values = append(values, min(max(value, s.low), s.high))
 				}
 			}
 		}

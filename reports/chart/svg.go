@@ -67,9 +67,10 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	shapes = canvas.withLengths(shapes)
 
 	var out strings.Builder
-	role, name := `role="img"`, "<title>"+html.EscapeString(d.Title)+"</title>"
+	title := html.EscapeString(d.rewording.Replace(d.Title))
+	role, name := `role="img"`, "<title>"+title+"</title>"
 	if interactive { // a title would pop up over the points' own values
-		role, name = `role="group" aria-label="`+html.EscapeString(d.Title)+`"`, ""
+		role, name = `role="group" aria-label="`+title+`"`, ""
 	}
 	fmt.Fprintf(
 		&out,
