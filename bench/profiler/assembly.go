@@ -18,8 +18,11 @@ import (
 // chargeAddress charges the instruction at which a stack leaves the benchmark's own code.
 func (d *digest) chargeAddress(frames []frame, seconds float64) {
 	last := len(frames) - 1
-	for last > 0 && !d.isOwn(frames[last]) {
+	for last >= 0 && !d.isOwn(frames[last]) {
 		last--
+	}
+	if last < 0 {
+		return
 	}
 	d.sampledAt[frames[last].address] = place{path.Base(frames[last].Filename), frames[last].line}
 	for last > 0 && frames[last].inlined {
@@ -43,6 +46,9 @@ func (d *digest) addAssembly(ctx context.Context) {
 	}
 	hottest := slices.SortedFunc(maps.Keys(totals),
 		func(a, b string) int { return cmp.Or(cmp.Compare(totals[b], totals[a]), cmp.Compare(a, b)) })
+	if len(hottest) == 0 {
+		return
+	}
 	least := leastShare * totals[hottest[0]]
 	hottest = slices.DeleteFunc(
 		hottest[:min(len(hottest), most)],
@@ -53,19 +59,38 @@ func (d *digest) addAssembly(ctx context.Context) {
 		d.Remarks = append(d.Remarks, fmt.Sprintf("There is no assembly, since %.300s", err))
 	}
 	for _, name := range hottest {
-		code := parseAssembly(listings[name], d.compiled[name])
-		i := slices.IndexFunc(d.Functions, func(f results.Function) bool { return f.Name == name })
-		if i >= 0 && len(code) > 0 {
-			d.Functions[i].Assembly, d.Functions[i].Instructions = summarise(code)
+		d.fileAssembly(name, listings[name])
+	}
+}
+
+// fileAssembly sets a function's instructions under their lines, and counts those that it leaves out.
+func (d *digest) fileAssembly(holder, listing string) {
+	code, function := parseAssembly(listing, d.compiled[holder]), &results.Function{}
+	if i := slices.IndexFunc(d.Functions, func(f results.Function) bool { return f.Name == holder }); i >= 0 {
+		function = &d.Functions[i]
+	}
+	if len(code) == 0 {
+		return
+	}
+	function.Assembly, function.Instructions = summarise(code)
+	function.LeftOut = len(code)
+	if own := d.own[holder]; own != nil && len(d.source(frame{Function: own.Function}).loops) > 0 {
+		code = aroundCosts(code)
+	}
+	var before place // the latest listed line
+	for i, in := range code {
+		at := in.place
+		if line, _ := d.lineAt(at, holder); line != nil {
+			before = at
+		} else {
+			at, in.From = cmp.Or(d.callerOf(code, i, holder), before), fmt.Sprint(at.file, ":", at.line)
 		}
-		if own := d.own[name]; own != nil && len(d.source(frame{Function: own.Function}).loops) > 0 {
-			code = aroundCosts(code)
-		}
-		var line *results.Line
-		for i, in := range code {
-			if line = cmp.Or(d.lineAt(in.place, name), d.callerOf(code, i, name), line); line != nil {
-				line.Assembly = append(line.Assembly, in.Instruction)
+		if line, owner := d.lineAt(at, holder); line != nil {
+			if owner != holder {
+				in.In = results.ShortName(holder)
 			}
+			line.Assembly = append(line.Assembly, in.Instruction)
+			function.LeftOut--
 		}
 	}
 }
@@ -81,28 +106,35 @@ func aroundCosts(code []instruction) []instruction {
 	return code[max(first-margin, 0):min(last+1+margin, len(code))]
 }
 
-// callerOf finds the line that an instruction of the standard library was inlined into. A disassembly does not say,
-// so it goes by the nearest such instruction that was sampled.
-func (d *digest) callerOf(code []instruction, i int, holder string) *results.Line {
-	for distance := range len(code) {
-		for _, j := range []int{i - distance, i + distance} {
-			if j >= 0 && j < len(code) && code[j].sampled != 0 && d.lineAt(code[j].place, holder) == nil {
-				return d.lineAt(d.sampledAt[code[j].sampled], holder)
+// callerOf finds the line that an instruction of unlisted code was inlined into. A disassembly does not say,
+// so it goes by the nearest sample in the same stretch of such code.
+func (d *digest) callerOf(code []instruction, i int, holder string) (caller place) {
+	isUnlisted := func(in instruction) bool { line, _ := d.lineAt(in.place, holder); return line == nil }
+	nearest := len(code)
+	for _, step := range []int{-1, 1} {
+		for j := i; j >= 0 && j < len(code) && isUnlisted(code[j]); j += step {
+			if distance := (j - i) * step; code[j].sampled != 0 && distance < nearest {
+				caller, nearest = d.sampledAt[code[j].sampled], distance
 			}
 		}
 	}
-	return nil
+	return caller
 }
 
-// lineAt finds a listed line. A function literal shares lines with the function around it, so the holder comes first.
-func (d *digest) lineAt(at place, holder string) (line *results.Line) {
+// lineAt finds a listed line and its function. A function literal shares lines with the function around it,
+// so the one that was charged for the line comes first, and then the holder of the code.
+func (d *digest) lineAt(at place, holder string) (line *results.Line, function string) {
 	for _, f := range d.Functions {
-		if i := at.line - f.Lines[0].Number; f.File == at.file && i >= 0 && i < len(f.Lines) &&
-			(line == nil || f.Name == holder) {
-			line = &f.Lines[i]
+		i := at.line - f.Lines[0].Number
+		if f.File != at.file || i < 0 || i >= len(f.Lines) {
+			continue
+		}
+		if other := &f.Lines[i]; line == nil || other.Seconds > line.Seconds ||
+			other.Seconds == line.Seconds && f.Name == holder {
+			line, function = other, f.Name
 		}
 	}
-	return line
+	return line, function
 }
 
 type instruction struct {
@@ -131,7 +163,8 @@ func parseAssembly(listing string, costs map[uint64]float64) (code []instruction
 			continue
 		}
 		in := instruction{Instruction: results.Instruction{Offset: int(at - start)}}
-		in.Text = address.ReplaceAllStringFunc(strings.Join(fields[3:], " "), func(number string) string {
+		text := results.Unescaped(strings.Join(fields[3:], " "))
+		in.Text = address.ReplaceAllStringFunc(text, func(number string) string {
 			if target, _ := strconv.ParseUint(number, 0, 64); fields[3][0] == 'J' && target >= start {
 				return fmt.Sprintf("+%d", target-start)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,7 +46,7 @@ func packageOf(function string) string {
 	function, _, _ = strings.Cut(function, "[")
 	slash := strings.LastIndexByte(function, '/') + 1
 	name, _, _ := strings.Cut(function[slash:], ".")
-	return strings.TrimSuffix(function[:slash]+strings.ReplaceAll(name, "%2e", "."), "_test")
+	return strings.TrimSuffix(results.Unescaped(function[:slash]+name), "_test")
 }
 
 // digest turns a subject's raw profiles into a [results.Profile].
@@ -55,8 +56,8 @@ type digest struct {
 	goroot  string
 	sources map[string]*source
 	own     map[string]*function
-	// loops is set if the timed loop was found.
-	loops bool
+	// loop is the kind of the timed loop, if that was found.
+	loop loopKind
 	// compiled has the time at each address of the functions that have code of their own.
 	compiled map[string]map[uint64]float64
 	// sampledAt has the innermost line of the benchmark's own code at each of those addresses.
@@ -89,7 +90,7 @@ func newDigest(s Subject, cpu *profile.Profile) *digest {
 	for _, sample := range cpu.Sample {
 		for _, f := range framesOf(sample) {
 			if s.TimedIn == "" && d.isOwn(f) {
-				d.loops = d.loops || within(d.source(f).loops, f.line)
+				d.loop = cmp.Or(d.loop, d.source(f).loopAt(f.line))
 			}
 		}
 	}
@@ -126,17 +127,11 @@ func (d *digest) source(f frame) *source {
 
 // timedPart returns the calls of a stack from the timed loop inward, or nil if it is not timed work.
 func (d *digest) timedPart(frames []frame) []frame {
-	const deepest = 60 // a profile cuts deeper stacks short, and their outer calls are then not known
-	first := slices.IndexFunc(frames, d.isOwn)
-	if first < 0 {
-		return nil
-	}
 	if d.subject.TimedIn != "" {
 		at := slices.IndexFunc(frames, func(f frame) bool { return strings.Contains(f.Name, d.subject.TimedIn) })
-		if at < 0 && len(frames) < deepest {
-			return nil
+		if at >= 0 {
+			return frames[min(at+1, len(frames)-1):]
 		}
-		return frames[min(at+1, len(frames)-1):]
 	}
 	for _, f := range frames {
 		if isDriver(f) || d.isOwn(f) && within(d.source(f).paused, f.line) {
@@ -144,17 +139,38 @@ func (d *digest) timedPart(frames []frame) []frame {
 		}
 	}
 	i := slices.IndexFunc(frames, func(f frame) bool { return d.isOwn(f) && within(d.source(f).loops, f.line) })
-	if i >= 0 {
+	if i >= 0 && d.subject.TimedIn == "" {
 		return frames[i:]
 	}
-	// A goroutine that the benchmark started has no sign of the loop, and is taken to be part of it.
-	byTesting := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).runN" })
-	beforeAll := slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "runtime.main" })
-	if beforeAll || byTesting && d.loops ||
-		slices.ContainsFunc(frames, func(f frame) bool { return f.Name == "testing.(*B).Run" }) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(frames, func(f frame) bool { return f.Name == name })
+	}
+	// Where the timed loop is known, whatever else the benchmark's goroutine does is set-up.
+	isKnown := d.loop != noLoop || d.subject.TimedIn != ""
+	if has("runtime.main") || has("testing.(*B).Run") || has("testing.(*B).runN") && isKnown {
 		return nil
 	}
-	return frames[first:]
+	// Any other goroutine has no sign of the loop, and is taken to work for it, unless it is the runtime's or ours.
+	if first := slices.IndexFunc(frames, d.isOwn); first >= 0 {
+		return frames[first:]
+	}
+	if len(frames) == 0 || bystander.MatchString(frames[0].Name) || has("runtime/pprof.profileWriter") {
+		return nil
+	}
+	return frames
+}
+
+// bystander matches the outermost call of a stack that does no work for the benchmark.
+var bystander = regexp.MustCompile(`^(runtime|testing|internal/|[^.]*$)`)
+
+// withCallers gives a stack that the profiler cut short the outer calls of a whole one that enters the same function.
+func withCallers(cut []string, whole [][]string) []string {
+	for _, names := range whole {
+		if i := slices.Index(names, cut[0]); i >= 0 {
+			return slices.Concat(names[:i], cut)
+		}
+	}
+	return cut
 }
 
 // lineOf returns the innermost line of the benchmark's own code, and notes the calls that lead to it.
@@ -187,8 +203,11 @@ func (d *digest) addTime(cpu *profile.Profile, calls float64) (samples int64) {
 		nanoseconds += sample.Value[1]
 	}
 	d.Sample = float64(nanoseconds) / float64(max(sampleCount(cpu), 1)) / 1e9 / calls
-	stacks := map[string]*results.Stack{}
-	for _, sample := range cpu.Sample {
+	const deepest = 60 // the runtime keeps the innermost 64 calls, and some of them may be its own
+	stacks, whole := map[string]*results.Stack{}, [][]string{}
+	byDepth := slices.SortedStableFunc(slices.Values(cpu.Sample),
+		func(a, b *profile.Sample) int { return len(framesOf(a)) - len(framesOf(b)) })
+	for _, sample := range byDepth {
 		frames, seconds := framesOf(sample), float64(sample.Value[0])*d.Sample
 		own := len(frames) > 0 && d.isOwn(frames[len(frames)-1])
 		work, timed := results.WorkOf(namesOf(frames), own), d.timedPart(frames)
@@ -203,7 +222,13 @@ func (d *digest) addTime(cpu *profile.Profile, calls float64) (samples int64) {
 		samples += sample.Value[0]
 		d.lineOf(timed).Seconds += seconds
 		d.chargeAddress(frames, seconds)
-		names := slices.Compact(namesOf(timed)) // a recursion is one frame
+		names := namesOf(timed)
+		if len(frames) < deepest {
+			whole = append(whole, names)
+		} else {
+			names = withCallers(names, whole)
+		}
+		names = slices.Compact(slices.Clone(names)) // a function that calls itself is one frame
 		id := strings.Join(names, "\n")
 		stacks[id] = cmp.Or(stacks[id], &results.Stack{Frames: names, Work: work})
 		stacks[id].Seconds += seconds
@@ -228,5 +253,17 @@ func (d *digest) addBytes(allocations *profile.Profile, perCall float64) {
 	}
 	for _, sample := range allocations.Sample {
 		d.lineOf(d.timedPart(framesOf(sample))).Bytes += perCall * float64(sample.Value[column]) / float64(total)
+	}
+}
+
+// spellAsInTheSource undoes the linker's escapes, once nothing more is looked up by a symbol's name.
+func (d *digest) spellAsInTheSource() {
+	for _, stack := range d.Stacks {
+		for i, name := range stack.Frames {
+			stack.Frames[i] = results.Unescaped(name)
+		}
+	}
+	for i, f := range d.Functions {
+		d.Functions[i].Name = results.Unescaped(f.Name)
 	}
 }

@@ -3,6 +3,9 @@
 // It runs a case as the runner does, with Go's profiler on for just the steady part of the loop. The two sides of a
 // pair hand each other a baton, so a machine that changes speed slows both alike. Dividing by the iterations then
 // gives figures that can be subtracted. A second pass records the allocations, which would distort the first.
+//
+// A loop that the driver cannot time, or that allocates more once it is rewritten, runs in the unchanged test binary.
+// That profile covers the whole process, and the source tells which of its samples belong to the timed loop.
 package profiler
 
 import (
@@ -17,6 +20,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -24,8 +28,6 @@ import (
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/runner"
-	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/runner/worker"
 )
 
@@ -33,6 +35,8 @@ import (
 type Subject struct {
 	results.Key
 	Program worker.Program
+	// Unchanged, if set, is the path of the package's test binary as go test builds it.
+	Unchanged string
 	// TimedIn, if set, is the function under which all timed work runs. Otherwise the source shows the timed loop.
 	TimedIn string
 	// Locate gives the real path of a file that the profile names, and Source reads it there.
@@ -60,30 +64,25 @@ type Options struct {
 	Assembly bool
 }
 
-// pass is one subject's runs under the CPU profiler.
-type pass struct {
-	Subject
-	step     results.Step
-	profiles []*profile.Profile
-	// calls were profiled. They took so many seconds on the timer and on the clock, and so many bytes.
-	calls, timed, wall, bytes float64
-}
-
 // Profile profiles some subjects side by side.
 func Profile(ctx context.Context, subjects []Subject, options Options) ([]Result, error) {
 	var passes []*pass
 	for _, s := range subjects {
-		step, err := runner.Try(ctx, worker.Job{Program: s.Program, Name: s.Name, Procs: s.Procs}, options.Limits)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		p := &pass{Subject: s}
+		if err := p.pilot(ctx, options); err != nil {
+			return nil, err
 		}
-		passes = append(passes, &pass{Subject: s, step: step})
+		passes = append(passes, p)
 	}
-	// The pilot's pace is rough, so the time is made up in a few goes.
+	// The time is made up in a few runs. It is the clock's, so a busy machine gives fewer samples and takes no longer.
 	const nearly = 0.9
-	wanted := options.Duration.Seconds()
-	for slices.ContainsFunc(passes, func(p *pass) bool { return p.wall < nearly*wanted }) {
-		if err := sampleCPU(ctx, passes, options); err != nil {
+	for {
+		wanting := slices.DeleteFunc(slices.Clone(passes),
+			func(p *pass) bool { return p.wall >= nearly*options.Duration.Seconds() })
+		if len(wanting) == 0 {
+			break
+		}
+		if err := sampleCPU(ctx, wanting, options); err != nil {
 			return nil, err
 		}
 	}
@@ -98,113 +97,89 @@ func Profile(ctx context.Context, subjects []Subject, options Options) ([]Result
 	return taken, nil
 }
 
-// job runs the subject for about so many seconds.
-func (p *pass) job(seconds float64) worker.Job {
-	step, count := p.step, p.step.Iterations
-	if !step.Fixed {
-		count = max(count, int(min(seconds/step.CallSeconds, schedule.MostIterations)))
-	}
-	job := worker.Job{Program: p.Program, Name: p.Name, Procs: p.Procs}
-	job.Args = slices.Clone(job.Args)
-	return runner.JobOf(job, &step, step.Warmups+p.leastWarmups(), count)
-}
-
-// leastWarmups keeps a first call's cost out, which an unchanged loop spreads over its run as go test does.
-func (p *pass) leastWarmups() int {
-	if p.isUnchanged() {
-		return 0
-	}
-	return int(math.Ceil(schedule.Tuning.Pilot / p.step.CallSeconds))
-}
-
-func (p *pass) isPlain() bool { return p.step.Way == string(driver.Plain) }
-
-func (p *pass) isUnchanged() bool { return p.isPlain() || p.step.Way == string(driver.Bare) }
-
 func (o Options) newPath() string { return filepath.Join(o.Scratch, "profile-"+rand.Text()) }
 
-// sampleCPU runs every pass once more.
+// sampleCPU runs some passes once more, for about as long each.
 func sampleCPU(ctx context.Context, passes []*pass, options Options) error {
-	// A turn spans many ticks of the profiler and several collections, and still few changes of the machine's speed.
-	const turn, leastShare = 0.03, 0.25
+	// A call's cost may grow with the count, so a run is never far longer than the one before.
+	const mostGrowth, leastShare = 8, 0.25
 	wanted := options.Duration.Seconds()
 	seconds := max(wanted-passes[0].wall, leastShare*wanted)
+	for _, p := range passes {
+		seconds = min(seconds, mostGrowth*max(p.last.wall, pilotSeconds))
+	}
 	var jobs []worker.Job
 	for _, p := range passes {
-		job := p.job(seconds)
+		job := p.job(p.countFor(seconds))
 		job.Request.CPUProfile = options.newPath()
-		if p.isPlain() {
+		if p.plain {
 			job.Args = append(job.Args, "-test.cpuprofile="+job.Request.CPUProfile)
 		}
 		jobs = append(jobs, job)
 	}
-	heats := slices.Collect(slices.Chunk(jobs, 1))
-	if len(jobs) > 1 && runtime.GOOS == "linux" && !slices.ContainsFunc(passes, (*pass).isUnchanged) {
-		laps := int(math.Ceil(seconds / turn))
-		for i := range jobs {
-			jobs[i].Request.Way, jobs[i].Request.Laps, jobs[i].Request.Turns = driver.Paused, laps, laps
-		}
-		heats = [][]worker.Job{jobs}
+	var taken []worker.Sample
+	if len(jobs) > 1 && runtime.GOOS == "linux" && !slices.ContainsFunc(passes, func(p *pass) bool { return p.plain }) {
+		taken, _ = options.runAll(ctx, passes, inTurns(jobs, seconds)) // they may be unable to be alive together
 	}
-	taken, err := runHeats(ctx, heats, options)
-	if err != nil && len(heats) < len(jobs) { // they may be unable to be alive together
-		for i := range jobs {
-			jobs[i].Request.Way = driver.Whole
-		}
-		taken, err = runHeats(ctx, slices.Collect(slices.Chunk(jobs, 1)), options)
-	}
-	for i := 0; err == nil && i < len(passes); i++ {
-		err = passes[i].add(taken[i], jobs[i].Request.CPUProfile)
-	}
-	return err
-}
-
-func runHeats(ctx context.Context, heats [][]worker.Job, options Options) (samples []worker.Sample, _ error) {
-	const patience = 10
-	limits := options.Limits
-	limits.Deadline = max(limits.Deadline, patience*options.Duration)
-	for _, jobs := range heats {
-		taken, err := worker.Run(ctx, jobs, limits)
+	for i := len(taken); i < len(jobs); i++ {
+		alone, err := options.runAll(ctx, passes[i:i+1], jobs[i:i+1])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for i, result := range taken {
-			if result.Outcome.Kind != "" {
-				return nil, fmt.Errorf("%s: %s", jobs[i].Name, result.Outcome.Reason)
-			}
-			samples = append(samples, result.Sample)
+		taken = append(taken, alone[0])
+	}
+	for i, p := range passes {
+		cpu, err := p.read(jobs[i].Request.CPUProfile)
+		if err != nil {
+			return err
 		}
-	}
-	return samples, nil
-}
-
-func (p *pass) add(s worker.Sample, path string) error {
-	cpu, err := p.read(path)
-	if err != nil {
-		return err
-	}
-	calls, wall := float64(s.Iterations), s.Report.Wall
-	if p.isPlain() {
-		wall = s.Wall
-	} else if s.Report.CPU > 0 {
-		rescale(cpu, s.Report.CPU)
-	}
-	p.profiles, p.calls, p.wall = append(p.profiles, cpu), p.calls+calls, p.wall+wall.Seconds()
-	p.timed += min(calls*s.PerOp()/1e9, wall.Seconds())
-	p.bytes += calls * s.Value(worker.Bytes)
-	p.step.CallSeconds = max(wall, time.Microsecond).Seconds() / calls
-	if p.step.Fixed && wall < time.Millisecond {
-		return fmt.Errorf("%s does not run for longer with more iterations, so it cannot be profiled", p.Name)
+		if err := p.add(taken[i], cpu); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// inTurns makes some jobs of so many seconds hand each other a baton.
+func inTurns(jobs []worker.Job, seconds float64) []worker.Job {
+	// A turn spans many ticks of the profiler and several collections, and still few changes of the machine's speed.
+	const turn = 0.03
+	jobs, laps := slices.Clone(jobs), int(math.Ceil(seconds/turn))
+	for i := range jobs {
+		jobs[i].Request.Way, jobs[i].Request.Laps, jobs[i].Request.Turns = driver.Paused, laps, laps
+	}
+	return jobs
+}
+
+// runAll runs a job of each pass, all at once.
+func (o Options) runAll(ctx context.Context, passes []*pass, jobs []worker.Job) (samples []worker.Sample, _ error) {
+	const patience = 10
+	limits := o.Limits
+	limits.Deadline = max(limits.Deadline, patience*o.Duration)
+	taken, err := worker.Run(ctx, jobs, limits)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range taken {
+		if result.Outcome.Kind != "" {
+			return nil, fmt.Errorf("%s: %s", passes[i].title(), result.Outcome.Reason)
+		}
+		samples = append(samples, result.Sample)
+	}
+	return samples, nil
 }
 
 func (p *pass) read(path string) (*profile.Profile, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s wrote no profile", p.Name)
+		return nil, fmt.Errorf("%s wrote no profile", p.title())
 	}
 	return profile.ParseData(text)
+}
+
+// calls reports whether a profile met a function, or a function literal within it.
+func calls(p *profile.Profile, function string) bool {
+	return slices.ContainsFunc(p.Function, func(f *profile.Function) bool { return strings.HasPrefix(f.Name, function) })
 }
 
 // rescale makes a CPU profile add up to the time that was used. Linux sends at most
@@ -230,16 +205,16 @@ func (p *pass) sampleAllocations(ctx context.Context, options Options) (*profile
 	if p.bytes == 0 {
 		seconds = 0
 	}
-	job, path := p.job(seconds), options.newPath()
+	job, path := p.job(p.countFor(seconds)), options.newPath()
 	job.Request.MemoryRate = int(max(p.bytes/p.calls*float64(job.Request.Count)/wantedSamples, 1))
-	if p.isPlain() {
+	if p.plain {
 		job.Args = append(
 			job.Args, "-test.memprofile="+path, "-test.memprofilerate="+strconv.Itoa(job.Request.MemoryRate),
 		)
 	} else {
 		job.Request.MemoryProfile = path
 	}
-	taken, err := runHeats(ctx, [][]worker.Job{{job}}, options)
+	taken, err := options.runAll(ctx, []*pass{p}, []worker.Job{job})
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +230,7 @@ func (p *pass) conclude(ctx context.Context, options Options) (Result, error) {
 	d := newDigest(p.Subject, cpu)
 	d.Seconds = p.timed / p.calls
 	if d.addTime(cpu, p.calls) == 0 {
-		return Result{}, fmt.Errorf("the profile of %s holds no samples of its timed loop; raise --duration", p.Name)
+		return Result{}, fmt.Errorf("the profile of %s holds no samples of its timed loop; raise --duration", p.title())
 	}
 	allocations, err := p.sampleAllocations(ctx, options)
 	if err != nil {
@@ -265,6 +240,7 @@ func (p *pass) conclude(ctx context.Context, options Options) (Result, error) {
 	if err := d.annotate(ctx, options.Assembly); err != nil {
 		return Result{}, err
 	}
+	d.spellAsInTheSource()
 	for i, remark := range d.Remarks {
 		d.Remarks[i] = options.Scrub(remark)
 	}

@@ -1,6 +1,8 @@
 package profiler
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,11 +43,75 @@ func sampled(counts map[int64]int64) *profile.Profile {
 	return p
 }
 
-func TestOnlyTheTimedLoopIsCharged(t *testing.T) {
-	subject := Subject{
+func subjectOf(source string) Subject {
+	return Subject{
 		Key: results.Key{Package: "p"}, Locate: strings.Clone,
-		Source: func(string) ([]byte, error) { return []byte(benchmarkFile), nil },
+		Source: func(string) ([]byte, error) { return []byte(source), nil },
 	}
+}
+
+// stacked is a profile with one sample of each stack, which is written from its outermost call inward.
+func stacked(stacks ...string) *profile.Profile {
+	p := &profile.Profile{}
+	for _, stack := range stacks {
+		sample := &profile.Sample{Value: []int64{1, 1e9}}
+		for _, name := range slices.Backward(strings.Fields(stack)) {
+			line := profile.Line{Function: &profile.Function{Name: name, Filename: "p.go"}, Line: 1}
+			sample.Location = append(sample.Location, &profile.Location{Line: []profile.Line{line}})
+		}
+		p.Sample = append(p.Sample, sample)
+	}
+	return p
+}
+
+func TestWhichStacksAreAVariantsWork(t *testing.T) {
+	subject := subjectOf("")
+	subject.TimedIn = ".timed"
+	cpu := stacked(
+		"testing.(*B).runN p.timed p.Solve p.walk",
+		"testing.(*B).runN p.makeInputs",
+		"sync.(*WaitGroup).Go.func1 x.org/a%2eb.Helper",
+		"net/http.(*conn).serve",
+		"runtime.gcBgMarkWorker",
+		"runtime/pprof.profileWriter",
+		strings.Repeat("p.walk ", 63)+"p.leaf",
+	)
+	d := newDigest(subject, cpu)
+	d.addTime(cpu, 1)
+	d.spellAsInTheSource()
+	var got []string
+	for _, stack := range d.Stacks {
+		got = append(got, strings.Join(stack.Frames, " "))
+	}
+	want := []string{"net/http.(*conn).serve", "p.Solve p.walk", "p.Solve p.walk p.leaf", "x.org/a.b.Helper"}
+	if !slices.Equal(got, want) || d.SetUp != 1 || d.Collector != 1 {
+		t.Errorf("the stacks are %q, with %g s of set-up and %g s of the collector", got, d.SetUp, d.Collector)
+	}
+}
+
+func TestAssemblyStandsUnderItsOwnLineOrSaysWhereItIsFrom(t *testing.T) {
+	const listing = `lib.go:1 0x400100 90 FIRST
+p.go:1 0x400101 90 OWN
+lib.go:7 0x400102 90 UNSAMPLED
+p.go:9 0x400103 90 INLINED
+lib.go:8 0x400104 90 SAMPLED
+`
+	d := newDigest(subjectOf(""), stacked())
+	d.Functions = []results.Function{
+		{Name: "p.F", File: "p.go", Lines: []results.Line{{Number: 1}, {Number: 2}}},
+		{Name: "p.g", File: "p.go", Lines: []results.Line{{Number: 9}}},
+	}
+	d.compiled["p.F"], d.sampledAt[0x400104] = map[uint64]float64{0x400104: 1}, place{"p.go", 2}
+	d.fileAssembly("p.F", listing)
+	f, g := d.Functions[0], d.Functions[1]
+	got := fmt.Sprint(f.Lines[0].Assembly, f.Lines[1].Assembly, g.Lines[0].Assembly, f.LeftOut)
+	if want := "[{1 OWN 0  } {2 UNSAMPLED 0  lib.go:7}] [{4 SAMPLED 1  lib.go:8}] [{3 INLINED 0 p.F }] 1"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnlyTheTimedLoopIsCharged(t *testing.T) {
+	subject := subjectOf(benchmarkFile)
 	taken := sampled(map[int64]int64{6: 50, 8: 30, 10: 20})
 	d := newDigest(subject, taken)
 	samples := d.addTime(taken, 10)

@@ -20,6 +20,25 @@ type source struct {
 	functions []span
 	// loops are timed loops, and paused is where their timer is stopped.
 	loops, paused []span
+	// kinds has the kind of each loop.
+	kinds []loopKind
+}
+
+// loopKind is what a timed loop runs on.
+type loopKind int
+
+const (
+	noLoop loopKind = iota
+	onN
+	onLoop
+)
+
+// loopAt is the kind of the timed loop around a line.
+func (s *source) loopAt(line int) loopKind {
+	if i := slices.IndexFunc(s.loops, func(loop span) bool { return loop.holds(line) }); i >= 0 {
+		return s.kinds[i]
+	}
+	return noLoop
 }
 
 func within(spans []span, line int) bool {
@@ -57,8 +76,12 @@ func readSource(path string, read func(string) ([]byte, error)) *source {
 				s.paused, stopped = append(s.paused, span{stopped, line}), 0
 			}
 		}
-		if head != nil && bytes.Contains(text, []byte(`"testing"`)) && (mentions(head, "N") || mentions(head, "Loop")) {
-			s.loops = append(s.loops, spanOf(node))
+		switch {
+		case head == nil || !bytes.Contains(text, []byte(`"testing"`)):
+		case mentions(head, "Loop"):
+			s.loops, s.kinds = append(s.loops, spanOf(node)), append(s.kinds, onLoop)
+		case mentions(head, "N"):
+			s.loops, s.kinds = append(s.loops, spanOf(node)), append(s.kinds, onN)
 		}
 		return true
 	})

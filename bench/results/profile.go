@@ -1,6 +1,8 @@
 package results
 
 import (
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -22,6 +24,8 @@ type Profile struct {
 	// Compiled is set if the functions have the compiler's notes.
 	Compiled bool     `json:"compiled"`
 	Remarks  []string `json:"remarks,omitempty"`
+	// Failure says why there is no profile, and nothing else is then set.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Work is a kind of work.
@@ -55,6 +59,8 @@ type Function struct {
 	// Assembly is given for the hottest few. Instructions is equal for two of them if their code is, wherever it lies.
 	Assembly     string `json:"assembly,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
+	// LeftOut counts those of its instructions that stand under no line.
+	LeftOut int `json:"left_out,omitempty"`
 }
 
 // Line is a line of source and its cost.
@@ -74,6 +80,10 @@ type Instruction struct {
 	Offset  int     `json:"offset"`
 	Text    string  `json:"text"`
 	Seconds float64 `json:"seconds,omitempty"`
+	// In names that function, if the line was inlined into it.
+	In string `json:"in,omitempty"`
+	// From is the file and line that it was compiled from, if that is code which the line calls and which is not listed.
+	From string `json:"from,omitempty"`
 }
 
 // NoteKind is a decision of the compiler that costs time.
@@ -150,8 +160,20 @@ func WorkOf(functions []string, own bool) Work {
 	}
 }
 
-// ShortName is a function's name without the folders of its package.
+// ShortName is a function's name without the folders of its package, and without type arguments.
 func ShortName(function string) string {
-	function, _, _ = strings.Cut(function, "[") // type arguments hold paths too
-	return function[strings.LastIndexByte(function, '/')+1:]
+	for innermostBrackets.MatchString(function) {
+		function = innermostBrackets.ReplaceAllString(function, "")
+	}
+	return Unescaped(function[strings.LastIndexByte(function, '/')+1:])
+}
+
+var innermostBrackets = regexp.MustCompile(`\[[^\[\]]*\]`)
+
+// Unescaped spells a symbol as the source does. The linker writes the package topk.example as topk%2eexample.
+func Unescaped(symbol string) string {
+	if plain, err := url.PathUnescape(symbol); err == nil {
+		return plain
+	}
+	return symbol
 }

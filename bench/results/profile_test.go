@@ -22,6 +22,18 @@ func TestOnlyTheBenchmarksOwnLinesAreOwnCode(t *testing.T) {
 	}
 }
 
+func TestAShortNameIsAsInTheSource(t *testing.T) {
+	for symbol, want := range map[string]string{
+		"x.org/topk%2eexample.Heap":                 "topk.example.Heap",
+		"x.org/p.(*Heap[go.shape.[]a/b.T]).Push":    "p.(*Heap).Push",
+		"p.Sort[go.shape.int].All[go.shape.*a/b].f": "p.Sort.All.f",
+	} {
+		if got := ShortName(symbol); got != want {
+			t.Errorf("%s became %s", symbol, got)
+		}
+	}
+}
+
 func TestAPreviewKeepsTheLargestOfManySizesAndAllOfFew(t *testing.T) {
 	if !InPreview(9, 10) || InPreview(8, 10) || !InPreview(2, 4) {
 		t.Error("it does not")

@@ -104,13 +104,14 @@ func (a *Assembly) ProfilingTime() (total time.Duration) {
 	return min(total, a.Budget()/mostOfBudget)
 }
 
-// StoreProfiles adds to a finished run the profiles that it lacks. It goes on past one that fails.
+// StoreProfiles adds to a finished run the profiles that it lacks. One that fails is stored with the reason.
 func (a *Assembly) StoreProfiles(ctx context.Context, dir string) (failures error) {
 	run, err := store.Load(dir, nil)
 	if err != nil {
 		return err
 	}
-	profiles, wanting := run.Profiles, map[results.Key]bool{}
+	profiles := slices.DeleteFunc(run.Profiles, func(p *results.Profile) bool { return p.Failure != "" })
+	had, wanting := len(profiles), map[results.Key]bool{}
 	for _, cell := range run.Cells {
 		wanting[results.KeyOf(cell)] = len(cell.Samples) > 0 && cell.Outcome.Kind == ""
 	}
@@ -123,12 +124,14 @@ func (a *Assembly) StoreProfiles(ctx context.Context, dir string) (failures erro
 			taken, err := a.profile(ctx, profiler.Options{Duration: length}, c)
 			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("cannot profile %w", err))
-				continue
+				taken = []profiler.Result{{Profile: &results.Profile{Key: c.Key, Failure: a.Scrub(err.Error())}}}
 			}
-			profiles = append(profiles, taken[0].Profile)
+			if err == nil || ctx.Err() == nil {
+				profiles = append(profiles, taken[0].Profile)
+			}
 		}
 	}
-	if len(profiles) == len(run.Profiles) {
+	if len(profiles) == had {
 		return failures
 	}
 	return errors.Join(failures, store.SaveProfiles(dir, profiles))
@@ -159,7 +162,7 @@ func (a *Assembly) profile(ctx context.Context, o profiler.Options, cases ...res
 
 func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subject, error) {
 	b := a.built[slices.IndexFunc(a.built, func(b *built) bool { return b.source == runner.SourceOf(c.Key) })]
-	subject := profiler.Subject{Key: c.Key, Program: b.Program}
+	subject := profiler.Subject{Key: c.Key, Program: b.Program, Unchanged: b.Unchanged}
 	if c.Outcome.Kind != "" {
 		return subject, errors.New(c.Outcome.Reason)
 	}
