@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 	"puzzlebench/reports/page"
@@ -24,11 +25,9 @@ func CheckProfileFolder(dir string, options Options) error {
 // Causes writes the page, the charts and lines.csv of one profile or a pair into dir, beside some raw files.
 // It returns what a terminal should show.
 func Causes(causes analysis.Causes, raw map[string][]byte, dir string, options Options) (string, error) {
-	figures := []*figure.Figure{
-		figure.Single("flame", figure.Flame(causes)),
-		figure.Single("profile", figure.KindsOfWork(causes)),
-	}
 	shown := page.NewProfile(causes)
+	shown.Alone = true
+	figures := slices.Clone(shown.Pictures)
 	var html bytes.Buffer
 	if err := shown.HTML(&html); err != nil {
 		return "", err
@@ -114,22 +113,34 @@ func linesCSV(causes analysis.Causes) []byte {
 }
 
 // storedProfiles returns the profiles of a report's runs. Those of one case in two builds are a pair.
+// One whose other side failed says so.
 func storedProfiles(report *analysis.Report) (all []analysis.Causes) {
 	for _, file := range report.Files {
 		first := len(all)
-		for _, p := range file.Profiles {
-			if len(p.Stacks) == 0 || report.PointOf(p.Key) == nil {
+		for _, stored := range file.Profiles {
+			if len(stored.Stacks) == 0 || report.PointOf(stored.Key) == nil {
 				continue
 			}
-			i := slices.IndexFunc(all[first:], func(c analysis.Causes) bool {
-				return len(c) == 1 && c[0].Name == p.Name && c[0].Package == p.Package && c[0].Build != p.Build
-			})
+			p := *stored
+			for _, other := range file.Profiles {
+				if other.Failure != "" && areSides(other, &p) {
+					p.Remarks = append(slices.Clone(p.Remarks), analysis.Failure(other))
+				}
+			}
+			i := slices.IndexFunc(all[first:], func(c analysis.Causes) bool { return len(c) == 1 && areSides(c[0], &p) })
 			if i >= 0 {
-				all[first+i] = append(all[first+i], p)
+				all[first+i] = append(all[first+i], &p)
 			} else {
-				all = append(all, analysis.Causes{p})
+				all = append(all, analysis.Causes{&p})
 			}
 		}
 	}
 	return all
+}
+
+// areSides reports whether two profiles are of one case in two builds.
+func areSides(a, b *results.Profile) bool {
+	key := a.Key
+	key.Build = b.Build
+	return key == b.Key && a.Build != b.Build
 }

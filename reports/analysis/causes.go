@@ -31,6 +31,14 @@ func Total(p *results.Profile) (seconds float64) {
 	return seconds
 }
 
+// Failure says why a case has no profile, or is "" if it has one.
+func Failure(p *results.Profile) string {
+	if p.Failure == "" {
+		return ""
+	}
+	return "There is no profile of " + p.Failure + "."
+}
+
 // Sides names the profiles by what tells them apart.
 func (c Causes) Sides() (names []string) {
 	for _, p := range c {
@@ -43,6 +51,16 @@ func (c Causes) Sides() (names []string) {
 		names = append(names, name)
 	}
 	return names
+}
+
+// Title names the case, or both, and the builds.
+func (c Causes) Title() string {
+	var names, builds []string
+	for _, p := range c {
+		names, builds = append(names, p.Name), append(builds, p.Build)
+	}
+	title := strings.Join(slices.Compact(names), " and ")
+	return strings.TrimSuffix(title+" in "+strings.Join(slices.Compact(builds), " and "), " in ")
 }
 
 func differingPart(name, a, b string) string {
@@ -192,7 +210,10 @@ func (c Causes) Findings() (sentences []string) {
 	if len(c) == 2 {
 		sentences = slices.Concat(sentences, c.changedNotes(), c.sameCode())
 	}
-	return append(sentences, c[0].Remarks...)
+	for _, p := range c {
+		sentences = append(sentences, p.Remarks...)
+	}
+	return slices.Compact(sentences)
 }
 
 // changedNotes names the decisions that a function has on one side and not on the other.
@@ -213,7 +234,11 @@ func (c Causes) changedNotes() (sentences []string) {
 			}
 		}
 	}
-	return sentences[:min(len(sentences), 12)]
+	const most = 12
+	if rest := len(sentences) - most; rest > 0 {
+		return append(sentences[:most], "The source has "+words.Count(rest, "more such decision")+".")
+	}
+	return sentences
 }
 
 // IsChanged reports whether the other side of a pair has the same function without this decision.

@@ -29,7 +29,7 @@ func workStyle(work results.Work) chart.Style {
 }
 
 func causesChart(c analysis.Causes, method string) *chart.Chart {
-	subject, samples := c[0].Name+".", 0.0
+	subject, samples := c.Title()+".", 0.0
 	if len(c) == 2 {
 		subject = fmt.Sprintf("From %s to %s.", c[0].Name, c.Sides()[1])
 		if c[0].Name == c[1].Name {
@@ -136,7 +136,15 @@ func PartsTable(c analysis.Causes, heading string, parts []analysis.Part) Table 
 	if len(c) == 2 {
 		t.Rows[0] = append(c.Sides(), "Change", heading)
 	}
-	for _, part := range parts[:min(len(parts), most)] {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(p analysis.Part) bool { return p.Seconds == [2]float64{} })
+	if len(parts) > most {
+		rest := analysis.Part{Name: fmt.Sprint(len(parts)-most+1, " others")}
+		for _, part := range parts[most-1:] {
+			rest.Seconds[0], rest.Seconds[1] = rest.Seconds[0]+part.Seconds[0], rest.Seconds[1]+part.Seconds[1]
+		}
+		parts = append(parts[:most-1], rest)
+	}
+	for _, part := range parts {
 		old, now := part.Seconds[0], part.Seconds[1]
 		row := []string{analysis.Seconds(old), ShareText(old / analysis.Total(c[0])), part.Name}
 		if len(c) == 2 {
@@ -145,9 +153,7 @@ func PartsTable(c analysis.Causes, heading string, parts []analysis.Part) Table 
 				row[2] = strings.Replace("+"+analysis.Seconds(now-old), "+-", "-", 1)
 			}
 		}
-		if old+now > 0 {
-			t.Rows = append(t.Rows, row)
-		}
+		t.Rows = append(t.Rows, row)
 	}
 	return t
 }

@@ -75,11 +75,11 @@ func flame(c analysis.Causes, deepest int, narrowest float64) *chart.Chart {
 	} else if len(c) == 2 {
 		method += "; both sides have one scale"
 	}
-	g.Chart = causesChart(c, method+".")
+	g.Chart = causesChart(c, method+". Recursion is folded.")
 	root := &call{children: map[string]*call{}}
 	for side, p := range c {
 		for _, stack := range p.Stacks {
-			at, frames := root, stack.Frames
+			at, frames := root, folded(stack.Frames)
 			if areUnlike(c) {
 				frames = append([]string{fmt.Sprint(side)}, frames...)
 			}
@@ -93,6 +93,17 @@ func flame(c analysis.Causes, deepest int, narrowest float64) *chart.Chart {
 	g.whole = root.width()
 	g.place(root, 0, 0)
 	return g.Chart
+}
+
+// folded takes each recursion out of a stack: a function that is called again stands where it first did.
+func folded(stack []string) (frames []string) {
+	for _, function := range stack {
+		if i := slices.Index(frames, function); i >= 0 {
+			frames = frames[:i]
+		}
+		frames = append(frames, function)
+	}
+	return frames
 }
 
 func (g flameGraph) place(parent *call, depth int, from float64) {
@@ -118,7 +129,7 @@ func (g flameGraph) frameOf(node *call, depth int) chart.Frame {
 	old, now := node.seconds[0], node.seconds[1]
 	frame := chart.Frame{Depth: depth, Function: node.function, Name: results.ShortName(node.function), Strength: 0.4}
 	frame.Values = node.seconds[:len(g.causes)]
-	if now > 0 {
+	if now > old {
 		frame.Side = 1
 	}
 	if depth == 0 && areUnlike(g.causes) {
@@ -131,13 +142,8 @@ func (g flameGraph) frameOf(node *call, depth int) chart.Frame {
 		if g.causes.IsOwn(node.function) || frame.Function == "" {
 			work = results.OwnCode
 		}
-		frame.Label, frame.Style, frame.Meaning = frame.Name+"  "+analysis.Seconds(
-			old+now,
-		), workStyle(
-			work,
-		), string(
-			work,
-		)
+		frame.Label = frame.Name + "  " + analysis.Seconds(old+now)
+		frame.Style, frame.Meaning = workStyle(work), string(work)
 		return frame
 	}
 	frame.Label = frame.Name + "  " + analysis.Seconds(old) + " → " + analysis.Seconds(now)

@@ -25,6 +25,8 @@ type Profile struct {
 	// Tables split the time by kind of work, and by function.
 	Tables  []figure.Table
 	Columns []side
+	// Alone is set if there is no report beside the page to lead back to.
+	Alone bool
 }
 
 // side is one profile's source.
@@ -125,6 +127,18 @@ func (l listing) IsWorthReading() bool {
 	return slices.ContainsFunc(l.Rows, func(r row) bool { return r.Cost != "" || r.Changed })
 }
 
+// AssemblyNote says what the listing lacks of the function's assembly.
+func (l listing) AssemblyNote() string {
+	switch {
+	case l.LeftOut > 0:
+		return "Left out: " + words.Count(l.LeftOut, "instruction") + " outside the loop that ran, or of no listed line."
+	case slices.ContainsFunc(l.Lines, func(line results.Line) bool { return len(line.Assembly) > 0 }):
+		return ""
+	default:
+		return "Left out: the assembly, which is kept only for the hottest functions."
+	}
+}
+
 // HasAssembly reports whether any line has.
 func (p *Profile) HasAssembly() bool {
 	return slices.ContainsFunc(p.Causes, func(one *results.Profile) bool {
@@ -134,14 +148,19 @@ func (p *Profile) HasAssembly() bool {
 	})
 }
 
-// SourceOf returns the ID of a frame's listing, if it has one.
-func (p *Profile) SourceOf(frame chart.Frame) string {
-	for _, l := range p.Columns[frame.Side].Listings {
-		if l.Name == frame.Function {
-			return l.ID
+// SourcesOf returns the ID of a frame's listing on each side, with commas between.
+// It is "" where the function has none, and "-" on a side that never made this call.
+func (p *Profile) SourcesOf(frame chart.Frame) string {
+	ids := make([]string, len(p.Columns))
+	for at, column := range p.Columns {
+		i := slices.IndexFunc(column.Listings, func(l listing) bool { return l.Name == frame.Function })
+		if frame.Values[at] == 0 {
+			ids[at] = "-"
+		} else if i >= 0 {
+			ids[at] = column.Listings[i].ID
 		}
 	}
-	return ""
+	return strings.Join(ids, ",")
 }
 
 // HTML writes the page, which needs no other file and no network.

@@ -42,10 +42,11 @@ func (f *filler) profiles(names ...string) (analysis.Causes, error) {
 	var causes analysis.Causes
 	for _, p := range points {
 		i := slices.IndexFunc(p.File.Profiles,
-			func(stored *results.Profile) bool {
-				return stored.Key == results.KeyOf(p.Cell) && len(stored.Stacks) > 0
-			})
-		if i < 0 {
+			func(stored *results.Profile) bool { return stored.Key == results.KeyOf(p.Cell) })
+		if i >= 0 && p.File.Profiles[i].Failure != "" {
+			f.lacks(p.Cell.Name+" was profiled", p.File.Profiles[i].Failure)
+			return nil, nil
+		} else if i < 0 || len(p.File.Profiles[i].Stacks) == 0 {
 			f.lacks(p.Cell.Name+" was profiled",
 				"the run stored no profile of it; run --resume --profile REGEXP adds one")
 			return nil, nil

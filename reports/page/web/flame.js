@@ -1,12 +1,13 @@
 // The flame graph: zooming, the way to the source, and the keyboard.
 const graph = document.querySelector(".flame");
 const frames = all("button", graph).map((box) => ({ box, from: +box.dataset.from, to: +box.dataset.to, depth: +box.dataset.depth }));
-const [zoomOut, toSource, frameName] = ["zoom-out", "to-source", "frame-name"].map((id) => document.getElementById(id));
+const [zoomOut, frameName] = ["zoom-out", "frame-name"].map((id) => document.getElementById(id));
 const whole = { from: 0, to: 1, depth: -1 };
 const frameOf = (box) => frames.find((frame) => frame.box === box);
 const overlap = (a, b) => Math.min(a.to, b.to) - Math.max(a.from, b.from) > 1e-9;
 const parentOf = (frame) => frames.find((other) => other.depth === frame.depth - 1 && overlap(other, frame));
 let view = whole;
+let current = frames[0]; // the latest that was chosen or pointed at
 
 function zoom(to) {
   const rowHeight = 24;
@@ -27,17 +28,25 @@ function zoom(to) {
   }
 }
 
-// A frame outside the user's code leads to the nearest caller that is within it.
-function sourceOf(frame) {
-  return frame && (frame.box.dataset.source || sourceOf(parentOf(frame)));
+// A frame outside the user's code leads to the nearest caller that is within it, on the same side of a pair.
+function sourceOf(frame, side) {
+  const id = frame?.box.dataset.sources.split(",")[side];
+  return id === "" ? sourceOf(parentOf(frame), side) : id === "-" ? undefined : id;
+}
+
+function mention(frame) {
+  current = frame;
+  frameName.textContent = frame.box.title;
 }
 
 function select(frame) {
   for (const other of frames) other.box.tabIndex = other === frame ? 0 : -1;
   frame.box.focus();
-  toSource.hidden = !sourceOf(frame);
-  toSource.href = "#" + sourceOf(frame);
-  frameName.textContent = frame.box.title;
+  mention(frame);
+  all(".to-source").forEach((link, side) => {
+    link.hidden = !sourceOf(frame, side);
+    link.href = "#" + sourceOf(frame, side);
+  });
 }
 
 graph.addEventListener("click", (event) => {
@@ -46,7 +55,9 @@ graph.addEventListener("click", (event) => {
   zoom(frame);
   select(frame);
 });
-graph.addEventListener("pointerover", (event) => frameOf(event.target) && (frameName.textContent = event.target.title));
+// Boxes also pass under a mouse that lies still, when the keys zoom or scroll.
+graph.addEventListener("pointermove", (event) => (event.movementX || event.movementY) && frameOf(event.target) && mention(frameOf(event.target)));
+graph.addEventListener("focusin", (event) => mention(frameOf(event.target)));
 zoomOut.addEventListener("click", () => zoom(whole));
 
 graph.addEventListener("keydown", (event) => {
@@ -60,12 +71,20 @@ graph.addEventListener("keydown", (event) => {
     ArrowUp: () => parentOf(frame),
     ArrowDown: () => widest(row(frame.depth + 1).filter((other) => overlap(other, frame))),
     Escape: () => zoom(whole),
-    s: () => void (sourceOf(frame) && (location.hash = sourceOf(frame))),
   }[event.key];
   if (!move || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const next = move();
   if (next) select(next);
+});
+
+// S leads to the side that spends more in the frame, wherever the focus is.
+document.addEventListener("keydown", (event) => {
+  if (event.key.toLowerCase() !== "s" || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select")) return;
+  const id = sourceOf(current, current.box.dataset.side);
+  if (!id) return;
+  location.hash = id;
+  followAddress(); // the address may not have changed
 });
 
 addEventListener("resize", () => zoom(view));
