@@ -46,6 +46,8 @@ type Case struct {
 	Seen time.Duration `json:"-"`
 	// Outcome is set if it is already known not to be measurable.
 	Outcome Outcome `json:"-"`
+	// Cautions are the doubts that are known before it is measured.
+	Cautions []Caution `json:"-"`
 	// Prepare, if set, is called once for each draw of inputs, before a process takes them. The pilot's draw is 0.
 	Prepare func(draw int) Preparation `json:"-"`
 }

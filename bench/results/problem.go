@@ -11,10 +11,14 @@ const (
 	NotCompared CautionKind = "answers-unchecked"
 	// Remembers is that of a case whose time is not that of a new input, since it keeps what earlier calls worked out.
 	Remembers CautionKind = "remembers"
+	// FewInputs is that of a case whose inputs are too few to keep a branch predictor from learning them.
+	FewInputs CautionKind = "few-inputs"
 )
 
 // MayLead reports whether a cell's time may be called the best of its rivals'.
-func MayLead(c *Cell) bool { return !HasCaution(c, NotCompared) && !HasCaution(c, Remembers) }
+func MayLead(c *Cell) bool {
+	return !HasCaution(c, NotCompared) && !HasCaution(c, Remembers) && !HasCaution(c, FewInputs)
+}
 
 // Problem is a job with rival variants and families of inputs: a built-in puzzle, or one that a user declared.
 type Problem struct {
