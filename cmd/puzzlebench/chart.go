@@ -44,11 +44,12 @@ func (a *app) chartCommand() *cobra.Command {
 		flags.String("footer", "", "the `TEXT` at the bottom")
 		flags.String("x-label", "", "the `TEXT` under the horizontal axis")
 		flags.String("y-label", "", "the `TEXT` of the axis of values")
-		flags.StringArray("reword", nil, "change any words that are drawn, as `'OLD=>TEXT'`")
+		flags.StringArray("reword", nil, "change any words, also in the alt text, as `'OLD=>TEXT'`")
 	}}, flagGroup{"The axes", func(flags *pflag.FlagSet) {
 		flags.Bool("caches", false, "ring the points at which a call's memory passes the L2 and L3 caches")
 		flags.String("from", "", "the smallest `SIZE` to show")
 		flags.String("to", "", "the largest `SIZE` to show")
+		flags.String("y-range", "", "the ends of the axis of values, as `10ns..1s`, so that charts can be compared")
 		flags.Bool("linear", false, "use linear axes")
 	}}, flagGroup{"Other flags", func(flags *pflag.FlagSet) {
 		addLayoutFlags(flags, &options.Layout)
@@ -65,7 +66,8 @@ func chartSettings(flags *pflag.FlagSet) (settings []string) {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			if slices.Contains(figure.OptionNames, flag.Name) {
+			// --baseline is that of the whole run, as in the other commands.
+			if slices.Contains(figure.OptionNames, flag.Name) && flag.Name != "baseline" {
 				settings = append(settings, flag.Name+"="+value)
 			}
 		}

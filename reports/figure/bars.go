@@ -33,7 +33,7 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 			bar.Style = chart.Plain
 		}
 		if !p.Has(unit.Name) {
-			bar.Absent, bar.Note = true, "not measured: "+series.WhyAbsent(q.Size())
+			bar.Absent, bar.Note = true, whyAbsent(c, series, q.Size())
 		} else {
 			e := p.Values[unit.Name]
 			bar.Note = e.Text(unit.Name) + standing(q, p, unit)
@@ -44,14 +44,26 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	}
 	c.Footer = footer(shown, unit.Name, "whiskers")
 	if isPaired(q) && unit == analysis.Time {
-		c.Footer = "Ratios to the fastest are taken round by round, " +
-			"so they can differ from the quotient of the times. " + c.Footer
+		c.Notes = append(c.Notes, pairedNote)
 	}
 	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 && !q.Group.Listed {
 		c.Footer = blue + c.Footer
 	}
 	describeBars(c)
 	return c
+}
+
+// whyAbsent stands in the place of a bar. Of a curve that stops earlier, it says what the curve's own label does.
+func whyAbsent(c *chart.Chart, series *analysis.Series, size float64) string {
+	if n := len(series.Points); n > 0 && series.Points[n-1].Size < size {
+		return results.JoinNonEmpty("; ", "stops at "+series.Points[n-1].Where(), whyItStops(c, series))
+	}
+	why := series.WhyAbsent(size)
+	if results.Cause(why) == results.OverBudget {
+		c.Notes = append(c.Notes, "The run had no time for "+series.Label+".")
+		return "not measured"
+	}
+	return "not measured: " + why
 }
 
 func inRankOrder(q *analysis.Question, unit analysis.Unit) []*analysis.Series {

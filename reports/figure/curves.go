@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -28,12 +27,12 @@ func (s *Set) time(q *analysis.Question) *chart.Chart {
 	c := s.lines(q, analysis.Time, q.TimeHeadline(), plain(results.TimeUnit))
 	markCrossovers(c, q)
 	if isPaired(q) {
-		c.Footer = titleNote + c.Footer
+		c.Notes = append(c.Notes, pairedNote)
 	}
 	return c
 }
 
-const titleNote = "The title's ratio is taken round by round, so it can differ from the quotient of the labels. "
+const pairedNote = "Ratios are taken round by round, so they can differ from the quotient of two times."
 
 func isPaired(q *analysis.Question) bool {
 	return len(q.Ranking) > 1 && !q.Group.Listed && q.Unit == analysis.Time && q.Behind(q.Ranking[1]).Paired
@@ -107,71 +106,93 @@ func (s *Set) ratio(q *analysis.Question) *chart.Chart {
 	)
 	c.Y = chart.Axis{Label: "Time relative to " + q.Baseline.Label, Unit: chart.Ratio}
 	markCrossovers(c, q)
-	if !paired {
-		c.Footer = "Ratios of medians, unpaired. " + c.Footer
+	if paired {
+		c.Notes = append(c.Notes, pairedNote)
 	} else {
-		c.Footer = "Ratios are taken round by round. " + c.Footer
+		c.Notes = append(c.Notes, "Ratios are those of medians, unpaired.")
 	}
-	if noise := q.Group.Noise; noise.Controls > 0 {
+	if noise := q.Group.Noise; noise.Controls > 0 && isVisible(noise.Floor, c) {
 		c.Noise = noise.Floor
 		c.Footer = "Grey strip: the noise floor, " + words.Percent(noise.Floor) + ". " + c.Footer
 	}
 	return c
 }
 
+// isVisible reports whether a strip around 1 would show from behind the line of a chart of ratios.
+func isVisible(strip float64, c *chart.Chart) bool {
+	const leastShare = 0.015
+	low, high := 1.0, 1.0
+	for _, curve := range c.Curves {
+		for _, p := range curve.Points {
+			if p.Value > 0 {
+				low, high = min(low, p.Value), max(high, p.Value)
+			}
+		}
+	}
+	return 2*math.Log1p(strip) > leastShare*math.Log(high/low)
+}
+
 func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read reading) *chart.Chart {
 	g := q.Group
 	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
 	c.X = chart.Axis{Label: g.SizeLabel(), Unit: g.SizeUnit(), Linear: g.IsLinear(q.Sizes()), Names: g.SizeNames()}
-	var shown []*analysis.Point
-	var ends, absent []string
-	gaps := false
+	var shown, lasts []*analysis.Point
+	gaps, furthest := false, math.Inf(-1)
 	for _, series := range q.Series {
-		curve, end := chart.Curve{Label: series.Label, Style: s.style(series)}, ""
+		curve := chart.Curve{Label: series.Label, Style: s.style(series)}
+		var last *analysis.Point
 		for _, p := range series.Points {
 			if value, text, interval, ok := read(p); ok {
-				shown, curve.Note, end = append(shown, p), text, series.Label+": "+text+" at "+p.Where()
 				drawn := point(p.X, value, tip(series.Label+" at "+p.Where(), text, interval, value.N))
-				drawn.AfterGap = len(curve.Points) > 0 && series.SkipsBetween(shown[len(shown)-2].Size, p.Size)
-				curve.Points, gaps = append(curve.Points, drawn), gaps || drawn.AfterGap
+				drawn.AfterGap = last != nil && series.SkipsBetween(last.Size, p.Size)
+				curve.Points, curve.Note = append(curve.Points, drawn), text
+				shown, last, gaps = append(shown, p), p, gaps || drawn.AfterGap
 			}
 		}
-		if len(curve.Points) == 0 {
-			if stop := series.Stop(); stop != nil && len(series.Points) == 0 {
-				absent = append(absent, series.Label+" ("+string(stop.Cell.Outcome.Cause())+")")
-			}
-			continue
+		if last != nil {
+			c.Curves, lasts, furthest = append(c.Curves, curve), append(lasts, last), max(furthest, last.Size)
+		} else if stop := series.Stop(); stop != nil && len(series.Points) == 0 {
+			c.Notes = append(c.Notes, series.Label+" was not measured: "+string(stop.Cell.Outcome.Cause())+".")
 		}
-		if why := whyCut(q, series); why != "" {
-			curve.Cut, curve.Note, end = true, curve.Note+"; "+why, end+" ("+why+")"
+	}
+	var ends []string
+	for i, last := range lasts {
+		curve := &c.Curves[i]
+		end := curve.Note + " at " + last.Where()
+		reason := ""
+		if last == last.Series.Points[len(last.Series.Points)-1] {
+			reason = whyItStops(c, last.Series)
 		}
-		c.Curves, ends = append(c.Curves, curve), append(ends, end)
+		if curve.Cut = reason != "" || last.Size < furthest; curve.Cut {
+			curve.Note = results.JoinNonEmpty("\n", end, reason)
+		}
+		ends = append(ends, curve.Label+": "+results.JoinNonEmpty(", ", end, reason))
 	}
 	c.Description = title + ". " + strings.Join(ends, "; ") + "."
 	c.Footer = footer(shown, unit.Name, "bands")
 	if gaps {
 		c.Footer = "Dotted lines cross sizes that were not measured. " + c.Footer
 	}
-	if len(absent) > 0 {
-		c.Footer = "Not measured: " + words.List(absent) + ". " + c.Footer
-	}
 	return c
 }
 
-// whyCut says why a curve ends before the others do, if it does.
-func whyCut(q *analysis.Question, series *analysis.Series) string {
-	if stop := series.Stop(); stop != nil && stop.Cell.Outcome.Kind == results.Skipped {
-		cause := stop.Cell.Outcome.Cause()
-		return cmp.Or(map[results.Cause]string{
-			results.BeyondLimit: "takes no larger input", results.OverBudget: "no time was left for more",
-		}[cause], "the next size: "+string(cause))
-	} else if stop != nil {
-		return "stops: " + string(stop.Cell.Outcome.Cause())
+// whyItStops gives the one reason for the end of a measured series, if that lies with its variant.
+// The run's lack of time says nothing of the variant, so it goes into the chart's notes instead.
+func whyItStops(c *chart.Chart, series *analysis.Series) string {
+	stop := series.Stop()
+	if stop == nil {
+		return ""
 	}
-	if series.Points[len(series.Points)-1].Size < slices.Max(q.Sizes()) {
-		return "no further results"
+	switch cause := stop.Cell.Outcome.Cause(); cause {
+	case results.OverBudget:
+		last := series.Points[len(series.Points)-1]
+		c.Notes = append(c.Notes, series.Label+" stops at "+last.Where()+", since the run had no time for more.")
+		return ""
+	case results.BeyondLimit:
+		return "takes no larger input"
+	default:
+		return "next size: " + string(cause)
 	}
-	return ""
 }
 
 func point(x float64, e analysis.Estimate, tip string) chart.Point {

@@ -24,7 +24,7 @@ type Figure struct {
 	// Kind is a word or two that tells it from the other figures of its question.
 	Kind  string
 	Chart func() *chart.Chart
-	// Blank is set if it has nothing to show, such as lines that are all at zero. Pages leave it out.
+	// Blank is never set.
 	Blank bool
 	// Only is set if the author asked for one theme.
 	Only *chart.Theme
@@ -36,6 +36,8 @@ type Figure struct {
 
 // Set is the figures of one report.
 type Set struct {
+	// All are those that a report shows. [Set.Find] also knows the ones that nobody would read,
+	// such as curves of one point, so that a template need not change with the sizes of a run.
 	All []*Figure
 	// Overviews holds one figure for each puzzle, and SidesBySide one for each of the report's.
 	Overviews, SidesBySide []*Figure
@@ -49,6 +51,7 @@ type Set struct {
 
 	styles map[string]chart.Style
 	names  Names
+	named  []*Figure
 }
 
 // NewSet names every figure of a report.
@@ -61,12 +64,8 @@ func NewSet(report *analysis.Report) *Set {
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Problem.Function+g.Source] = true
-			s.Overviews = append(
-				s.Overviews,
-				s.addOf(q, g.Problem.Function+" "+g.Source, "Overview", func(q *analysis.Question) *chart.Chart {
-					return bars(q, analysis.Time, q.Headline())
-				}),
-			)
+			ranking := func(q *analysis.Question) *chart.Chart { return bars(q, analysis.Time, q.Headline()) }
+			s.Overviews = append(s.Overviews, s.list(s.ofQuestion(q, g.Problem.Function+" "+g.Source, "Overview", ranking)))
 			if l := g.Ladder(); l != nil {
 				s.Ladders = append(s.Ladders, s.addLadder(l, g.Problem.Function+" "+g.Source, "Ladder", Subject(g)))
 			}
@@ -91,16 +90,35 @@ func NewSet(report *analysis.Report) *Set {
 	return s
 }
 
-func (s *Set) add(stem, kind string, build func() *chart.Chart) *Figure {
+func (s *Set) name(stem, kind string, build func() *chart.Chart) *Figure {
 	f := &Figure{Name: s.names.New(stem, kind), Kind: kind, Chart: sync.OnceValue(build)}
+	s.named = append(s.named, f)
+	return f
+}
+
+func (s *Set) list(f *Figure) *Figure {
 	s.All = append(s.All, f)
 	return f
 }
 
-func (s *Set) addOf(q *analysis.Question, stem, kind string, build func(*analysis.Question) *chart.Chart) *Figure {
-	f := s.add(stem, kind, func() *chart.Chart { return build(q) })
+func (s *Set) add(stem, kind string, build func() *chart.Chart) *Figure {
+	return s.list(s.name(stem, kind, build))
+}
+
+func (s *Set) ofQuestion(q *analysis.Question, stem, kind string, build func(*analysis.Question) *chart.Chart) *Figure {
+	f := s.name(stem, kind, func() *chart.Chart { return build(q) })
 	f.question, f.build = q, build
 	return f
+}
+
+// Opening returns the figures that stand with a question at the top of a report:
+// its first and, for one that comes before all others, any close-up.
+func (s *Set) Opening(q *analysis.Question) []*Figure {
+	figures := s.ByQuestion[q]
+	if q.First && len(figures) > 1 && figures[1].Kind == closeUpKind {
+		return figures[:2]
+	}
+	return figures[:1]
 }
 
 // Featured returns the questions that open a report: those of each puzzle's first workload, and all others.
@@ -113,7 +131,7 @@ func Featured(report *analysis.Report) []*analysis.Question {
 }
 
 func (s *Set) chooseHighlights(report *analysis.Report) {
-	const most = 14
+	const most = 20
 	names := Names{}
 	add := func(name string, f *Figure) {
 		if copied := *f; len(s.Highlights) < most {
@@ -134,6 +152,9 @@ func (s *Set) chooseHighlights(report *analysis.Report) {
 			name = q.Group.Problem.Function + " " + name
 		}
 		add(name, s.ByQuestion[q][0])
+		for _, f := range s.Opening(q)[1:] {
+			add(name+" "+f.Kind, f)
+		}
 	}
 	for _, steps := range slices.Concat(s.Ladders, s.Commits) {
 		add(steps.Figure.Name, steps.Figure)

@@ -76,6 +76,7 @@ func spell(name string, c *chart.Chart) string {
 		line("lead changes", fmt.Sprintf("%.0f to %.0f", mark.From, mark.To))
 	}
 	line("footer", c.Footer)
+	line("notes", c.Notes...)
 	return out.String()
 }
 

@@ -17,17 +17,19 @@ import (
 
 // OptionNames are what an author may set of a chart, each as "name=value".
 var OptionNames = []string{
-	"variants", "label", "title", "subtitle", "footer", "x-label", "y-label", "reword",
-	"from", "to", "linear", "caches", "size", "theme",
+	"variants", "label", "baseline", "title", "subtitle", "footer", "x-label", "y-label", "reword",
+	"from", "to", "y-range", "linear", "caches", "size", "theme",
 }
 
 type options struct {
 	variants []string
 	labels   map[string]string
+	baseline string
 	// texts has those that were set, by their options' names. An empty one is dropped.
 	texts          map[string]string
 	rewordings     []string
 	from, to       string
+	yRange         string
 	linear, caches bool
 	width, height  int
 	theme          *chart.Theme
@@ -63,6 +65,10 @@ func parseOptions(settings []string) (options, error) {
 			o.from = value
 		case "to":
 			o.to = value
+		case "baseline":
+			o.baseline = value
+		case "y-range":
+			o.yRange = value
 		case "linear":
 			o.linear = value != "false"
 		case "size":
@@ -88,7 +94,7 @@ func parseOptions(settings []string) (options, error) {
 // Find returns the figure of that name, from charts/ or highlights/, as an author's settings change it.
 func (s *Set) Find(name string, settings []string) (*Figure, error) {
 	var names []string
-	for _, f := range slices.Concat(s.All, s.Highlights) {
+	for _, f := range slices.Concat(s.named, s.Highlights) {
 		names = append(names, f.Name)
 		if f.Name == name {
 			return Tailor(f, settings)
@@ -107,6 +113,11 @@ func Tailor(f *Figure, settings []string) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.yRange != "" {
+		if err := fixRange(c, o.yRange); err != nil {
+			return nil, err
+		}
+	}
 	o.reword(c)
 	c.X.Linear, c.Y.Linear = c.X.Linear || o.linear, c.Y.Linear || o.linear
 	c.Width, c.Height = o.width, o.height
@@ -118,10 +129,9 @@ func Tailor(f *Figure, settings []string) (*Figure, error) {
 func (o options) reword(c *chart.Chart) {
 	if title, set := o.texts["title"]; set {
 		c.Description = strings.TrimLeft(title+strings.TrimPrefix(c.Description, c.Title), ". ")
-		c.Footer = strings.Replace(c.Footer, titleNote, "", 1)
 	}
 	across := &c.X.Label
-	if len(c.Curves) == 0 { // rows have their values along the bottom
+	if len(c.Bars) > 0 { // rows have their values along the bottom
 		across = &c.Y.Label
 	}
 	for _, part := range []struct {
@@ -132,7 +142,8 @@ func (o options) reword(c *chart.Chart) {
 			*part.text = text
 		}
 	}
-	c.Rewordings = o.rewordings
+	// The description is also a post's alt text, which no drawing passes through.
+	c.Rewordings, c.Description = o.rewordings, strings.NewReplacer(o.rewordings...).Replace(c.Description)
 }
 
 // narrow returns a chart of its own, which the caller may change.
@@ -159,7 +170,16 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 	if err := cmp.Or(err, fromErr, toErr); err != nil {
 		return nil, err
 	}
-	q = q.Narrow(series, o.labels, from, to)
+	asked := *q
+	if o.baseline != "" {
+		if asked.Baseline = g.Find(o.baseline); len(asked.Baseline.Points) == 0 {
+			return nil, fmt.Errorf("the baseline %s was not measured", o.baseline)
+		}
+		if !slices.Contains(series, asked.Baseline) {
+			series = append(slices.Clone(series), asked.Baseline)
+		}
+	}
+	q = asked.Narrow(series, o.labels, from, to)
 	if q != nil {
 		c := f.build(q)
 		if o.caches && c.Y.Unit != results.PeakUnit {
@@ -186,7 +206,11 @@ func (o options) choose(names []string) (chosen []string, err error) {
 			}
 		}
 	}
-	for _, name := range slices.Concat(chosen, slices.Sorted(maps.Keys(o.labels))) {
+	named := slices.Concat(chosen, slices.Sorted(maps.Keys(o.labels)))
+	if o.baseline != "" {
+		named = append(named, o.baseline)
+	}
+	for _, name := range named {
 		if !slices.Contains(names, name) {
 			return nil, naming.Unknown("variant", name, names)
 		}
@@ -215,9 +239,9 @@ func sizeIn(g *analysis.Group, text string, otherwise float64) (float64, error) 
 // narrowRows serves the charts of changes and ladders.
 // Their titles speak of all their rows, so rows can be renamed but not left out.
 func (o options) narrowRows(f *Figure) (*chart.Chart, error) {
-	if len(o.variants) > 0 || o.from+o.to != "" {
-		return nil, fmt.Errorf("%s takes no variants or sizes; a template's ladder takes the cases that you name",
-			f.Name)
+	if len(o.variants) > 0 || o.from+o.to+o.baseline != "" {
+		return nil, fmt.Errorf(
+			"%s takes no variants, sizes or baseline; a template's ladder takes the cases that you name", f.Name)
 	}
 	c := *f.Chart()
 	c.Bars, c.Curves = slices.Clone(c.Bars), slices.Clone(c.Curves)

@@ -202,23 +202,34 @@ func (f *filler) chart(name string, settings ...string) (string, error) {
 
 // ladder draws a group's own ladder, or one of the cases that it is given. Chart options may follow either.
 func (f *filler) ladder(first string, rest ...string) (string, error) {
-	split := slices.IndexFunc(rest, func(word string) bool {
-		option, _, _ := strings.Cut(word, "=")
-		return f.cases[word] == nil && slices.Contains(figure.OptionNames, option)
-	})
-	if split < 0 {
-		split = len(rest)
-	}
-	names := append([]string{first}, rest[:split]...)
+	names, settings := f.splitOptions(rest)
+	names = slices.Insert(names, 0, first)
 	l, subject, err := f.ladderOf(names)
 	if l == nil {
 		return "", err
 	}
 	name := figure.Names{}.New(first, "ladder")
-	if split > 0 {
+	if len(names) > 1 {
 		name += "-" + results.Fingerprint([]byte(strings.Join(names, "\n")))[:6]
 	}
-	drawn, err := figure.Tailor(figure.Single(name, figure.LadderChart(l, subject)), rest[split:])
+	return f.picture(figure.Single(name, figure.LadderChart(l, subject)), settings)
+}
+
+// splitOptions parts a function's own arguments from the chart options that follow them.
+func (f *filler) splitOptions(arguments []string) (own, settings []string) {
+	for i, word := range arguments {
+		option, _, hasValue := strings.Cut(word, "=")
+		isSwitch := option == "linear" || option == "caches"
+		if f.cases[word] == nil && slices.Contains(figure.OptionNames, option) && (hasValue || isSwitch) {
+			return slices.Clone(arguments[:i]), arguments[i:]
+		}
+	}
+	return arguments, nil
+}
+
+// picture shows a figure as an author's settings change it.
+func (f *filler) picture(drawn *figure.Figure, settings []string) (string, error) {
+	drawn, err := figure.Tailor(drawn, settings)
 	if err != nil {
 		return "", mistake(err.Error())
 	}

@@ -1,0 +1,88 @@
+package figure
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"puzzlebench/reports/chart"
+)
+
+func TestACurveThatStopsGivesItsSizeAndOneReason(t *testing.T) {
+	set := NewSet(storedReport(t))
+	stops := map[string][2]string{"no visited check": {"n = 1,000", "too slow"}, "memo": {"n = 100,000", ""}}
+	check := func(label, note string) {
+		if want, stopped := stops[label]; stopped != strings.Contains(note, "n = ") ||
+			!strings.Contains(note, want[0]) || strings.Contains(note, "too slow") != (want[1] != "") {
+			t.Errorf("%s has the note %q", label, note)
+		}
+	}
+	for _, kind := range []string{"time", "ratio", "per-element", "allocated-bytes", "ranking"} {
+		c := find(t, set, "search-mistakes-grid-"+kind, "variants=index,ring,revisit,memo")
+		for _, curve := range c.Curves {
+			check(curve.Label, curve.Note)
+		}
+		for _, bar := range c.Bars {
+			check(bar.Label, bar.Note)
+		}
+		if !strings.Contains(strings.Join(c.Notes, " "), "memo stops at n = 100,000, since the run had no time") {
+			t.Errorf("%s has the notes %q", kind, c.Notes)
+		}
+	}
+}
+
+func TestRatiosThatEndWithTheirBaselineAreNotCrossedOut(t *testing.T) {
+	c := find(t, NewSet(storedReport(t)), "search-mistakes-grid-ratio", "baseline=revisit")
+	for _, curve := range c.Curves {
+		if curve.Cut != (curve.Label == "no visited check") {
+			t.Errorf("%s: %q", curve.Label, curve.Note)
+		}
+	}
+}
+
+func TestNoPictureSpeaksOfOurMethodOrBudget(t *testing.T) {
+	for _, f := range NewSet(storedReport(t)).named {
+		drawn := spell(f.Name, f.Chart())
+		drawn, _, _ = strings.Cut(drawn, "  notes:")
+		for _, phrase := range []string{"round by round", "budget", "no time"} {
+			if strings.Contains(drawn, phrase) {
+				t.Errorf("%q is in %s", phrase, drawn)
+			}
+		}
+	}
+}
+
+func TestAStripIsNamedOnlyIfItShows(t *testing.T) {
+	for widest, want := range map[float64]bool{2: true, 1e5: false} {
+		c := &chart.Chart{Curves: []chart.Curve{{Points: []chart.Point{{Value: widest}}}}}
+		if isVisible(0.03, c) != want {
+			t.Errorf("beside a ratio of %v, visible is not %t", widest, want)
+		}
+	}
+}
+
+func TestChartsThatNobodyWouldReadAreNotListedButCanBeNamed(t *testing.T) {
+	set := NewSet(storedReport(t))
+	for _, f := range set.All {
+		hasALine := func(curve chart.Curve) bool { return len(curve.Points) > 1 }
+		if curves := f.Chart().Curves; len(curves) > 0 && !slices.ContainsFunc(curves, hasALine) {
+			t.Errorf("%s has only curves of one point", f.Name)
+		}
+	}
+	for _, kind := range []string{"time", "ratio", "per-element"} {
+		if c := find(t, set, "search-queue-tree-"+kind); len(c.Curves) != 3 {
+			t.Error(spell(kind, c))
+		}
+	}
+}
+
+func TestACloseUpLeavesOutWhatIsFarBehind(t *testing.T) {
+	set := NewSet(storedReport(t))
+	c := find(t, set, "which-queue-close-up")
+	if len(c.Curves) != 2 || !strings.Contains(c.Subtitle, "Without copy-down shift.") {
+		t.Error(spell("", c))
+	}
+	if _, err := set.Find("search-mistakes-grid-close-up", nil); err == nil {
+		t.Error("a question with no wide gap has a close-up")
+	}
+}
