@@ -54,7 +54,7 @@ func Median(values []float64) float64 {
 
 // centre is a trimmed mean and its standard error, by Yuen's method.
 //
-// Leaving out the highest and lowest quarter ignores rounds that something disturbed,
+// Leaving out the highest and lowest fifth ignores rounds that something disturbed,
 // as a median would, but needs far fewer rounds for the same sharpness.
 type centre struct{ mean, err, freedom, n float64 }
 

@@ -46,12 +46,16 @@ func (c Comparison) Against(limit float64) Clearance {
 	}
 	twin := c.OneCore.against(limit)
 	twin.OnOneCore = true
-	apart := c.Low > c.OneCore.High || c.High < c.OneCore.Low
 	objects := c.direction != 0 && c.loss(c.Value) > limit-1 || own.Reason == LongRunDisagrees
-	if !twin.IsDecided() || apart || twin.Standing == Cleared && objects {
+	if !twin.IsDecided() || !c.AgreesWithOneCore() || twin.Standing == Cleared && objects {
 		return own
 	}
 	return twin
+}
+
+// AgreesWithOneCore reports whether there is a comparison on one core, whose interval meets this one's.
+func (c Comparison) AgreesWithOneCore() bool {
+	return c.OneCore != nil && !(c.Low > c.OneCore.High || c.High < c.OneCore.Low)
 }
 
 func (c Comparison) against(limit float64) Clearance {

@@ -26,6 +26,9 @@ type longRuns struct {
 }
 
 func longRunsOf(a, b *results.Samples) longRuns {
+	if a == nil || b == nil {
+		return longRuns{}
+	}
 	var ofA, ofB, ratios []float64
 	for round, value := range a.Long {
 		if other := b.Long[round]; value > 0 && other > 0 {
@@ -55,8 +58,9 @@ func (r Ratio) LongRuns() int { return r.long.runs }
 
 // longRunFault says why long runs do not bear out a ratio between two bounds, or nothing if they do or need not.
 func (c Comparison) longRunFault(low, high float64) Reason {
+	isTimed := c.rule.unit() == results.TimeUnit || c.rule.Unit == rateUnit
 	switch long := c.long; {
-	case long.quickest == 0 && c.Paired && c.rule.NeedsLongRun && c.rule.unit() == results.TimeUnit:
+	case long.quickest == 0 && c.Paired && c.rule.NeedsLongRun && isTimed:
 		return NoLongRun
 	case long.quickest > 0 && (long.quickest < low/long.slack || long.quickest > high*long.slack):
 		return LongRunDisagrees

@@ -63,7 +63,9 @@ func logRatios(a, b *results.Samples) (aligned, loose [][]float64) {
 	for i, round := range b.Rounds {
 		others[round] = b.Values[i]
 	}
-	units, hasLayouts := a.Rounds, len(a.Layouts) == len(a.Values)
+	// A user who asks for too few layouts for an interval has chosen to go by rounds.
+	layouts := len(slices.Compact(slices.Sorted(slices.Values(a.Layouts))))
+	units, hasLayouts := a.Rounds, len(a.Layouts) == len(a.Values) && layouts >= FewestSamples
 	if hasLayouts {
 		units = a.Layouts
 	}
@@ -95,9 +97,9 @@ func undisturbed(units [][]float64) [][]float64 {
 	if len(all) == len(units) {
 		return units
 	}
-	const toDeviation = 1.4826 // for a normal distribution
+	const toDeviation = 1.4826                             // for a normal distribution
 	typical, _ := descriptive.MedianAbsoluteDeviation(all) // it fails only for no values
-	middle, reach := Median(all), tuning.clearOfNoise*toDeviation*typical
+	middle, reach := Median(all), tuning.stray*toDeviation*typical
 	isStray := func(value float64) bool { return math.Abs(value-middle) > reach }
 	kept := slices.Clone(units)
 	for i, values := range units {

@@ -98,6 +98,9 @@ func (rule Rule) CompareWith(a, base *results.Cell, ofA, ofBase Estimate) Compar
 			c.testByRank(now.Values, old.Values)
 		}
 	}
+	if rule.Unit == rateUnit && c.Paired {
+		c.long = longRunsOf(base.Unit(results.TimeUnit), a.Unit(results.TimeUnit)) // it is the time, upside down
+	}
 	if isOneBenchmark(a, base) && min(ofA.Value, ofBase.Value) < 0 {
 		c.Value = relative(ofBase.Value, ofA.Value)
 		c.Low, c.High = relative(ofBase.High, ofA.Low), relative(ofBase.Low, ofA.High)
@@ -165,7 +168,7 @@ func obstacleOf(a, base *results.Cell, unit string) Reason {
 	}
 }
 
-const bytesUnit, allocationsUnit = "B/op", "allocs/op"
+const bytesUnit, allocationsUnit, rateUnit = "B/op", "allocs/op", "B/s"
 
 func isCount(unit string) bool { return unit == bytesUnit || unit == allocationsUnit }
 
@@ -176,7 +179,9 @@ func isTruncated(a, base *results.Cell, unit string) bool {
 	if !isCount(unit) || !hasCounts(a) || !hasCounts(base) {
 		return false
 	}
-	step := func(unit string) float64 { return math.Abs(Median(a.Unit(unit).Values) - Median(base.Unit(unit).Values)) }
+	step := func(unit string) float64 {
+		return math.Abs(Median(a.Unit(unit).Values) - Median(base.Unit(unit).Values))
+	}
 	// An allocation takes a byte at least, so where there were none, a new one is no matter of rounding.
 	isFirst := Median(base.Unit(bytesUnit).Values) == 0 && step(allocationsUnit) > 0
 	return step(unit) > 0 && step(bytesUnit) <= 1 && step(allocationsUnit) <= 1 && !isFirst

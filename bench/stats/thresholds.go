@@ -20,9 +20,11 @@ const (
 
 // thresholds are all that is tunable in a verdict. Differences are on the log scale, where 0.05 is about 5%.
 type thresholds struct {
-	// trim is the share of rounds that is left out at either end. A busy machine disturbs a tenth on each side,
-	// and by chance a quarter of a dozen.
+	// trim is the share of rounds that is left out at either end. It is twice what a busy machine disturbs.
+	// With more, intervals of a dozen rounds miss too often.
 	trim float64
+	// stray is how many standard deviations from the rest a disturbed round lies. With fewer, intervals are too narrow.
+	stray float64
 	// alpha is the level of one paired comparison. With the early looks, it errs once in a hundred at most.
 	alpha float64
 	// farOut is the ratio beyond which a whole interval is no accident, though six noisy rounds seldom reach alpha.
@@ -34,12 +36,13 @@ type thresholds struct {
 	// lookAlpha and lookLevel ask far more of a look than a verdict needs (Haybittle and Peto's rule), so that
 	// stopping adds little to the errors of the verdict and of the interval.
 	lookAlpha, lookLevel float64
-	// sharpShare and sharpEnough bound the wanted margin of a difference: a share of it, and what no reader needs less than.
+	// sharpShare and sharpEnough give the margin that a difference should reach: that share of it, or so much at most.
 	sharpShare, sharpEnough float64
 
 	// mostByLayout is the ratio that layout alone can make, so a smaller one must be seen in every layout.
 	mostByLayout float64
-	// leastLuck is the smallest difference that is put down to layout, and luckGone the share of it that is as good as none.
+	// leastLuck is the smallest difference that is put down to layout.
+	// luckGone is the share of a difference that is as good as none.
 	leastLuck, luckGone float64
 	// clearOfNoise is how many standard deviations of a round it takes to be no accident.
 	clearOfNoise float64
@@ -61,11 +64,12 @@ type thresholds struct {
 
 var tuning = thresholds{
 	trim:         0.2,
-	alpha:        0.006,
+	stray:        4,
+	alpha:        0.005,
 	farOut:       1.3,
 	looks:        []int{6, 9, 12, 16, 24, 32, 48, 64},
 	lookAlpha:    0.0005,
-	lookLevel:    0.99,
+	lookLevel:    0.995,
 	sharpShare:   0.2,
 	sharpEnough:  0.05,
 	mostByLayout: 2.5,
