@@ -84,7 +84,7 @@ func (a *Assembly) builtInCases(*built) []results.Case {
 
 // planned leaves out those of the selected cases that only --full takes.
 func (a *Assembly) planned(cases []results.Case) []results.Case {
-	if a.BuiltIn == nil || a.Purpose != ToMeasure || a.Profiling != nil {
+	if a.BuiltIn == nil || a.Full || a.Purpose != ToMeasure || a.Profiling != nil {
 		return cases
 	}
 	return thinned(cases)

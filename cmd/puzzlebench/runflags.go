@@ -41,6 +41,8 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.DurationVar(&f.budget, "budget", suite.FullBudget,
 			"the wall time to take; by default the puzzles get more on a slow machine, and builds 3s a case each")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
+		flags.BoolVar(&f.Full, "full", false,
+			"measure every workload of the puzzles at every size, and not only the first")
 		flags.StringVar(&f.out, "out", "", "the `DIR` to write to (default: a new one in reports/out)")
 		flags.BoolVar(
 			&f.resume,
@@ -161,6 +163,8 @@ func (f *runFlags) parse() (err error) {
 	_, benchErr := suite.BenchMatcher(f.asked.Bench)
 	f.report.Layout, f.report.Formats = f.Layout, f.asked.Formats
 	switch puzzles := len(f.asked.Packages) == 0; {
+	case f.Full && f.Quick:
+		return errors.New("--full takes every case and --quick a few; choose one")
 	case len(f.gate.Limits) > 0 && !f.comparesBuilds():
 		return errors.New("--fail-above needs builds to compare; add --against or --with")
 	case f.gate.Strict && len(f.gate.Limits) == 0:
