@@ -81,3 +81,20 @@ func dataAddress(address string, dirs []string) (string, error) {
 
 // unsniffedImages are the formats that http.DetectContentType does not know.
 var unsniffedImages = map[string]string{".svg": "image/svg+xml", ".avif": "image/avif"}
+
+// imageLink is what opens an image of Markdown or HTML, and its address.
+var imageLink = regexp.MustCompile(`(!\[[^\]\n]*\]\(|<img\s[^>]*?\bsrc=")([^\s)"]+)`)
+
+// relinkImages leads a Markdown post, which is written to another folder, to the images that lie by its template.
+func relinkImages(markdown, templateDir, postDir string) string {
+	return imageLink.ReplaceAllStringFunc(markdown, func(image string) string {
+		parts := imageLink.FindStringSubmatch(image)
+		name, err := url.PathUnescape(parts[2])
+		isIn := func(dir string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil }
+		way, wayErr := relativePath(postDir, templateDir)
+		if err != nil || wayErr != nil || strings.HasPrefix(name, "/") || isIn(postDir) || !isIn(templateDir) {
+			return image
+		}
+		return parts[1] + (&url.URL{Path: way}).EscapedPath() + "/" + parts[2]
+	})
+}

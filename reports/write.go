@@ -92,17 +92,19 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 		return claims, ErrClaimsFailed
 	}
 
-	content := []byte(filled.Markdown)
-	err = out.check([]string{options.Out})
-	switch {
+	var content []byte
+	templateDir, postDir := filepath.Dir(options.Template), filepath.Dir(options.Out)
+	switch err = out.Check(options.Out); {
 	case err != nil:
 	case asHTML:
 		title, body := titleOf(filled.Markdown)
 		if content, err = page.Post(title, []byte(body)); err == nil {
-			content, err = embedImages(content, filepath.Dir(options.Template), filepath.Dir(options.Out))
+			content, err = embedImages(content, templateDir, postDir)
 		}
+	case options.URLPrefix != "": // the site has its own places for images
+		content, err = []byte(filled.Markdown), charts.write()
 	default:
-		err = charts.write()
+		content, err = []byte(relinkImages(filled.Markdown, templateDir, postDir)), charts.write()
 	}
 	if err != nil {
 		return claims, err
