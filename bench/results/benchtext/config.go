@@ -11,6 +11,8 @@ import (
 
 var (
 	configLine = regexp.MustCompile(`^(\p{Ll}[^\s\p{Lu}:]*):(?:[ \t]+(.*))?$`)
+	// sourceOfLog is a file or a package that opens a log line. Other keys may have dots, as go.version has.
+	sourceOfLog = regexp.MustCompile(`\.go$|\..*/`)
 	// Log lines have the form of configuration lines. These keys never are configuration,
 	// or, like "round", change so often that they would leave one sample in every cell.
 	ignoredKeys = strings.Fields(`panic error err warning warn info debug trace fatal log signal testing go
@@ -36,7 +38,7 @@ func (c *configuration) read(text string) {
 	if key == "go" && strings.HasPrefix(strings.TrimPrefix(value, "go"), "1.") {
 		key = "goversion"
 	}
-	if !slices.Contains(ignoredKeys, key) && !strings.Contains(key, ".") {
+	if !slices.Contains(ignoredKeys, key) && !sourceOfLog.MatchString(key) {
 		c.set(key, value)
 	}
 }

@@ -40,19 +40,26 @@ func (r *reader) endPackage(s *stream, name string) {
 
 // doubt adds the cautions that saved times give away. A run has recorded its own.
 func (r *reader) doubt() {
-	const tenthOfACycle, mostIterations, farApart = 0.02e-9, 1e9, 4
+	const cycle, mostIterations, farApart = 0.2e-9, 1e9, 4 // a cycle at 5 GHz
 	for _, cell := range r.file.Cells {
 		times := cell.Unit(results.TimeUnit)
 		if r.log.active || times == nil || len(times.Values) == 0 {
 			continue
 		}
 		longest := slices.Max(times.Values)
-		if longest < tenthOfACycle && (longest > 0 || cell.Iterations >= mostIterations) {
+		if longest < cycle/10 && (longest > 0 || cell.Iterations >= mostIterations) {
 			cell.Cautions = append(cell.Cautions, results.Caution{
 				Kind: results.IgnoresN,
 				Text: "takes far less than one clock cycle, so it cannot have done its work b.N times; loop with b.Loop or b.N",
 			})
 			continue
+		}
+		if 0 < longest && slices.Min(times.Values) < cycle && longest < 2*cycle {
+			cell.Cautions = append(cell.Cautions, results.Caution{
+				Kind: results.EmptyLoop,
+				Text: "takes less than one clock cycle, so unless it runs in parallel the compiler has removed its work; " +
+					"loop with b.Loop",
+			})
 		}
 		// Two tables with the same names leave a step. One odd sample among several is only an outlier.
 		for values, i := times.Values, 1; i < len(values); i++ {
