@@ -59,7 +59,7 @@ func (t *benchstatTable) text(q *analysis.Question, columns []*analysis.Series) 
 	names, units := []string{""}, []string{q.Group.SizeKey}
 	for i, s := range columns {
 		names, units = append(names, "│ "+s.Name), append(units, "│ "+t.unit.Name)
-		if i > 0 && !q.Group.Listed {
+		if i > 0 {
 			names, units = append(names, ""), append(units, "vs base")
 		}
 	}
@@ -69,7 +69,7 @@ func (t *benchstatTable) text(q *analysis.Question, columns []*analysis.Series) 
 			rows = append(rows, row)
 		}
 	}
-	if len(rows) > 3 && !q.Group.Listed {
+	if len(rows) > 3 {
 		rows = append(rows, t.geomeanRow(columns))
 	}
 	text := terminalTable(figure.Table{Rows: rows})
@@ -103,14 +103,14 @@ func (t *benchstatTable) row(columns []*analysis.Series, size float64) []string 
 			summary := t.unit.Assumption.Summary(sample, 0.95)
 			value = "  " + scaler.Format(summary.Center) + " ± " + summary.PctRangeString() +
 				t.note(summary.Warnings...)
-			if i > 0 && samples[0] != nil && !columns[0].Group.Listed {
+			if i > 0 && samples[0] != nil {
 				test := t.tests.compare(t.unit.Assumption, samples[0], sample)
 				change = test.FormatDelta(centres[0], summary.Center) + " (" + test.String() + ")" +
 					t.note(test.Warnings...)
 			}
 		}
 		row = append(row, value)
-		if i > 0 && !columns[0].Group.Listed {
+		if i > 0 {
 			row = append(row, change)
 		}
 	}

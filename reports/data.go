@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"io"
@@ -24,42 +25,49 @@ const summaryColumns = "file,pkg,name,procs,group,variant,size,unit,samples,medi
 func writeSummary(w io.Writer, report *analysis.Report) error {
 	rows, names := [][]string{strings.Split(summaryColumns, ",")}, naming.ShortNames(report.Files)
 	for _, p := range report.Points() {
-		g, size := p.Series.Group, ""
-		if g.SizeKey != "" {
-			size = page.CSVNumber(p.Size)
+		name, base := names[slices.Index(report.Files, p.File)], &analysis.Point{}
+		if baseline := p.Series.Group.BaselineOf(p.Series); baseline != nil {
+			base = cmp.Or(baseline.At(p.Size), base)
 		}
-		for _, samples := range p.Cell.Samples {
-			e, r := p.Values[samples.Unit], analysis.Ratio{
-				Estimate: analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
-			}
-			if g.Baseline != nil && g.Baseline.At(p.Size).Has(samples.Unit) {
-				r = analysis.RatioOf(p, g.Baseline.At(p.Size), g.Unit(samples.Unit))
-			}
-			sameWithin := ""
-			switch {
-			case !p.Series.Ranked(), r.Verdict == stats.Changed: // neither better nor worse
-				r.Verdict = ""
-			case r.Verdict == stats.Same: // the verdict column keeps its released words
-				r.Verdict, sameWithin = stats.Unresolved, page.CSVNumber(g.Within)
-			}
-			row := []string{
-				page.CSVText(names[slices.Index(report.Files, p.File)]),
-				page.CSVText(p.Cell.Config.Pkg),
-				page.CSVText(p.Cell.Name),
-				strconv.Itoa(p.Cell.Procs),
-				page.CSVText(g.Name),
-				page.CSVText(p.Series.Name),
-				size,
-				page.CSVText(samples.Unit),
-				strconv.Itoa(e.N),
-			}
-			for _, number := range []float64{e.Value, e.Low, e.High, r.Value, r.Low, r.High} {
-				row = append(row, page.CSVNumber(number))
-			}
-			rows = append(rows, append(row, string(r.Verdict), page.CSVText(p.Cell.Config.Build), sameWithin))
+		rows = append(rows, summaryRows(name, p, base)...)
+		if p.OneCore != nil {
+			rows = append(rows, summaryRows(name, p.OneCore, base.OneCore)...)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// summaryRows has a row for each unit of a point.
+func summaryRows(file string, p, base *analysis.Point) (rows [][]string) {
+	g, size := p.Series.Group, ""
+	if g.SizeKey != "" {
+		size = page.CSVNumber(p.Size)
+	}
+	for _, samples := range p.Cell.Samples {
+		e := p.Values[samples.Unit]
+		r := analysis.Ratio{Estimate: analysis.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}}
+		if base.Has(samples.Unit) {
+			r = analysis.RatioOf(p, base, g.Unit(samples.Unit))
+		}
+		sameWithin := ""
+		switch {
+		case !g.Ranks(p):
+			r.Verdict = ""
+		case r.Verdict == stats.Same:
+			sameWithin = page.CSVNumber(g.Within)
+		case r.Verdict.Differs() && g.Guessed: // neither is better, unless they are rivals
+			r.Verdict = stats.Changed
+		}
+		row := []string{
+			page.CSVText(file), page.CSVText(p.Cell.Config.Pkg), page.CSVText(p.Cell.Name), strconv.Itoa(p.Cell.Procs),
+			page.CSVText(g.Name), page.CSVText(p.Series.Name), size, page.CSVText(samples.Unit), strconv.Itoa(e.N),
+		}
+		for _, number := range []float64{e.Value, e.Low, e.High, r.Value, r.Low, r.High} {
+			row = append(row, page.CSVNumber(number))
+		}
+		rows = append(rows, append(row, string(r.Verdict), page.CSVText(p.Cell.Config.Build), sameWithin))
+	}
+	return rows
 }
 
 // findings is the content of findings.json.
@@ -106,12 +114,16 @@ type unfittedFinding struct {
 }
 
 type leaderFinding struct {
-	Group      string   `json:"group"`
-	Comparison string   `json:"comparison,omitempty"`
-	Size       float64  `json:"size,omitempty"`
-	Variants   []string `json:"variants"` // more than one if they cannot be told apart
-	NoiseFloor float64  `json:"noise_floor"`
-	Sentences  []string `json:"sentences"`
+	Group      string  `json:"group"`
+	Comparison string  `json:"comparison,omitempty"`
+	Size       float64 `json:"size,omitempty"`
+	// Variants has the one that is ahead and any that are shown to be the same, and InDoubt those that may yet be.
+	// Both are empty, as Lead is, where rivals are only a guess.
+	Lead       analysis.LeadKind `json:"lead,omitempty"`
+	Variants   []string          `json:"variants"`
+	InDoubt    []string          `json:"in_doubt,omitempty"`
+	NoiseFloor float64           `json:"noise_floor"`
+	Sentences  []string          `json:"sentences"`
 }
 
 func writeFindings(w io.Writer, report *analysis.Report) error {
@@ -157,15 +169,11 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 			}
 		}
 		leader := leaderFinding{
-			q.Group.Name,
-			q.Name,
-			q.Size(),
-			[]string{},
-			q.Group.Noise.Floor,
-			append([]string{q.Answer()}, q.Findings()...),
+			Group: q.Group.Name, Comparison: q.Name, Size: q.Size(), Variants: []string{},
+			NoiseFloor: q.Group.Noise.Floor, Sentences: append([]string{q.Answer()}, q.Findings()...),
 		}
-		for _, p := range q.Leaders() {
-			leader.Variants = append(leader.Variants, p.Series.Name)
+		if l := q.Lead(); l != nil && !q.Group.Guessed {
+			leader.Lead, leader.Variants, leader.InDoubt = l.Kind, variantsOf(l.Same), variantsOf(l.Open)
 		}
 		all.Leaders = append(all.Leaders, leader)
 	}
@@ -173,4 +181,11 @@ func writeFindings(w io.Writer, report *analysis.Report) error {
 	encoder.SetIndent("", " ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(all)
+}
+
+func variantsOf(points []*analysis.Point) (names []string) {
+	for _, p := range points {
+		names = append(names, p.Series.Name)
+	}
+	return names
 }

@@ -31,7 +31,7 @@ const maxCharts = 2_000
 // Options shape a report.
 type Options struct {
 	Layout results.Layout
-	// Formats are any of svg, png and pdf. None means svg and png.
+	// Formats are any of svg, png and pdf. None means svg, and png too for the highlights.
 	Formats []string
 	// Force replaces files that this program did not write. An input is never replaced.
 	Force bool
@@ -99,7 +99,7 @@ func Report(files []*results.File, dir string, options Options) (Outcome, error)
 	if err := out.check(slices.Clone(reportFiles), charts, highlights); err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{Leaders: terminalTable(figure.Leaders(report)), Notes: report.Notes, Warnings: report.Warnings}
+	outcome := Outcome{Leaders: leadersText(report), Notes: report.Notes, Warnings: report.Warnings}
 	for _, q := range figure.Featured(report) {
 		if q.First && report.Changes == nil {
 			outcome.Answers = append(outcome.Answers, q.Text+" "+q.Answer())

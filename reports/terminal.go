@@ -4,8 +4,18 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
 )
+
+// leadersText is who is ahead in each group, and who is missing from those rankings.
+func leadersText(report *analysis.Report) string {
+	text := terminalTable(figure.Leaders(report))
+	if absent := figure.Absentees(report); len(absent) > 0 {
+		text += "Not in the ranking:\n  " + strings.Join(absent, "\n  ") + "\n"
+	}
+	return text
+}
 
 // terminalTable lines up a table's columns, under its caption.
 func terminalTable(t figure.Table) string {

@@ -4,6 +4,9 @@
 // keys. What only the whole set can show is cut next: a size at the end of a function's
 // name, a variant glued to a key, or words that fill a grid. Each function then
 // gets its size and its variant, and whatever else varies makes separate groups.
+//
+// No name shows whether its cases are rivals, or only other jobs or inputs. So a variant is
+// a guess unless the author declared it: by a key such as impl, a directive, a file or a flag.
 package naming
 
 import (
@@ -46,13 +49,17 @@ type Placement struct {
 	// SizeText is the size as it was written.
 	SizeText string
 	Scale    Scale
-	// Listed is set in a group whose series are not known to be rivals, and so are shown and not compared.
-	Listed bool
-	// Settle, if set, is the key for --series that would compare what is left unranked.
-	Settle string
+	// Keys are the other parts of the name, whose values tell its group from the function's other groups.
+	Keys []Key
+	// Guessed is set if nothing that the author said makes the variants rivals.
+	Guessed bool
+}
 
-	// byNumber is set if its variant is a number, and onJobs if it shares its sub-benchmarks with other functions.
-	byNumber, onJobs bool
+// Key is a part of a name that is neither its size nor its variant.
+type Key struct {
+	Name, Value string
+	// Numeric is set if the value is a number.
+	Numeric bool
 }
 
 // named is a cell with its name taken apart. Its parts begin with the function.
@@ -86,18 +93,28 @@ func Arrange(files []*results.File, layout results.Layout) ([]Placement, error) 
 	placements := make([]Placement, len(all))
 	for i, n := range all {
 		c := choices[n.family()]
-		alone := c.series == "" && len(rivals[n.shape()+c.jobs]) == 1
+		alone := c.series == "" && len(rivals[n.shape()]) == 1
 		if alone {
 			c.series = c.fallback
 		}
 		c.series = cmp.Or(c.series, functionKey)
 		placements[i] = place(n, c, alone, varies)
+		placements[i].Guessed = c.series != layout.Series && !n.part(c.series).declaresRivals()
 	}
 	separateCollisions(placements)
-	if layout.Series == "" {
-		markLists(placements, layout.Baseline)
-	}
+	confirmBy(layout.Baseline, placements)
 	return placements, nil
+}
+
+// confirmBy takes the user's choice of a baseline to say that the variants beside it are its rivals.
+func confirmBy(baseline string, placements []Placement) {
+	confirmed := map[string]bool{}
+	for _, p := range placements {
+		confirmed[p.Group] = confirmed[p.Group] || p.Variant == baseline
+	}
+	for i, p := range placements {
+		placements[i].Guessed = p.Guessed && !confirmed[p.Group]
+	}
 }
 
 // shape is the keys that a name has, and family those of one function.
@@ -119,12 +136,16 @@ func chooseAll(all []*named, layout results.Layout) (choices map[string]choice, 
 		families[n.family()] = append(families[n.family()], n)
 	}
 	choices, rivals = map[string]choice{}, map[string][]string{}
+	transposed := transposedFamilies(families)
 	for _, id := range slices.Sorted(maps.Keys(families)) {
 		first := families[id][0]
-		choices[id] = choose(families[id], layout)
+		said := layout
+		if problem := first.file.Run.ProblemOf(first.cell); problem != nil && layout.X == "" && layout.Series == "" {
+			said.X, said.Series = problem.SizeKey, variantKey
+		}
+		choices[id] = choose(families[id], said, transposed[id])
 		if choices[id].series == "" {
-			shape := first.shape() + choices[id].jobs
-			rivals[shape] = append(rivals[shape], first.parts[0].value)
+			rivals[first.shape()] = append(rivals[first.shape()], first.parts[0].value)
 		}
 	}
 	return choices, rivals
@@ -141,7 +162,7 @@ func splitCompounds(all []*named, rivals map[string][]string, layout results.Lay
 	for _, n := range all {
 		if r, compound := readings[n.shape()][n.parts[0].value]; compound {
 			n.parts[0].value, n.parts[0].text, found = r.rest, r.rest, true
-			n.parts = slices.Insert(n.parts, 1, part{key: variantKey, value: r.variant, text: r.variant})
+			n.parts = slices.Insert(n.parts, 1, cutVariant(r.variant))
 		}
 	}
 	return found
@@ -190,7 +211,6 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 	if own := n.part(c.series); own.value == "" && own.text != "" {
 		p.Variant = own.text
 	}
-	p.byNumber, p.onJobs = n.part(c.series).numeric() && !isVariantWord(c.series), c.jobs != ""
 	if c.series == fileKey && !varies[fileKey] {
 		name := ShortNames([]*results.File{n.file})[0]
 		p.Variant = strings.TrimSuffix(name, path.Ext(name))
@@ -204,16 +224,19 @@ func place(n *named, c choice, alone bool, varies map[string]bool) Placement {
 	var inName, outside []string
 	for _, q := range n.parts {
 		_, fixed := varies[q.key]
+		key := Key{q.key, q.value, q.numeric()}
 		switch {
 		case q.key == p.SizeKey,
 			slices.Contains(c.followers, q.key),
 			q.key == c.series && (c.series != functionKey || !alone):
 		case q.key == fileKey:
 			p.Source = q.text
-		case !fixed:
+		case q.key == functionKey:
 			inName = append(inName, q.text)
+		case !fixed:
+			inName, p.Keys = append(inName, q.text), append(p.Keys, key)
 		case varies[q.key]:
-			outside = append(outside, q.text)
+			outside, p.Keys = append(outside, q.text), append(p.Keys, key)
 		}
 	}
 	name := strings.TrimPrefix(strings.Join(inName, "/"), "/") // a function may have no name, and a segment too

@@ -106,10 +106,19 @@ func TestTheWholeSetShowsWhereNamesAreCut(t *testing.T) {
 	for names, want := range map[string]string{
 		"Oak_Static Elm_Static Ash_Static Oak_Param5 Elm_Param5": "Static|Oak|0 Static|Elm|0 Static|Ash|0 " +
 			"Param5|Oak|0 Param5|Elm|0",
-		"Encode_Oak Encode_Elm Decode_Oak Decode_Elm": "Encode|Oak|0 Encode|Elm|0 Decode|Oak|0 Decode|Elm|0",
-		"PackByOak PeelByOak PackByElmTree PeelByElmTree PackByAsh": "Pack|Oak|0 Peel|Oak|0 Pack|ElmTree|0 " +
-			"Peel|ElmTree|0 Pack|Ash|0",
-		"OakRead OakWrite RedElmRead RedElmWrite": "Read|Oak|0 Write|Oak|0 Read|RedElm|0 Write|RedElm|0",
+		"Pack_Oak Pack_Elm Pack_Ash Peel_Oak Peel_Elm": "Pack|Oak|0 Pack|Elm|0 Pack|Ash|0 Peel|Oak|0 Peel|Elm|0",
+		"PackByOak PeelByOak PackByElmTree PeelByElmTree PackByAsh PeelByAsh": "PackBy|Oak|0 PeelBy|Oak|0 " +
+			"PackBy|ElmTree|0 PeelBy|ElmTree|0 PackBy|Ash|0 PeelBy|Ash|0",
+		"Oak/Get Oak/Put Elm/Get Elm/Put Ash/Get Ash/Put": "Benchmarks/Get|Oak|0 Benchmarks/Put|Oak|0 " +
+			"Benchmarks/Get|Elm|0 Benchmarks/Put|Elm|0 Benchmarks/Get|Ash|0 Benchmarks/Put|Ash|0",
+		"A/oak A/elm B/oak B/elm C/oak C/elm":        "A|oak|0 A|elm|0 B|oak|0 B|elm|0 C|oak|0 C|elm|0",
+		"A/x/oak A/x/elm A/x/ash A/y/oak A/y/elm":    "A/x|oak|0 A/x|elm|0 A/x|ash|0 A/y|oak|0 A/y|elm|0",
+		"A/Zap A/apex/log A/go-kit/kit/log A/rs/log": "A|Zap|0 A|apex/log|0 A|go-kit/kit/log|0 A|rs/log|0",
+		"A/apex/log/8 A/rs/zero/8 A/rs/zero/9":       "A|apex/log|8 A|rs/zero|8 A|rs/zero|9",
+		"A/x/oak A/x/elm":                            "A/x|oak|0 A/x|elm|0",
+		"A/32B-md5 A/32B-fnv A/1kB-fnv":              "A|md5|32 A|fnv|32 A|fnv|1024",
+		"A/RowSize1k A/ZipRowSize1k A/RowSize9k":     "A|RowSize|1000 A|ZipRowSize|1000 A|RowSize|9000",
+		"OakRead OakWrite RedElmRead RedElmWrite":    "Read|Oak|0 Write|Oak|0 Read|RedElm|0 Write|RedElm|0",
 		"Sum_Loop_Int Sum_Generic_Int Sum_Loop_Float " +
 			"Sum_Generic_Float": "Sum_Int|Loop|0 Sum_Int|Generic|0 Sum_Float|Loop|0 Sum_Float|Generic|0",
 		"A/:Oak:size=1:p=0.5: A/:Elm:size=2:p=0.5":    "A/p=0.5|Oak|1 A/p=0.5|Elm|2",
@@ -122,10 +131,8 @@ func TestTheWholeSetShowsWhereNamesAreCut(t *testing.T) {
 		"A/oak/5%_used A/oak/25%_used A/elm/75%_used": "A|oak|5 A|oak|25 A|elm|75",
 		"A/oak/[2_3] A/elm/[4_4]":                     "A|oak|6 A|elm|16",
 		"Oak5Items Oak500Items":                       "Oak|Oak|5 Oak|Oak|500",
-		"Oak/Push Oak/Pop Elm/Push Elm/Pop":           "Benchmarks/Push|Oak|0 Benchmarks/Pop|Oak|0 Benchmarks/Push|Elm|0 Benchmarks/Pop|Elm|0",
-		"A/dense/oak A/sparse/oak A/dense/elm":        "A/dense|oak|0 A/sparse|oak|0 A/dense|elm|0",
 		"A/by=: A/by=, A/by=x;":                       "A|:|0 A|,|0 A|x;|0",
-		"A//x/ A//x":                                  "A//x/|A|0 A//x|A|0",
+		"A//x/ A//x":                                  "A|/x/|0 A|/x|0",
 		"A/2s A/1m0s":                                 "A|A|2 A|A|60",
 		"A/8x8 A/4x2x3":                               "A|A|64 A|A|24",
 		"A/Large/oak A/Tiny/oak A/Tiny/elm":           "A|oak|11 A|oak|2 A|elm|2",
@@ -139,25 +146,57 @@ func TestTheWholeSetShowsWhereNamesAreCut(t *testing.T) {
 	}
 }
 
-func TestOnlyRelatedFunctionsAreRaced(t *testing.T) {
+func TestOnlyTheAuthorMakesRivals(t *testing.T) {
 	for _, c := range []struct {
-		names  string
-		layout results.Layout
-		listed bool
+		names   string
+		layout  results.Layout
+		guessed bool
 	}{
-		{"Yoyo Rotate Fill", results.Layout{}, true}, {"Example1 Example2 Example3", results.Layout{}, true}, {"A/1 A/2 B/8 B/9", results.Layout{}, true},
-		{"Yoyo Rotate", results.Layout{Baseline: "Yoyo"}, false}, {"Yoyo Rotate", results.Layout{Series: "func"}, false},
-		{"A/Push A/Pop", results.Layout{}, true}, {"A/Push A/Pop", results.Layout{Series: "1"}, false},
-		{"A/dense A/sparse", results.Layout{}, true}, {"A/input=oak A/input=elm", results.Layout{}, true},
-		{"A/100%_reads A/75%_reads", results.Layout{}, true}, {"TreeGet TreePut", results.Layout{}, true},
-		{"A/oak A/elm", results.Layout{}, false}, {"A/impl=get A/impl=put", results.Layout{}, false},
-		{"GetOak GetElm", results.Layout{}, false}, {"Oak/Push Oak/Pop Elm/Push Elm/Pop", results.Layout{}, false},
-		{"BubbleSort QuickSort", results.Layout{}, false}, {"Parse1 Parse2", results.Layout{}, false}, {"A/1 A/2 B/1 B/2", results.Layout{}, false},
+		{"BubbleSort QuickSort", results.Layout{}, true},
+		{"A/oak A/elm", results.Layout{}, true},
+		{"A/input=oak A/input=elm", results.Layout{}, true},
+		{"Oak_Get Elm_Get Oak_Put Elm_Put", results.Layout{}, true},
+		{"A/x_oak_r=1 A/x_elm_r=1", results.Layout{}, true},
+		{"A/oak A/elm", results.Layout{Baseline: "oak", X: "procs"}, false},
+		{"A/oak A/elm B/ash B/fir", results.Layout{Baseline: "ash"}, true},
+		{"A/oak A/elm B/by=ash B/by=fir", results.Layout{Series: "by"}, true},
+		{"A/impl=get A/impl=put", results.Layout{}, false},
+		{"Oak Elm", results.Layout{Name: "(?P<variant>.*)"}, false},
 	} {
 		placements, err := Arrange([]*results.File{fileOf("f", c.names)}, c.layout)
-		if err != nil || placements[0].Listed != c.listed {
+		if err != nil || placements[0].Guessed != c.guessed {
 			t.Errorf("%+v: %v", c, err)
 		}
+	}
+}
+
+// The runner measures a group side by side, and the report prints the flag, so confirming must move nothing.
+func TestTheSeriesFlagConfirmsAGuessAsItStands(t *testing.T) {
+	for _, names := range []string{
+		"Oak Elm", "A/oak/1 A/elm/1 A/oak/9", "A/by=oak A/by=elm", "Oak_Get Elm_Get Oak_Put Elm_Put",
+		"A/x_oak_r=1 A/x_elm_r=1", "A/oak A/red/elm A/old/ash", "A/x/oak A/x/elm A/x/ash A/y/oak A/y/elm",
+		"Oak/Get Oak/Put Elm/Get Elm/Put Ash/Get Ash/Put", "A/8B-oak A/8B-elm A/1kB-oak",
+	} {
+		file := fileOf("f", names)
+		guess, _ := Arrange([]*results.File{file}, results.Layout{})
+		flag := results.Layout{Series: guess[0].SeriesKey}
+		confirmed, err := Arrange([]*results.File{file}, flag)
+		if err != nil || !guess[0].Guessed || confirmed[0].Guessed ||
+			places(t, flag, file) != places(t, results.Layout{}, file) {
+			t.Errorf("%s: with %+v got %s", names, flag, places(t, flag, file))
+		}
+	}
+}
+
+func TestAProblemsParametersAreKeysWhateverTheirNames(t *testing.T) {
+	problem := results.Problem{Function: "Top", SizeKey: "m"}
+	file := &results.File{Run: &results.Run{Problems: []results.Problem{problem}}}
+	for i, setting := range []results.Setting{"n=1/impl=a", "n=2/impl=a", "n=3/impl=a"} {
+		c := problem.CaseAt(results.Place{Workload: "W", Setting: setting, Variant: "Heap", Size: float64(i + 7)})
+		file.Cells = append(file.Cells, &results.Cell{Name: c.Name, Place: c.Place, Procs: 1})
+	}
+	if got := places(t, results.Layout{}, file); !strings.HasPrefix(got, "Top/workload=W/n=1/impl=a|Heap|7 ") {
+		t.Errorf("got %s", got)
 	}
 }
 

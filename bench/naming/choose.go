@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -16,8 +17,6 @@ type choice struct {
 	series, fallback string
 	// followers are keys that only repeat the size, as writes=10% does reads=90%.
 	followers []string
-	// jobs spells out the operations or inputs that its names go through, if they hold no variant.
-	jobs string
 }
 
 // column is one key across a family.
@@ -26,8 +25,6 @@ type column struct {
 	distinct      int
 	numeric, bare bool
 	scale         Scale
-	// jobs has its values, if they name operations or inputs.
-	jobs []string
 }
 
 func columnsOf(family []*named) []column {
@@ -37,9 +34,6 @@ func columnsOf(family []*named) []column {
 		for _, n := range family {
 			values[n.parts[i].value] = true
 			c.numeric = c.numeric && n.parts[i].numeric() && (n.parts[i].scale == Words) == (first.scale == Words)
-		}
-		if names := slices.Sorted(maps.Keys(values)); !c.numeric && areJobs(c.key, names) {
-			c.jobs = names
 		}
 		c.distinct = len(values)
 		columns = append(columns, c)
@@ -58,7 +52,8 @@ func best(columns []column, score func(column) int) string {
 	return key
 }
 
-func choose(family []*named, layout results.Layout) choice {
+// choose leaves the variant of a transposed family to its function, unless the author has said otherwise.
+func choose(family []*named, layout results.Layout, transposed bool) choice {
 	const preferred = 1 << 20 // above any count of values
 	all := columnsOf(family)
 	inName, source := all[1:len(all)-3], all[len(all)-1]
@@ -68,7 +63,7 @@ func choose(family []*named, layout results.Layout) choice {
 	if !has(c.x) {
 		c.x = best(inName, func(k column) int {
 			switch {
-			case !k.numeric || k.key == layout.Series || isVariantWord(k.key):
+			case !k.numeric || k.key == layout.Series || isVariantKey(k.key):
 				return 0
 			case k.scale == Percent && k.distinct < 3,
 				k.scale == Words && k.distinct == 1: // two mixes are two workloads
@@ -89,24 +84,23 @@ func choose(family []*named, layout results.Layout) choice {
 			switch {
 			case k.key == c.x:
 				return 0
-			case isVariantWord(k.key):
+			case isVariantKey(k.key):
 				return 2 * preferred
-			case k.numeric || k.distinct == 1 || k.jobs != nil:
+			case k.numeric || k.distinct == 1 || transposed:
 				return 0
 			case k.bare:
-				return preferred
+				return preferred + k.distinct
 			default:
 				return k.distinct
 			}
 		})
 	}
-	c.followers = followersOf(family, inName, c)
+	if family[0].cell.Place.Problem == "" { // a problem's parameters are all its own
+		c.followers = followersOf(family, inName, c)
+	}
 	another := best(inName, func(k column) int {
 		if k.key == c.x || slices.Contains(c.followers, k.key) {
 			return 0
-		}
-		if k.jobs != nil && c.series == "" {
-			c.jobs += "\n" + strings.Join(k.jobs, "/")
 		}
 		return k.distinct - 1
 	})
@@ -136,4 +130,26 @@ func followersOf(family []*named, columns []column, c choice) (keys []string) {
 	return keys
 }
 
-func isVariantWord(key string) bool { return slices.Contains(variantWords, strings.ToLower(key)) }
+// transposedFamilies finds the functions that are guessed to be the variants, as in Tree/Get, Tree/Put, List/Get and
+// so on: they all have the same sub-benchmarks, named as methods are, and they outnumber those.
+func transposedFamilies(families map[string][]*named) map[string]bool {
+	sharing, methods := map[string][]string{}, map[string]int{}
+	for id, family := range families {
+		names := map[string]bool{}
+		for _, n := range family {
+			names[n.part("1").value] = true
+		}
+		sorted := slices.Sorted(maps.Keys(names))
+		if !slices.ContainsFunc(sorted, func(name string) bool { return !token.IsExported(name) }) {
+			shared := family[0].shape() + "\n" + strings.Join(sorted, "/")
+			sharing[shared], methods[shared] = append(sharing[shared], id), len(sorted)
+		}
+	}
+	transposed := map[string]bool{}
+	for shared, ids := range sharing {
+		for _, id := range ids {
+			transposed[id] = len(ids) > methods[shared]
+		}
+	}
+	return transposed
+}

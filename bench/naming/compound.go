@@ -2,8 +2,8 @@ package naming
 
 import (
 	"maps"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -47,21 +47,20 @@ func readCompounds(functions []string) map[string]reading {
 		}
 	}
 	for _, rows := range byLength {
-		maps.Copy(readings, readGrid(rows, -1))
+		maps.Copy(readings, readGrid(rows))
 	}
 	if len(readings) > 0 {
 		return readings
 	}
-	rows, variantColumn := camelRows(functions)
+	rows := camelRows(functions)
 	if 10*len(rows) < 7*len(functions) { // among many unrelated names, a few will make a grid by chance
 		return nil
 	}
-	return readGrid(rows, variantColumn)
+	return readGrid(rows)
 }
 
-// readGrid is given each function's pieces, and the column of the variant or -1 to choose it.
-func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
-	const fewestRows, leastFill = 4, 0.5
+// gridOf counts the values in each column of some rows, and reports whether those vary independently.
+func gridOf(rows map[string][]string) (counts []int, filled bool) {
 	var columns []map[string]bool
 	for _, pieces := range rows {
 		for i, piece := range pieces {
@@ -71,22 +70,24 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 			columns[i][piece] = true
 		}
 	}
-	cells, varying, likeliest := 1.0, 0, math.Inf(-1)
-	chosen := variantColumn
-	for i, values := range columns {
-		if len(values) == 1 {
-			continue
-		}
-		cells, varying = cells*float64(len(values)), varying+1
-		// The variant is the column that sounds least like work to be done, and then the one with the most values.
-		score := float64(len(values))/1e6 - shareOf(slices.Collect(maps.Keys(values)), workWords)
-		if variantColumn < 0 && score > likeliest {
-			chosen, likeliest = i, score
+	cells, varying := 1.0, 0
+	for _, values := range columns {
+		counts, cells = append(counts, len(values)), cells*float64(len(values))
+		if len(values) > 1 {
+			varying++
 		}
 	}
-	if varying < 2 || len(rows) < fewestRows || float64(len(rows)) <= leastFill*cells || len(columns[chosen]) == 1 {
+	return counts, varying > 1 && float64(len(rows)) > cells/2
+}
+
+// readGrid is given each function's pieces. It takes the first column with the most values for the variant.
+func readGrid(rows map[string][]string) map[string]reading {
+	const fewestRows = 4
+	counts, filled := gridOf(rows)
+	if !filled || len(rows) < fewestRows {
 		return nil
 	}
+	chosen := slices.Index(counts, slices.Max(counts))
 	readings := map[string]reading{}
 	for function, pieces := range rows {
 		readings[function] = reading{
@@ -97,29 +98,20 @@ func readGrid(rows map[string][]string, variantColumn int) map[string]reading {
 	return readings
 }
 
-var connectors = []string{"By", "With", "Using", "Via"}
-
 // seam is one way to cut a name in two.
-type seam struct {
-	head, tail string
-	// connected is set if a word such as "By" stood between them, which says that the tail is the variant.
-	connected bool
-}
+type seam struct{ head, tail string }
 
 func seamsOf(function string) (seams []seam) {
 	words := wordsOf(function)
 	for i := 1; i < len(words); i++ {
-		if slices.Contains(connectors, words[i]) && i+1 < len(words) {
-			return []seam{{strings.Join(words[:i], ""), strings.Join(words[i+1:], ""), true}}
-		}
-		seams = append(seams, seam{strings.Join(words[:i], ""), strings.Join(words[i:], ""), false})
+		seams = append(seams, seam{strings.Join(words[:i], ""), strings.Join(words[i:], "")})
 	}
 	return seams
 }
 
-// camelRows cuts each name at the seam where it is a corner of the most
+// camelRows cuts each name at the last seam where it is a corner of the most
 // rectangles: two heads, each with the same two tails.
-func camelRows(functions []string) (rows map[string][]string, variantColumn int) {
+func camelRows(functions []string) map[string][]string {
 	const mostHeads = 100
 	heads := map[string][]string{}
 	for _, function := range functions {
@@ -137,9 +129,9 @@ func camelRows(functions []string) (rows map[string][]string, variantColumn int)
 			}
 		}
 	}
-	rows, variantColumn = map[string][]string{}, -1
+	rows := map[string][]string{}
 	for _, function := range functions {
-		most := 0
+		most := 1
 		for _, s := range seamsOf(function) {
 			rectangles := 0
 			for _, other := range heads[s.tail] {
@@ -147,15 +139,55 @@ func camelRows(functions []string) (rows map[string][]string, variantColumn int)
 					rectangles += sharedTails[[2]string{s.head, other}] - 1
 				}
 			}
-			if s.connected {
-				rectangles, variantColumn = rectangles+1, 1
-			}
-			if rectangles > most {
+			if rectangles >= most {
 				most, rows[function] = rectangles, []string{s.head, s.tail}
 			}
 		}
 	}
-	return rows, variantColumn
+	return rows
+}
+
+// cutVariant is a variant that was cut out of a longer word.
+func cutVariant(name string) part { return part{key: variantKey, value: name, text: name, bare: true} }
+
+// joinPaths makes one word of segments that are no keys of their own, as in Log/zap, Log/apex/log and Log/rs/zerolog.
+func joinPaths(all []*named) {
+	pathOf := func(n *named) (path []string) {
+		for i, p := range n.parts[1:] {
+			if p.key != strconv.Itoa(i+1) || p.numeric() {
+				break
+			}
+			path = append(path, p.value)
+		}
+		return path
+	}
+	byLength := map[string]map[int]map[string][]string{}
+	for _, n := range all {
+		function, path := n.parts[0].value, pathOf(n)
+		if byLength[function] == nil {
+			byLength[function] = map[int]map[string][]string{}
+		}
+		if byLength[function][len(path)] == nil {
+			byLength[function][len(path)] = map[string][]string{}
+		}
+		byLength[function][len(path)][strings.Join(path, "/")] = path
+	}
+	joined := map[string]bool{}
+	for function, lengths := range byLength {
+		for _, paths := range lengths {
+			counts, filled := gridOf(paths)
+			oneVaries := len(lengths) == 1 && len(slices.DeleteFunc(counts, func(n int) bool { return n == 1 })) < 2
+			for path := range paths {
+				joined[function+"/"+path] = !filled && !oneVaries
+			}
+		}
+	}
+	for _, n := range all {
+		path := pathOf(n)
+		if word := strings.Join(path, "/"); len(path) > 1 && joined[n.parts[0].value+"/"+word] {
+			n.parts = slices.Replace(n.parts, 1, len(path)+1, part{key: "1", value: word, text: word, bare: true})
+		}
+	}
 }
 
 // unglue frees a variant that is written onto a key, as in hot_alpha_reads=9 and hot_beta_reads=9.
@@ -184,7 +216,7 @@ func unglue(all []*named) {
 			}
 			variant := strings.TrimPrefix(prefix, commonWords(glued[at]))
 			n.parts[i] = newPart(at.key, p.value, at.key+"="+p.value)
-			n.parts = slices.Insert(n.parts, i, part{key: variantKey, value: variant, text: variant})
+			n.parts = slices.Insert(n.parts, i, cutVariant(variant))
 			break
 		}
 	}

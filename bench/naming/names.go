@@ -22,7 +22,7 @@ const sizePattern = `\d+(?:\.\d+)?(?:[eE]\+?\d+)?(?:_?(?:[kKMGT]i?[bB]?|[mg]b|[b
 var (
 	keyStart   = regexp.MustCompile(`[_,;&:]+(\pL[\pL\d]*)=`)
 	wordNumber = regexp.MustCompile(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
-	numberWord = regexp.MustCompile(`^(` + sizePattern + `)([-_]*)(\pL[\pL_-]*)$`)
+	numberWord = regexp.MustCompile(`^(` + sizePattern + `)([-_]*)(\pL.*)$`)
 	// numberInside is a function's name such as Sort100Items, and twoNumbers a segment such as 32_4.
 	numberInside = regexp.MustCompile(`^(\pL.*?)_?(` + sizePattern + `)(\p{Lu}\p{Ll}[\pL_]*|_[\pL_]+)$`)
 	twoNumbers   = regexp.MustCompile(`^(` + sizePattern + `)[-_,:]+(\d.*)$`)
@@ -31,11 +31,17 @@ var (
 	sizeWords = strings.Fields(
 		"size n len length count num bytes items elements elems entries keys rows nodes digits y",
 	)
-	variantWords = strings.Fields("variant impl implementation algo algorithm method lib library kind version")
+	// variantKeys are the keys by which an author says that their values are rivals.
+	variantKeys = strings.Fields("variant impl implementation algo algorithm lib library version")
 )
 
 // IsSizeWord reports whether a word, such as "len", says that the number beside it is a size.
 func IsSizeWord(word string) bool { return slices.Contains(sizeWords, strings.ToLower(word)) }
+
+func isVariantKey(key string) bool { return slices.Contains(variantKeys, strings.ToLower(key)) }
+
+// declaresRivals reports whether the author has said that cases which differ only in p do one job on one input.
+func (p part) declaresRivals() bool { return p.key == fileKey || isVariantKey(p.key) && !p.bare }
 
 func (p part) numeric() bool { return p.scale != 0 }
 
@@ -77,9 +83,14 @@ func splitSegment(segment string) []part {
 	if match := twoNumbers.FindStringSubmatch(segment); match != nil {
 		return append([]part{newPart("size", match[1], match[1])}, splitSegment(match[2])...)
 	}
-	if match := numberWord.FindStringSubmatch(segment); match != nil &&
-		(match[2] != "" || IsSizeWord(match[3]) || strings.HasSuffix(match[1], "%")) {
-		return []part{newPart(match[3], match[1], segment)}
+	if match := numberWord.FindStringSubmatch(segment); match != nil {
+		value, separator, word := match[1], match[2], match[3]
+		switch {
+		case IsSizeWord(word), strings.HasSuffix(value, "%"):
+			return []part{newPart(word, value, segment)}
+		case separator != "": // as in 32B-md5
+			return []part{newPart("size", value, value), barePart(word)}
+		}
 	}
 	if match := wordNumber.FindStringSubmatch(segment); match != nil && !bitWidth.MatchString(match[1]) {
 		word, separator, value := match[1], match[2], match[3]
@@ -88,7 +99,8 @@ func splitSegment(segment string) []part {
 			return []part{newPart(word, value, segment)}
 		case separator != "" && wordSize(word) > 0:
 			return []part{newPart("size", value, segment)}
-		case separator != "": // as in map_1000 or workers-4; the word tells such segments apart
+		// As in map_1000, workers-4 or ZipSize1k; the word tells such segments apart.
+		case separator != "", strings.HasSuffix(word, "Size"):
 			return []part{barePart(word), newPart("size", value, value)}
 		}
 	}

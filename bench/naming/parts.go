@@ -38,6 +38,9 @@ func takeApart(files []*results.File, layout results.Layout) ([]*named, error) {
 	}
 	cutFunctionSizes(guessed)
 	unglue(guessed)
+	if position, _ := strconv.Atoi(layout.Series); position < 2 { // or the user has said that a later segment is a key
+		joinPaths(guessed)
+	}
 	labels := sourceLabels(files)
 	for _, n := range all {
 		for i, p := range n.parts[1:] { // a name's own key must not hide a fixed one
@@ -66,12 +69,17 @@ func byPlace(problem *results.Problem, place results.Place) []part {
 		return nil
 	}
 	size := strconv.FormatFloat(place.Size, 'f', -1, 64)
-	return []part{
+	parts := []part{
 		{key: functionKey, value: place.Problem, text: place.Problem},
 		{key: "workload", value: place.Workload, text: "workload=" + place.Workload},
-		{key: variantKey, value: place.Variant, text: variantKey + "=" + place.Variant},
-		newPart(problem.SizeKey, size, problem.SizeKey+"="+size),
 	}
+	for _, pair := range place.Setting.Pairs() {
+		parts = append(parts, newPart(pair.Key, pair.Value, pair.Key+"="+pair.Value))
+	}
+	return append(parts,
+		part{key: variantKey, value: place.Variant, text: variantKey + "=" + place.Variant},
+		newPart(problem.SizeKey, size, problem.SizeKey+"="+size),
+	)
 }
 
 // CompileName checks the expression of --name. It returns nil for an empty one.

@@ -45,6 +45,7 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 		}
 		point := series[key].add(p)
 		point.Noise, r.byName[p.Cell.Name] = noise[p.Cell], append(r.byName[p.Cell.Name], point)
+		point.OneCore = point.onOneCore()
 	}
 	if err := r.checkBaseline(layout.Baseline); err != nil {
 		return nil, err
@@ -53,6 +54,12 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 		g.finish(layout.Baseline)
 		if !g.Aside {
 			r.Questions = append(r.Questions, g.questions(layout.Baseline)...)
+		}
+	}
+	for _, family := range families(r.Groups) {
+		r.Maps = append(r.Maps, mapsOf(family)...)
+		if family[0].Problem != nil {
+			family[0].others = family[1:]
 		}
 	}
 	if len(files) == 1 && HasBuilds(files[0]) {
@@ -99,15 +106,19 @@ func newGroup(p naming.Placement) *Group {
 		SizeKey:   p.SizeKey,
 		SeriesKey: p.SeriesKey,
 		Within:    toleranceOf(p.File),
+		Guessed:   p.Guessed,
+		Listed:    p.Guessed,
+		function:  p.Function,
+		keys:      p.Keys,
+		sizeNames: map[float64]string{},
 	}
-	g.Listed, g.settle, g.sizeNames = p.Listed, p.Settle, map[float64]string{}
 	g.Aside = !results.IsMain(p.File.Run, p.Cell)
 	// The user may have asked to see a problem's cases along other axes.
 	problem := p.File.Run.ProblemOf(p.Cell)
 	if problem == nil || p.Variant != p.Cell.Place.Variant || p.SizeKey != problem.SizeKey {
 		return g
 	}
-	g.Problem = problem
+	g.Problem, g.ranksQueries = problem, ranksQueries(problem)
 	for _, w := range problem.Workloads {
 		if w.Name == p.Cell.Place.Workload {
 			g.Workload = w
@@ -165,8 +176,24 @@ func (s *Series) add(placement naming.Placement) *Point {
 			s.Group.Units = append(s.Group.Units, unit)
 		}
 	}
+	// A call that allocates has a peak, so a zero was taken on an input that is unlike the others.
+	if p.Values[results.PeakUnit].Value == 0 && p.Values["B/op"].Value > 0 {
+		delete(p.Values, results.PeakUnit)
+	}
 	s.Points = append(s.Points, p)
 	return p
+}
+
+func (p *Point) onOneCore() *Point {
+	if p.Cell.OneCore == nil || p.Cell.OneCore.Unit(results.TimeUnit) == nil {
+		return nil
+	}
+	twin := *p
+	twin.Cell, twin.Values = p.Cell.OneCore, map[string]Estimate{}
+	for _, samples := range twin.Cell.Samples {
+		twin.Values[samples.Unit] = estimate(samples.Values, unitOf(p.File, samples.Unit).Assumption)
+	}
+	return &twin
 }
 
 func (r *Report) checkBaseline(baseline string) error {
@@ -196,7 +223,7 @@ func (g *Group) finish(baseline string) {
 	}
 	g.Noise, g.Baseline = g.typicalNoise(), g.Find(baseline)
 	switch {
-	case g.Baseline != nil, g.Listed:
+	case g.Baseline != nil:
 	case g.Problem != nil:
 		g.Baseline = g.Find(g.Problem.Baseline)
 	default:

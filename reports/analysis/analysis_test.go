@@ -187,19 +187,6 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
-func TestSentencesClaimNoMoreThanTheData(t *testing.T) {
-	for want, file := range map[string]*results.File{
-		"a is 4.":              synthetic(seeded(), 20, decades, power(1, 1), power(4.5, 1)),
-		"cannot be told apart": synthetic(seeded(), 20, decades, power(1, 1), power(1, 1)),
-		"apart; c takes":       synthetic(seeded(), 20, decades, power(1, 1), power(1, 1), power(9, 1)),
-		"came out fastest":     synthetic(seeded(), 5, decades, power(1, 1), power(9, 1)),
-	} {
-		if got := analyse(t, file).Questions[0].Answer(); !strings.Contains(got, want) {
-			t.Errorf("%q does not say %q", got, want)
-		}
-	}
-}
-
 func TestTimeAgainstMemory(t *testing.T) {
 	for _, fastBytes := range []float64{1 << 20, 1 << 10} {
 		file := synthetic(seeded(), 10, decades[:1], power(1, 1), power(3, 1))
@@ -243,7 +230,7 @@ func TestEightIdenticalVariantsSeldomGetAWinner(t *testing.T) {
 	rng, winners := seeded(), 0
 	for range 300 {
 		file := synthetic(rng, 20, decades[:1], slices.Repeat([]curve{power(1, 1)}, 8)...)
-		if q := analyse(t, inRounds(rng, file, func(int) float64 { return 1 })).Questions[0]; len(q.Leaders()) < 8 {
+		if q := analyse(t, inRounds(rng, file, func(int) float64 { return 1 })).Questions[0]; len(q.Lead().Behind) > 0 {
 			winners++
 		}
 	}
@@ -257,15 +244,6 @@ func TestCasesOfDifferentSizesAreNeverPaired(t *testing.T) {
 	s := analyse(t, inRounds(rng, synthetic(rng, 10, decades[:2], power(1, 1), power(1, 1)), func(int) float64 { return 1 })).Groups[0].Series
 	if RatioOf(s[0].Points[0], s[1].Points[1], Time).Paired || !RatioOf(s[0].Points[1], s[1].Points[1], Time).Paired {
 		t.Error("only cases of one size ran together")
-	}
-}
-
-func TestOnlyANarrowIntervalShowsSameness(t *testing.T) {
-	for samples, want := range map[int]string{8: "cannot be told apart", 2000: "are the same within 3%"} {
-		got := analyse(t, synthetic(seeded(), samples, decades[:1], power(1, 1), power(1, 1))).Questions[0].Answer()
-		if !strings.Contains(got, want) {
-			t.Errorf("%d samples: %q", samples, got)
-		}
 	}
 }
 

@@ -3,80 +3,101 @@ package analysis
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/words"
 )
 
-// Answer is the question's main finding, with its interval.
+// Answer is the question's main finding, with its intervals.
 func (q *Question) Answer() string {
-	if payoffs := q.payoffs(); len(payoffs) > 0 {
-		return payoffs[0]
+	if payoff := q.mainPayoff(); payoff != "" {
+		return payoff
 	}
-	if q.Group.Listed {
-		return "These benchmarks seem unrelated, so they are listed and not compared."
+	var sentences []string
+	for _, clause := range []string{q.changeOfLead(), q.standing(inFull.field), q.earlyEnd(inFull)} {
+		if clause != "" {
+			sentences = append(sentences, clause+".")
+		}
 	}
-	answer := q.standing(len(q.Ranking)-1, Ratio.WithInterval) + q.otherSizes() + q.Reservation() + "."
-	return strings.TrimPrefix(q.earlyEnd(Ratio.WithInterval)+". "+answer, ". ")
+	if q.ofBuilds {
+		sentences = append(sentences, q.retained()...)
+	}
+	return results.JoinNonEmpty(" ", append(sentences, lossText(q.Upset()))...)
 }
 
 // Findings are the sentences that follow the answer.
 func (q *Question) Findings() []string {
-	if q.Group.Listed {
-		return q.stops()
-	}
-	sentences := slices.Concat(q.payoffs(), []string{q.standing(1, Ratio.WithInterval) + "."})
-	sentences = slices.DeleteFunc(sentences,
-		func(s string) bool { return strings.Contains(q.Answer(), strings.TrimSuffix(s, ".")) })
-	for _, c := range q.Crossovers {
-		sentences = append(sentences, c.Sentence())
-	}
-	return slices.Concat(sentences, q.memoryTradeOff(), q.bytesMoved(), q.firstCalls(), q.stops())
-}
-
-// Sentence says where the lead changes.
-func (c Crossover) Sentence() string {
-	g := c.Before.Group
-	return fmt.Sprintf("The lead passes from %s to %s between %s and %s.",
-		c.Before.Label, c.After.Label, g.Where(c.From), g.Where(c.To))
-}
-
-func (q *Question) payoffs() []string {
-	if !slices.ContainsFunc(q.Series, func(s *Series) bool { return s.Role == results.Setup }) {
-		return nil
-	}
 	var sentences []string
-	for _, rival := range q.Ranking {
-		if queries, pays := Payoff(rival); pays {
-			sentences = append(sentences,
-				at(rival, "building once pays after %s against %s.", PayoffText(queries), rival.Series.Label))
+	if q.Group.Guessed && len(q.Series) > 1 {
+		sentences = append(sentences, q.Group.guessNote())
+	}
+	sentences = append(sentences, q.payoffs()...)
+	sentences = append(sentences, q.standing(inFull.field)+".")
+	for _, c := range q.Crossovers {
+		if len(q.Crossovers) > 1 { // the answer has all that there is to say of a single one
+			sentences = append(sentences, c.Sentence())
+		}
+	}
+	answer := q.Answer()
+	return slices.DeleteFunc(slices.Concat(
+		sentences, q.onOneCore(), q.retained(), q.changedInputs(),
+		q.memoryTradeOff(), q.bytesMoved(), q.firstCalls(), q.stops(),
+	), func(sentence string) bool { return strings.Contains(answer, sentence) })
+}
+
+// Confirmation is the flag that says that a group's series are rivals.
+func (g *Group) Confirmation() string { return "--series " + shellquote.Join(g.SeriesKey) }
+
+func (g *Group) guessNote() string {
+	return "Nothing says that these do one job on one input, so they are not ranked. If they do, " +
+		g.Confirmation() + " ranks them."
+}
+
+// onOneCore states the comparisons with the leader that were also made on one core.
+func (q *Question) onOneCore() (sentences []string) {
+	for i := 1; i < len(q.Ranking) && q.Unit == Time; i++ {
+		p, best := q.Ranking[i], q.Ranking[0]
+		if r := q.Behind(p); r.OneCore != nil {
+			sentences = append(sentences, at(p, "%s on one core; with all cores, %s.",
+				inFull.longer(p, best, *r.OneCore), r.WithInterval()))
 		}
 	}
 	return sentences
 }
 
-// PayoffText writes a number of queries and its range.
-func PayoffText(queries Estimate) string {
-	text := words.Count(int(words.Round(queries.Value, 2)), "call")
-	if queries.Bounded() && queries.Low != queries.High && !math.IsInf(queries.High, 0) {
-		text += fmt.Sprintf(" (%s–%s)",
-			words.Exact(words.Round(queries.Low, 2)), words.Exact(words.Round(queries.High, 2)))
+// changedInputs names the variants whose callers must copy their input if they still need it.
+func (q *Question) changedInputs() []string {
+	var names []string
+	for _, s := range q.Series {
+		if s.ChangesInput {
+			names = append(names, words.Name(s.Label))
+		}
 	}
-	return text
+	switch len(names) {
+	case 0:
+		return nil
+	case 1:
+		return []string{names[0] + " changes its input."}
+	default:
+		return []string{"These change their input: " + strings.Join(names, ", ") + "."}
+	}
 }
 
 // memoryTradeOff speaks up when the fastest variant is far from the leanest.
 func (q *Question) memoryTradeOff() []string {
 	const notable, negligible = 1.25, 1 << 10
 	unit := q.Group.Unit("B/op")
-	if q.Has(results.PeakUnit) {
-		unit = q.Group.Unit(results.PeakUnit)
+	for _, better := range []string{results.PeakUnit, results.RetainedUnit} {
+		if q.Has(better) {
+			unit = q.Group.Unit(better)
+		}
 	}
 	lean := q.rank(q.Size(), unit)
-	if len(lean) == 0 || len(q.Ranking) == 0 || !q.Ranking[0].Has(unit.Name) || q.Unit.Name != results.TimeUnit {
+	if len(lean) == 0 || len(q.Ranking) == 0 || !q.Ranking[0].Has(unit.Name) || q.Unit != Time || q.Group.Guessed {
 		return nil
 	}
 	fastest, leanest := q.Ranking[0], lean[0]
@@ -85,22 +106,23 @@ func (q *Question) memoryTradeOff() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("Time and memory disagree: %s is faster but %s, while %s %s.",
-		fastest.Series.Label, spending(fastest, unit.Name), leanest.Series.Label, spending(leanest, unit.Name))}
+		fastest.name(), spending(fastest, unit.Name), leanest.name(), spending(leanest, unit.Name))}
 }
 
 // bytesMoved explains a far slower variant by the bytes that its work counts say it moves.
 func (q *Question) bytesMoved() []string {
 	const dominant = 2
+	held := []string{results.PeakUnit, results.ResidentUnit, results.RetainedUnit}
 	var sentences []string
 	for _, p := range q.Ranking {
 		for _, fact := range slices.Sorted(maps.Keys(p.Cell.Facts)) {
-			traffic := words.IsBytes(fact) && fact != results.PeakUnit && fact != results.ResidentUnit
+			traffic := words.IsBytes(fact) && !slices.Contains(held, fact)
 			if traffic && RatioOf(p, q.Ranking[0], Time).Low > dominant {
 				rate := words.Quantity(p.Values[fact].Value/p.Time().Value, "B/s", 2)
 				sentences = append(
 					sentences,
 					at(p, "%s has %s of %s: %s over its whole time.",
-						p.Series.Label, p.Text(fact), UnitTitle(fact), rate),
+						p.name(), p.Text(fact), UnitTitle(fact), rate),
 				)
 			}
 		}
@@ -114,7 +136,7 @@ func (q *Question) firstCalls() []string {
 	for _, p := range q.Ranking {
 		if first := p.Values[results.FirstCallFact].Value; p.HasSlowStart() {
 			sentences = append(sentences, at(p, "the first call of %s took %s, measured once; warm calls take %s.",
-				p.Series.Label, words.Quantity(first, results.TimeUnit, 2), p.Text(results.TimeUnit)))
+				p.name(), words.Quantity(first, results.TimeUnit, 2), p.Text(results.TimeUnit)))
 		}
 	}
 	return sentences
@@ -127,12 +149,12 @@ func (q *Question) stops() []string {
 		case stop == nil:
 		case len(s.Points) == 0:
 			sentences = append(sentences,
-				fmt.Sprintf("There is no result for %s (%s).", s.Label, stop.Cell.Outcome.Reason))
+				fmt.Sprintf("There is no result for %s (%s).", words.Name(s.Label), stop.Cell.Outcome.Reason))
 		default:
 			sentences = append(
 				sentences,
 				fmt.Sprintf("The curve of %s ends at %s (next size: %s).",
-					s.Label, s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason),
+					words.Name(s.Label), s.Points[len(s.Points)-1].Where(), stop.Cell.Outcome.Reason),
 			)
 		}
 	}

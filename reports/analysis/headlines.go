@@ -23,17 +23,27 @@ func at(p *Point, format string, phrases ...string) string {
 	return "At " + p.Where() + ", " + fmt.Sprintf(format, args...)
 }
 
-func labels(points []*Point) string {
-	var names []string
-	for _, p := range points {
-		names = append(names, p.Series.Label)
+// Headline states the ranking in one line: the leader, and how far the last is behind.
+func (q *Question) Headline() string { return q.standing(brief.field) }
+
+// LeadHeadline states the leader's margin over the next. Where rivals are a guess, no place is special.
+func (q *Question) LeadHeadline() string {
+	if q.Group.Guessed {
+		return q.Headline()
 	}
-	return words.List(names)
+	return q.standing(brief.lead)
 }
 
-// Headline states the ranking in one line: the leader, and how far the last is behind.
-func (q *Question) Headline() string {
-	return q.standing(len(q.Ranking)-1, Ratio.String) + q.Reservation()
+// standing says something of the lead, where there is a ranking by time.
+func (q *Question) standing(say func(*Lead) string) string {
+	switch {
+	case len(q.Ranking) == 0:
+		return UnitTitle(q.Unit.Name) + " of " + words.Count(len(q.Series), "variant") + ", with none that can be ranked"
+	case q.Unit != Time:
+		return q.UnitHeadline(q.Unit) + q.Reservation()
+	default:
+		return at(q.Ranking[0], "%s", say(q.Lead())) + q.Reservation()
+	}
 }
 
 // Reservation follows any naming of a winner, if the ranking lacks a rival that failed or rests on a figure in doubt.
@@ -42,7 +52,7 @@ func (q *Question) Reservation() string {
 	failedHere := func(p *Point) bool { return p.Size == q.Size() && p.Cell.Outcome.IsFailure() }
 	for _, s := range q.Series {
 		if slices.ContainsFunc(s.Missing, failedHere) {
-			failed = append(failed, s.Label)
+			failed = append(failed, words.Name(s.Label))
 		}
 	}
 	for _, p := range q.Ranking {
@@ -53,8 +63,6 @@ func (q *Question) Reservation() string {
 		}
 	}
 	switch {
-	case q.Group.Listed:
-		return ""
 	case len(failed) > 0:
 		return " (" + words.List(failed) + " failed)"
 	case len(doubts) > 0:
@@ -64,23 +72,34 @@ func (q *Question) Reservation() string {
 	}
 }
 
-// TimeHeadline is the headline, or when building once pays if that is the question.
+// TimeHeadline is the largest lesson of the curves: when a build pays, a change of lead, or who is far behind.
 func (q *Question) TimeHeadline() string {
-	if payoffs := q.payoffs(); len(payoffs) > 0 {
-		return strings.TrimSuffix(payoffs[0], ".")
+	if payoff := q.mainPayoff(); payoff != "" {
+		return strings.TrimSuffix(payoff, ".")
 	}
-	return cmp.Or(q.earlyEnd(Ratio.String), q.standing(len(q.Ranking)-1, Ratio.String)+q.otherSizes()) + q.Reservation()
+	if lesson := cmp.Or(q.changeOfLead(), q.earlyEnd(brief)); lesson != "" {
+		return lesson + q.Reservation()
+	}
+	return q.Headline()
 }
 
-// earlyEnd speaks of the curve that was too slow to reach the ranking, since that is then the larger lesson.
-func (q *Question) earlyEnd(write func(Ratio) string) string {
-	if len(q.Ranking) == 0 || q.Unit != Time || q.Group.Listed {
+// mainPayoff is the answer of a question that sets a build beside the variants that need none, and else empty.
+func (q *Question) mainPayoff() string {
+	if payoffs := q.payoffs(); len(payoffs) > 0 && slices.ContainsFunc(q.Series, isBuild) {
+		return payoffs[0]
+	}
+	return ""
+}
+
+// earlyEnd speaks of the curve that was too slow to reach the ranking.
+func (q *Question) earlyEnd(v voice) string {
+	if len(q.Ranking) == 0 || q.Unit != Time {
 		return ""
 	}
 	var last *Point
 	for _, s := range q.Series {
 		points := slices.DeleteFunc(slices.Clone(s.With(results.TimeUnit)), lacksInterval)
-		if !s.Ranked() || len(points) == 0 || s.Stop() == nil || s.Stop().Cell.Outcome.Kind != results.Skipped {
+		if !q.Competes(s) || len(points) == 0 || s.Stop() == nil || s.Stop().Cell.Outcome.Kind != results.Skipped {
 			continue
 		}
 		p := points[len(points)-1]
@@ -100,108 +119,25 @@ func (q *Question) earlyEnd(write func(Ratio) string) string {
 	if !base.Has(results.TimeUnit) || !worst.Has(results.TimeUnit) || !slower(last, base) || !slower(last, worst) {
 		return ""
 	}
-	text := at(last, "%s already takes %s as long as %s",
-		last.Series.Label, write(RatioOf(last, base, Time)), base.Series.Label)
-	if slower(worst, base) {
-		text += fmt.Sprintf("; %s takes %s", worst.Series.Label, write(RatioOf(worst, base, Time)))
-	}
-	return text
+	return at(last, "%s already takes %s as long as %s", last.name(), v.ratio(RatioOf(last, base, Time)), base.name())
 }
 
-// otherSizes keeps a headline from passing one size off as all of them.
-func (q *Question) otherSizes() string {
-	const fewestSizes, alike = 2, 1.3
-	if len(q.Ranking) < 2 || q.Unit != Time || q.Group.Listed {
-		return ""
-	}
-	best, worst := q.Ranking[0], q.Ranking[len(q.Ranking)-1]
-	var ratios []float64
-	for _, p := range worst.Series.With(results.TimeUnit) {
-		if base := best.Series.At(p.Size); p != worst && base.Has(results.TimeUnit) && base.Time().Value > 0 {
-			// The chart shows medians. Where noise has them in the other order, the range must allow for both.
-			paired, drawn := RatioOf(p, base, Time).Value, p.Time().Value/base.Time().Value
-			if ratios = append(ratios, paired); (paired > 1) != (drawn > 1) {
-				ratios = append(ratios, drawn)
-			}
-		}
-	}
-	here := q.Behind(worst)
-	if len(ratios) < fewestSizes || here.Verdict != stats.Worse ||
-		max(here.Value/slices.Min(ratios), slices.Max(ratios)/here.Value) < alike {
-		return ""
-	}
-	return fmt.Sprintf("; at the other sizes, %s–%s",
-		words.Number(slices.Min(ratios), 2), words.Times(slices.Max(ratios), 2))
-}
-
-// LeadHeadline states the leader's margin over the next.
-func (q *Question) LeadHeadline() string { return q.standing(1, Ratio.String) + q.Reservation() }
-
-// standing compares the leader with the point at a place in the ranking, or the first behind it that is resolved.
-func (q *Question) standing(place int, write func(Ratio) string) string {
-	if len(q.Ranking) == 0 {
-		return "Nothing here does the whole job, so nothing is ranked"
-	}
-	if q.Group.Listed {
-		return q.listing(q.Unit)
-	}
-	if q.Unit.Name != results.TimeUnit {
-		return q.UnitHeadline(q.Unit)
-	}
-	best, leaders := q.Ranking[0], q.Leaders()
-	behind := slices.DeleteFunc(slices.Clone(q.Ranking), func(p *Point) bool { return slices.Contains(leaders, p) })
-	switch {
-	case len(q.Ranking) == 1:
-		return at(best, "%s takes %s", best.Series.Label, best.Text(results.TimeUnit))
-	case slices.ContainsFunc(leaders, lacksInterval):
-		return at(best, "%s came out fastest, at %s", best.Series.Label, best.Text(results.TimeUnit))
-	case len(behind) == 0:
-		return at(best, "%s %s", labels(leaders), q.closeness(leaders))
-	}
-	other := behind[min(place-1, len(behind)-1)]
-	ratio := write(RatioOf(other, best, Time))
-	if len(leaders) > 1 {
-		return at(best, "%s %s; %s takes %s as long", labels(leaders), q.closeness(leaders), other.Series.Label, ratio)
-	}
-	return at(best, "%s is %s as fast as %s", best.Series.Label, ratio, other.Series.Label)
-}
-
-// listing is the headline of unrelated benchmarks, which compares none with another.
-func (q *Question) listing(unit Unit) string {
-	return UnitTitle(unit.Name) + " of " + words.Count(len(q.Series), "benchmark")
-}
-
-// closeness says that points are the same only if every pair of them is shown to be.
-func (q *Question) closeness(points []*Point) string {
-	for i, p := range points {
-		for _, other := range points[:i] {
-			if RatioOf(p, other, q.Unit).Verdict != stats.Same {
-				return "cannot be told apart"
-			}
-		}
-	}
-	return "are the same within " + words.Percent(q.Group.Within)
-}
-
-// RatioHeadline states the largest resolved gain over the baseline, or else the largest loss.
+// RatioHeadline states the largest resolved gain over the baseline, or else the largest loss, or else the doubt.
 func (q *Question) RatioHeadline() string {
 	for _, base := range slices.Backward(q.Baseline.With(results.TimeUnit)) {
 		points := q.rank(base.Size, Time)
-		points = slices.DeleteFunc(points, func(p *Point) bool { return p == base })
-		if len(points) == 0 || !q.Baseline.Ranked() {
+		if len(points) < 2 || !slices.Contains(points, base) {
 			continue
 		}
-		switch best, worst := points[0], points[len(points)-1]; {
-		case ratioAmong(base, best, Time, len(points)+1).Verdict == stats.Worse:
-			return at(base, "%s is %s as fast as %s",
-				best.Series.Label, RatioOf(base, best, Time).String(), base.Series.Label)
-		case ratioAmong(worst, base, Time, len(points)+1).Verdict == stats.Worse:
-			return at(base, "%s takes %s as long as %s",
-				worst.Series.Label, RatioOf(worst, base, Time).String(), base.Series.Label)
-		case !base.Time().Bounded():
-			return "Time relative to " + q.Baseline.Label
+		best, worst := points[0], points[len(points)-1]
+		gain, loss := ratioAmong(base, best, Time, len(points)), ratioAmong(worst, base, Time, len(points))
+		switch {
+		case gain.Verdict != stats.Worse && loss.Verdict == stats.Worse:
+			return at(base, "%s", brief.longer(worst, base, loss))
+		case best == base:
+			return at(base, "%s", brief.pair(base, worst, loss))
 		default:
-			return at(base, "neither the fastest nor the slowest can be told from %s", base.Series.Label)
+			return at(base, "%s", brief.pair(best, base, gain))
 		}
 	}
 	return "Time relative to " + q.Baseline.Label
@@ -212,7 +148,7 @@ func (q *Question) PerElementHeadline() string {
 	steepest, headline := 1.5, ""
 	for _, s := range q.Series {
 		points := s.With(results.TimeUnit)
-		if len(points) == 0 || !s.Ranked() {
+		if len(points) == 0 || !q.Competes(s) {
 			continue
 		}
 		last := points[len(points)-1]
@@ -222,7 +158,7 @@ func (q *Question) PerElementHeadline() string {
 			if rise := quotient(end, start); valid && rise.Low > 1 && rise.Value > steepest {
 				steepest = rise.Value
 				headline = fmt.Sprintf("For %s, time per %s rises %s from %s to %s",
-					s.Label, q.Group.Element(), rise, p.Where(), last.Where())
+					last.name(), q.Group.Element(), rise, p.Where(), last.Where())
 			}
 		}
 	}
@@ -232,7 +168,7 @@ func (q *Question) PerElementHeadline() string {
 	if len(q.Ranking) > 0 {
 		if cost, valid := q.Ranking[0].PerElement(); valid {
 			return at(q.Ranking[0], "%s takes %s per %s",
-				q.Ranking[0].Series.Label, cost.Text(results.TimeUnit), q.Group.Element())
+				q.Ranking[0].name(), cost.Text(results.TimeUnit), q.Group.Element())
 		}
 	}
 	return "Time per " + q.Group.Element()
@@ -240,9 +176,6 @@ func (q *Question) PerElementHeadline() string {
 
 // UnitHeadline states the best and the worst value in a unit other than time.
 func (q *Question) UnitHeadline(unit Unit) string {
-	if q.Group.Listed {
-		return q.listing(unit)
-	}
 	points := q.rankMost(unit)
 	if unit == q.Unit { // as in the ranking
 		points = q.rankLargest(unit, 2)
@@ -253,12 +186,12 @@ func (q *Question) UnitHeadline(unit Unit) string {
 	best, worst := points[0], points[len(points)-1]
 	switch {
 	case len(points) == 1:
-		return at(best, "%s %s", best.Series.Label, spending(best, unit.Name))
+		return at(best, "%s %s", best.name(), spending(best, unit.Name))
 	case best.Text(unit.Name) == worst.Text(unit.Name):
-		return at(best, "each of %s %s", labels(points), spending(best, unit.Name))
+		return at(best, "each of %s %s", brief.names(points), spending(best, unit.Name))
 	default:
 		return at(best, "%s %s; %s %s",
-			best.Series.Label, spending(best, unit.Name), worst.Series.Label, spending(worst, unit.Name))
+			best.name(), spending(best, unit.Name), worst.name(), spending(worst, unit.Name))
 	}
 }
 
@@ -278,6 +211,8 @@ func spending(p *Point, unit string) string {
 		return "allocates " + amount + " times"
 	case unit == results.PeakUnit, unit == results.ResidentUnit:
 		return "peaks at " + amount
+	case unit == results.RetainedUnit:
+		return "keeps " + amount
 	case unit == "B/s":
 		return "handles " + amount
 	case words.IsTime(unit), words.IsBytes(unit):
@@ -306,24 +241,16 @@ var unitTitles = map[string]string{
 	"GCs/op":              "GC cycles",
 	results.PeakUnit:      "Peak memory",
 	results.ResidentUnit:  "Peak process memory",
+	results.RetainedUnit:  "Retained memory",
 	results.FirstCallFact: "First call",
 }
 
-// Winner names the fastest, and one margin: that over the baseline or, if the baseline wins, over the next.
+// Winner names the fastest, and one margin: that over the baseline if the lead is clear and not the baseline's.
 func (q *Question) Winner() string {
-	if len(q.Ranking) < 2 || q.Unit != Time || q.Group.Listed {
+	l, base := q.Lead(), q.Baseline.At(q.Size())
+	if l == nil || l.Kind != Clear || q.Unit != Time || q.Group.Guessed || !slices.Contains(l.Behind, base) {
 		return q.LeadHeadline()
 	}
-	best, leaders := q.Ranking[0], q.Leaders()
-	base := q.Baseline.At(best.Size)
-	if !base.Has(results.TimeUnit) || slices.Contains(leaders, base) {
-		return q.LeadHeadline()
-	}
-	margin := RatioOf(base, best, Time).String() + " as fast as " + base.Series.Label
-	if len(leaders) > 1 {
-		return at(best, "%s share the lead, at up to %s", labels(leaders), margin) + q.Reservation()
-	}
-	return at(
-		best, "%s is fastest, at %s: %s", best.Series.Label, best.Text(results.TimeUnit), margin,
-	) + q.Reservation()
+	return at(l.Best, "%s is fastest, at %s: %s as fast as %s",
+		l.Best.name(), l.Best.Text(results.TimeUnit), l.over(base).String(), base.name()) + q.Reservation()
 }

@@ -2,13 +2,13 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
+	"puzzlebench/reports/words"
 )
 
 // Ladder is the steps from a first version to the fastest. Steps may branch.
@@ -138,29 +138,23 @@ func (r *Report) Commits() (ladders []*Ladder) {
 	return ladders[:min(max(len(reach), 1), len(ladders), most)]
 }
 
-// Headline states the whole gain, and the step that gave the most of it.
+// Headline states the whole gain, or the loss, and counts the steps that the ladder has.
 func (l *Ladder) Headline() string {
 	top := slices.MaxFunc(l.Rungs, func(a, b *Rung) int { return cmp.Compare(a.Total.Value, b.Total.Value) })
 	start, last := l.Rungs[0], l.Rungs[len(l.Rungs)-1]
+	best, first := words.Name(top.Label), words.Name(start.Label)
 	switch {
-	case last.Total.Verdict == stats.Better && top.Total.Verdict != stats.Worse:
+	case top.Total.Verdict == stats.Worse && len(l.Rungs) > 2:
+		return at(top.Point, "the best of %s, %s, is %s as fast as %s",
+			words.Count(len(l.Rungs)-1, "step"), best, top.Total.String(), first)
+	case top.Total.Verdict == stats.Worse:
+		return at(top.Point, "%s is %s as fast as %s", best, top.Total.String(), first)
+	case last.Total.Verdict == stats.Better:
 		return at(last.Point, "%s takes %s as long as %s",
-			last.Label, RatioOf(last.Point, start.Point, Time).String(), start.Label)
-	case top.Total.Verdict != stats.Worse:
-		return at(top.Point, "no step is resolved to be faster than %s", start.Label)
+			words.Name(last.Label), RatioOf(last.Point, start.Point, Time).String(), first)
+	default:
+		return at(top.Point, "no step is resolved to be faster than %s", first)
 	}
-	steps, largest := 0, top
-	for r := top; r.Below != nil; r = r.Below {
-		steps++
-		if r.Step.Value > largest.Step.Value {
-			largest = r
-		}
-	}
-	text := at(top.Point, "%s is %s as fast as %s", top.Label, top.Total.String(), start.Label)
-	if steps > 1 {
-		text += fmt.Sprintf("; the largest of %d steps is %s, with %s", steps, largest.Label, largest.Step)
-	}
-	return text
 }
 
 // StepText says what a rung bought.

@@ -3,8 +3,9 @@
 // [Analyse] sorts cells into a [Group] of [Series] of [Point], and asks each
 // [Question] of them. Every figure is an [Estimate], a median with its 95%
 // interval. Every comparison is a [Ratio], which counts as resolved only if its
-// interval excludes 1 and it is larger than its points' [Noise]. Sentences are
-// built from resolved ratios alone, so none claims more than the data shows.
+// interval excludes 1 and it is larger than its points' [Noise]. A [Lead] sorts the
+// rivals at one size by those verdicts, and sentences, tables and each [Map] read it,
+// so none claims more than the data shows, and none contradicts another.
 package analysis
 
 import (
@@ -27,6 +28,7 @@ type Report struct {
 	Files     []*results.File
 	Groups    []*Group
 	Questions []*Question
+	Maps      []*Map
 	// Notes say how the inputs were read and compared; Warnings cast doubt on the numbers.
 	Notes, Warnings []string
 	// Changes sets each build against the first, if the one input is a run of several.
@@ -54,14 +56,18 @@ type Group struct {
 	// Scale is how the sizes were written, and sizeNames holds them where that is not as one number.
 	Scale     naming.Scale
 	sizeNames map[float64]string
-	// Listed is set if the series are not known to be rivals, and so are shown and not compared.
-	// settle is the key for --series that would compare them.
-	Listed bool
-	settle string
+	// Guessed is set if nothing says that the series are rivals. They are compared in neutral words, and none wins.
+	Guessed, Listed bool
 	// Aside is set for a build other than the main one. Its cases can be named, but get no charts of their own.
 	Aside bool
 	// Within is the largest difference, as a fraction, that is called the same.
 	Within float64
+
+	// function and keys are the parts of its name, and others the further inputs of the problem that it is the first of.
+	function     string
+	keys         []naming.Key
+	others       []*Group
+	ranksQueries bool
 }
 
 // Unit is a unit as benchfmt tidies it.
@@ -94,6 +100,8 @@ type Point struct {
 	// Values holds the sampled units, and the facts as estimates with no interval.
 	Values map[string]Estimate
 	Noise  Noise
+	// OneCore is the same case on one core, if the run measured that too. It is not among its series' points.
+	OneCore *Point
 }
 
 // unsound is the role of a series whose figures mean nothing, as when it ignores its iteration count.
@@ -136,7 +144,11 @@ func (s *Series) SkipsBetween(from, to float64) bool {
 }
 
 // WhyAbsent gives in a few words the reason that s has no point at a size.
+// Every size past the end of a curve has the one reason why that ended.
 func (s *Series) WhyAbsent(size float64) string {
+	if stop := s.Stop(); stop != nil && size > stop.Size {
+		size = stop.Size
+	}
 	if i := slices.IndexFunc(s.Missing, func(p *Point) bool { return p.Size == size }); i >= 0 {
 		return string(s.Missing[i].Cell.Outcome.Cause())
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"puzzlebench/bench/naming"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
@@ -92,13 +90,14 @@ func (r *Report) choices() []string {
 		if g.SizeKey != "" {
 			choice = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
 		}
-		if g.Listed {
-			choice += ", and ranked nothing, since the names do not say that the cases are rivals"
+		if g.Guessed && len(g.Series) > 1 {
+			choice += "; the variant is a guess, from " + describeKey(g.SeriesKey) +
+				", so nothing is ranked (" + g.Confirmation() + " confirms it)"
 		} else {
-			choice += "; variant from " + describeKey(g.SeriesKey) + " (--series " + shellquote.Join(g.SeriesKey) + ")"
+			choice += "; variant from " + describeKey(g.SeriesKey) + " (" + g.Confirmation() + ")"
 		}
-		if g.settle != "" {
-			choice += "; --series " + shellquote.Join(g.settle) + " compares them by " + describeKey(g.settle)
+		if g.Guessed && r.isInSeveralPackages(g) {
+			choice += "; --series pkg compares the packages"
 		}
 		if groups[choice] == nil {
 			order = append(order, choice)
@@ -127,6 +126,11 @@ func (r *Report) choices() []string {
 	return lines
 }
 
+func (r *Report) isInSeveralPackages(g *Group) bool {
+	own := slices.Concat(g.Series[0].Points, g.Series[0].Missing)[0].Cell
+	return slices.ContainsFunc(r.byName[own.Name], func(p *Point) bool { return p.Cell.Config.Pkg != own.Config.Pkg })
+}
+
 func describeKey(key string) string {
 	switch {
 	case key == "func":
@@ -135,7 +139,7 @@ func describeKey(key string) string {
 		return "package"
 	case key == "file":
 		return "the file or its configuration"
-	case strings.Trim(key, "0123456789") == "":
+	case isPosition(key):
 		return "segment " + key + " of the name"
 	default:
 		return "the key " + key

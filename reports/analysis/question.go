@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"puzzlebench/bench/results"
@@ -25,13 +24,7 @@ type Question struct {
 	Ranking    []*Point
 	Crossovers []Crossover
 
-	overview bool
-}
-
-// Crossover is a change of leader, somewhere between two sizes.
-type Crossover struct {
-	Before, After *Series
-	From, To      float64
+	overview, ofBuilds, crossoversTellAll bool
 }
 
 // MostSeries is what one chart can label.
@@ -66,29 +59,38 @@ func (g *Group) questions(baseline string) []*Question {
 		}
 	}
 	// Every series is drawn somewhere, whether or not a comparison names it.
-	// If that takes several charts, the first gets the best, and each has the one leader of them all.
+	for _, c := range g.contests(rest) {
+		for page, series := range g.pages(c) {
+			name, text := c.name, c.text
+			if page > 0 || name == "" && len(questions) > 0 {
+				name, text = fmt.Sprint("more-", len(questions)), "Further variants"
+			}
+			ask(name, text, series, c.baseline)
+		}
+	}
+	return questions
+}
+
+// pages cuts a contest into what charts can hold. The first gets the best, and each has the one leader of them all.
+func (g *Group) pages(c contest) (pages [][]*Series) {
 	var leader *Series
-	if whole := g.Ask(rest, g.Baseline); len(rest) > MostSeries && whole != nil && len(whole.Ranking) > 0 && !g.Listed {
+	if whole := g.Ask(c.series, c.baseline); len(c.series) > MostSeries && whole != nil && len(whole.Ranking) > 0 {
 		places := map[*Series]int{}
 		for place, p := range whole.Ranking {
-			places[p.Series] = place - len(rest) // those that are not ranked come last
+			places[p.Series] = place - len(c.series) // those that are not ranked come last
 		}
-		slices.SortStableFunc(rest, func(a, b *Series) int { return places[a] - places[b] })
-		leader = rest[0]
+		slices.SortStableFunc(c.series, func(a, b *Series) int { return places[a] - places[b] })
+		leader = c.series[0]
 	}
-	for series := range slices.Chunk(rest, MostSeries) {
-		name, text := "", ""
-		if len(questions) > 0 {
-			name, text = fmt.Sprint("more-", len(questions)), "Further variants"
-		}
-		for _, always := range []*Series{leader, g.Baseline} {
+	for series := range slices.Chunk(c.series, MostSeries) {
+		for _, always := range []*Series{leader, c.baseline} {
 			if always != nil && !slices.Contains(series, always) {
 				series = append(series, always)
 			}
 		}
-		ask(name, text, series, g.Baseline)
+		pages = append(pages, series)
 	}
-	return questions
+	return pages
 }
 
 // Ask compares some of the group's series. It returns nil if none was measured.
@@ -104,18 +106,29 @@ func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 	if !q.Has(results.TimeUnit) {
 		q.Unit = g.Unit(baseline.Points[0].Cell.Samples[0].Unit)
 	}
+	q.ofBuilds = !slices.ContainsFunc(series, func(s *Series) bool { return !isBuild(s) })
 	q.Ranking = q.rankLargest(q.Unit, 2)
-	if !g.Listed {
-		q.Crossovers = q.findCrossovers()
-	}
+	q.Crossovers, q.crossoversTellAll = q.findCrossovers()
 	return q
 }
 
-// Overview ranks all of a group's series, at the largest size that most of them reach.
-func (g *Group) Overview() *Question {
-	q := g.Ask(g.Series, g.Baseline)
+// Overview ranks all of a group's series, at the largest size that most of them reach. Ranked builds are left out.
+func (g *Group) Overview() *Question { return g.overview(g.contests(g.Series)[0]) }
+
+// Overviews is the overview, and that of the builds if they are ranked. It leaves out what was not measured.
+func (g *Group) Overviews() (overviews []*Question) {
+	for _, c := range g.contests(g.Series) {
+		if q := g.overview(c); q != nil {
+			overviews = append(overviews, q)
+		}
+	}
+	return overviews
+}
+
+func (g *Group) overview(c contest) *Question {
+	q := g.Ask(c.series, c.baseline)
 	if q != nil {
-		q.Ranking, q.overview = q.rankMost(q.Unit), true
+		q.Name, q.Ranking, q.overview = c.name, q.rankMost(q.Unit), true
 	}
 	return q
 }
@@ -160,7 +173,7 @@ func (q *Question) Size() float64 {
 func (q *Question) rank(size float64, unit Unit) []*Point {
 	var points []*Point
 	for _, s := range q.Series {
-		if p := s.At(size); s.Ranked() && p.Has(unit.Name) {
+		if p := s.At(size); q.Competes(s) && p.Has(unit.Name) && results.MayLead(p.Cell) {
 			points = append(points, p)
 		}
 	}
@@ -169,7 +182,7 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 		return direction * cmp.Compare(a.Values[unit.Name].Value, b.Values[unit.Name].Value)
 	})
 	// Heavy drift can put medians in an order that the paired rounds refute.
-	for i := 1; i < len(points) && !q.Group.Listed; i++ {
+	for i := 1; i < len(points); i++ {
 		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == stats.Better; j-- {
 			points[j], points[j-1] = points[j-1], points[j]
 		}
@@ -207,64 +220,6 @@ func (q *Question) Leaders() []*Point {
 // Behind compares p with the best point, allowing for that having been picked as the best of many.
 func (q *Question) Behind(p *Point) Ratio { return ratioAmong(p, q.Ranking[0], q.Unit, len(q.Ranking)) }
 
-func (q *Question) findCrossovers() []Crossover {
-	var crossovers []Crossover
-	var leader *Series
-	sizes := q.Sizes()
-	for i, size := range sizes {
-		points := q.rank(size, Time)
-		if len(points) == 0 {
-			continue
-		}
-		best := points[0]
-		if leader != nil && leader.At(size).Has(results.TimeUnit) {
-			if !clearlySlower(leader.At(size), best) {
-				continue
-			}
-			for _, earlier := range slices.Backward(sizes[:i]) {
-				if was := leader.At(earlier); clearlySlower(best.Series.At(earlier), was) {
-					crossovers = append(crossovers, Crossover{leader, best.Series, was.X, best.X})
-					break
-				}
-			}
-		}
-		leader = best.Series
-	}
-	return crossovers
-}
-
-// clearlySlower wants the whole interval above the noise floor. A crossover is sought
-// at every size, so a test that errs once in twenty would find some between equal curves.
-func clearlySlower(p, other *Point) bool {
-	return p.Has(results.TimeUnit) && other.Has(results.TimeUnit) &&
-		RatioOf(p, other, Time).Low > 1+max(p.Noise.Floor, stats.LeastFloor)
-}
-
-// Payoff is the number of queries after which building once is cheaper than doing
-// the whole job each time, as rival does. It is false unless a query is resolved to be faster.
-func Payoff(rival *Point) (Estimate, bool) {
-	var built, asked *Point
-	for _, s := range rival.Series.Group.Series {
-		switch s.Role {
-		case results.Setup:
-			built = s.At(rival.Size)
-		case results.Query:
-			asked = s.At(rival.Size)
-		}
-	}
-	if !built.Has(results.TimeUnit) || !asked.Has(results.TimeUnit) || !slower(rival, asked) {
-		return Estimate{}, false
-	}
-	b, q, r := built.Time(), asked.Time(), rival.Time()
-	queries := func(building, saving float64) float64 { return math.Ceil(building / max(saving, 0)) }
-	return Estimate{
-		queries(b.Value, r.Value-q.Value),
-		queries(b.Low, r.High-q.Low),
-		queries(b.High, r.Low-q.High),
-		b.N,
-	}, r.Value > q.Value
-}
-
 // Narrow asks the question anew of some of its group's series, under other labels and between two sizes.
 // It returns nil if nothing is left. Each series is a copy, so that every sentence follows what is shown.
 func (q *Question) Narrow(series []*Series, labels map[string]string, from, to float64) *Question {
@@ -286,7 +241,7 @@ func (q *Question) Narrow(series []*Series, labels map[string]string, from, to f
 	}
 	g.Baseline = g.Find(q.Baseline.Name)
 	if q.overview {
-		return g.Overview()
+		return g.overview(contest{q.Name, q.Text, g.Series, g.Baseline})
 	}
 	return g.Ask(g.Series, g.Baseline)
 }

@@ -33,7 +33,7 @@ func (g *Group) SizeLabel() string {
 	switch {
 	case g.Problem != nil:
 		return g.Problem.SizeLabel
-	case g.Scale == naming.Words && strings.Trim(g.SizeKey, "0123456789") == "":
+	case g.Scale == naming.Words && isPosition(g.SizeKey):
 		return "size"
 	default:
 		return g.SizeKey

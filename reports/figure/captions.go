@@ -16,7 +16,7 @@ func Subject(g *analysis.Group) string {
 	if g.Problem == nil {
 		return g.Name + "."
 	}
-	subject := g.Problem.Title + ". " + g.Workload.Summary + "."
+	subject := g.Problem.Title + ". " + g.Workload.Summary + strings.TrimPrefix(g.Input(), g.Workload.Name) + "."
 	if g.Source != "" {
 		subject += " Run: " + g.Source + "."
 	}
@@ -27,6 +27,9 @@ func subtitle(q *analysis.Question, unit analysis.Unit) string {
 	some := ""
 	if all := len(q.Group.Series); q.Group.Problem == nil && len(q.Series) < all && all > analysis.MostSeries {
 		some = fmt.Sprintf(" %d of its %d variants are shown.", len(q.Series), all)
+	}
+	if q.Group.Guessed { // nothing says that one of them is better than another
+		return Subject(q.Group) + some
 	}
 	return Subject(q.Group) + some + direction(unit)
 }
@@ -59,7 +62,11 @@ func footer(points []*analysis.Point, unit, marks string) string {
 			preview = "Preview run. "
 		}
 	}
-	return preview + sampling(estimates, marks) + "\n" + analysis.Machines(points) + "."
+	how := "Measured once."
+	if points[0].Cell.Unit(unit) != nil { // or it is a fact, which needs no samples
+		how = sampling(estimates, marks)
+	}
+	return preview + how + "\n" + analysis.Machines(points) + "."
 }
 
 func sampling(estimates []analysis.Estimate, marks string) string {
@@ -72,8 +79,10 @@ func sampling(estimates []analysis.Estimate, marks string) string {
 		count = words.Exact(float64(fewest)) + "–" + count
 	}
 	switch {
-	case slices.ContainsFunc(estimates, analysis.Estimate.Bounded):
+	case slices.ContainsFunc(estimates, func(e analysis.Estimate) bool { return e.Low < e.High }):
 		return fmt.Sprintf("Medians of %s samples; %s are 95%% intervals.", count, marks)
+	case slices.ContainsFunc(estimates, analysis.Estimate.Bounded):
+		return fmt.Sprintf("Medians of %s samples.", count)
 	case most == 1:
 		return "One sample each, so no intervals, and too few to be sure of any order."
 	default:

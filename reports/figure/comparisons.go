@@ -33,7 +33,8 @@ func sideBySide(side analysis.SideBySide) *chart.Chart {
 			c.Bars, shown = append(c.Bars, bar), append(shown, p)
 		}
 	}
-	c.Footer = "Colours are sources, compared unpaired. " + footer(shown, results.TimeUnit, "whiskers")
+	c.Footer = "Colours are sources. " + footer(shown, results.TimeUnit, "whiskers")
+	c.Notes = []string{"The sources are compared unpaired."}
 	describeBars(c)
 	return c
 }

@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"slices"
+
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
@@ -57,11 +59,22 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 			bar.Label+": "+bar.Note)
 		c.Bars = append(c.Bars, bar)
 	}
-	c.Footer = "Each line runs from the version that a step improves on. Green is a gain, and orange a loss. " +
-		"Each ratio is taken on its own, so steps need not multiply to the total. " +
+	c.Footer = "Each line runs from the version that a step improves on. " + colours(c.Bars) +
 		footer(shown, results.TimeUnit, "whiskers")
+	c.Notes = []string{"Each ratio is taken on its own, so steps need not multiply to the total."}
 	describeBars(c)
 	return c
+}
+
+// colours explains those that a ladder has.
+func colours(bars []chart.Bar) (text string) {
+	if slices.ContainsFunc(bars, func(b chart.Bar) bool { return b.Style == chart.Good }) {
+		text = "Green is a gain. "
+	}
+	if slices.ContainsFunc(bars, func(b chart.Bar) bool { return b.Style == chart.Bad }) {
+		text += "Orange is a loss. "
+	}
+	return text
 }
 
 func (s *Set) addLadder(l *analysis.Ladder, stem, kind, subject string) Steps {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
@@ -39,45 +38,81 @@ func caption(q *analysis.Question, size float64) string {
 	return ""
 }
 
-// Standings is the series at one size, in the question's order.
+// Standings is the series at one size, in the question's order. What was also measured on one core has a second row.
 func Standings(q *analysis.Question, size float64) Table {
 	unit := q.Unit.Name
-	t := Table{
-		caption(q, size),
-		[][]string{{"Variant", analysis.UnitTitle(unit), "Against " + q.Baseline.Label, "Allocated", "Peak"}},
+	t := Table{caption(q, size), [][]string{
+		{"Variant", analysis.UnitTitle(unit), "Against " + q.Baseline.Label, "Allocated", "Peak", "Retained"},
+	}}
+	add := func(label string, p, base *analysis.Point) {
+		t.Rows = append(t.Rows, []string{
+			label, p.Text(unit), against(q, p, base), p.Text("B/op"),
+			p.Text(results.PeakUnit) + p.Text(results.ResidentUnit), p.Text(results.RetainedUnit),
+		})
+	}
+	base := q.Baseline.At(size)
+	for _, s := range q.Series {
+		if p := s.At(size); p.Has(unit) {
+			add(s.Label, p, base)
+		} else {
+			t.Rows = append(t.Rows, []string{s.Label, s.WhyAbsent(size), "", "", "", ""})
+		}
 	}
 	for _, s := range q.Series {
-		p, base, against := s.At(size), q.Baseline.At(size), ""
-		switch {
-		case !p.Has(unit):
-			t.Rows = append(t.Rows, []string{s.Label, s.WhyAbsent(size), "", "", ""})
-			continue
-		case q.Group.Listed:
-		case !s.Ranked():
-			against = "not ranked"
-		case p == base && len(q.Series) > 1:
-			against = string(analysis.Baseline)
-		case p != base && base.Has(unit):
-			r := analysis.RatioOf(p, base, q.Unit)
-			against = r.WithInterval() + ", " + r.VerdictText()
+		if p := s.At(size); p != nil && p.OneCore.Has(unit) {
+			add(s.Label+", on one core", p.OneCore, cmp.Or(base, &analysis.Point{}).OneCore)
 		}
-		t.Rows = append(
-			t.Rows,
-			[]string{
-				s.Label,
-				p.Text(unit),
-				against,
-				p.Text("B/op"),
-				p.Text(results.PeakUnit) + p.Text(results.ResidentUnit),
-			},
-		)
 	}
 	return t.withoutEmptyColumns()
 }
 
+// against is p's ratio to the baseline, with its verdict.
+func against(q *analysis.Question, p, base *analysis.Point) string {
+	switch {
+	case !q.Competes(p.Series) || !results.MayLead(p.Cell):
+		return "not ranked"
+	case len(q.Series) == 1 || !base.Has(q.Unit.Name):
+		return ""
+	case p == base:
+		return string(analysis.Baseline)
+	}
+	r := analysis.RatioOf(p, base, q.Unit)
+	if q.Group.Guessed && r.Verdict.Differs() {
+		return r.WithInterval()
+	}
+	return r.WithInterval() + ", " + r.VerdictText()
+}
+
+// MapTable has a row for each cell of a map.
+func MapTable(m *analysis.Map) Table {
+	t := Table{Rows: [][]string{{"Input", "At", "Ahead", "Time", "Next", "Next takes"}}}
+	if m.Group.Guessed {
+		t.Rows[0][2] = "Shortest"
+	}
+	for _, row := range m.Rows {
+		for _, l := range row.Leads {
+			if l == nil {
+				continue
+			}
+			next, margin := "", ""
+			if l.Next != nil {
+				next, margin = l.Next.Series.Label, l.Margin.WithInterval()
+			}
+			if l.Kind == analysis.Tied || l.Kind == analysis.InDoubt {
+				margin += ", " + l.Margin.VerdictText()
+			}
+			t.Rows = append(t.Rows,
+				[]string{row.Label, l.Best.Where(), l.Best.Series.Label, l.Best.Text(results.TimeUnit), next, margin})
+		}
+	}
+	return t
+}
+
 // Work is the counts and the other units at the question's size. It has no rows if there are none.
 func Work(q *analysis.Question) Table {
-	shown := map[string]bool{q.Unit.Name: true, "B/op": true, results.PeakUnit: true, results.ResidentUnit: true}
+	shown := map[string]bool{
+		q.Unit.Name: true, "B/op": true, results.PeakUnit: true, results.ResidentUnit: true, results.RetainedUnit: true,
+	}
 	var points []*analysis.Point
 	names := map[string]bool{}
 	for _, s := range q.Series {
@@ -149,61 +184,6 @@ func ChangesTable(u *analysis.UnitChanges) Table {
 		})
 	}
 	return t
-}
-
-func sizeOf(p *analysis.Point) string {
-	if p.Series.Group.SizeKey == "" {
-		return ""
-	}
-	return p.Where()
-}
-
-// Leaders is the fastest variant of each group, for the end of a run.
-func Leaders(report *analysis.Report) Table {
-	t := Table{Rows: [][]string{{"Group", "At", "Fastest", "Time", "Baseline takes"}}}
-	for _, g := range report.Groups {
-		q := g.Overview()
-		if q == nil || q.Unit != analysis.Time {
-			continue
-		}
-		if g.Listed || len(q.Ranking) == 0 {
-			t.Rows = append(t.Rows, unranked(g)...)
-			continue
-		}
-		best, gain := q.Ranking[0], ""
-		name := best.Series.Name
-		switch tied := len(q.Leaders()) - 1; {
-		case tied > 0 && !best.Time().Bounded():
-			name += " (too few samples)"
-		case tied > 0:
-			name += fmt.Sprintf(" (not told from %d more)", tied)
-		}
-		name += q.Reservation()
-		if base := q.Baseline.At(best.Size); base.Has(q.Unit.Name) && base != best {
-			gain = analysis.RatioOf(base, best, q.Unit).String() + " (" + base.Series.Name + ")"
-		}
-		t.Rows = append(t.Rows, []string{g.Name, sizeOf(best), name, best.Text(q.Unit.Name), gain})
-	}
-	return t.withoutEmptyColumns()
-}
-
-// unranked is a row of [Leaders] for each series of a group that has no winner.
-func unranked(g *analysis.Group) (rows [][]string) {
-	for _, s := range g.Series {
-		if len(s.Points) == 0 {
-			continue
-		}
-		last, name := s.Points[len(s.Points)-1], g.Name+": "+s.Name
-		if rest, ofFunctions := strings.CutPrefix(g.Name, "Benchmarks"); ofFunctions {
-			name = s.Name + strings.TrimPrefix(rest, " by "+g.SizeKey)
-		}
-		time := last.Text(results.TimeUnit)
-		if !s.Ranked() {
-			time = "in doubt"
-		}
-		rows = append(rows, []string{name, sizeOf(last), "", time, ""})
-	}
-	return rows
 }
 
 func probability(p float64) string {

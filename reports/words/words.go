@@ -110,6 +110,14 @@ func Times(ratio float64, digits int) string {
 // Percent writes a fraction as a percentage with two significant digits.
 func Percent(fraction float64) string { return trimZeros(Number(100*fraction, 2)) + "%" }
 
+// Name sets a label apart in a sentence, if its own punctuation would seem to be the sentence's.
+func Name(label string) string {
+	if strings.ContainsAny(label, ",;") || strings.Contains(label, " and ") {
+		return "“" + label + "”"
+	}
+	return label
+}
+
 // List joins items as "a, b and c". Past six it counts the rest.
 func List(items []string) string {
 	const most = 6

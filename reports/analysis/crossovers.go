@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
+	"puzzlebench/reports/words"
+)
+
+// Crossover is a change of leader. Before is ahead of all at the size From, and After at the size To.
+type Crossover struct {
+	Before, After *Series
+	From, To      float64
+}
+
+// findCrossovers walks down from the ranking's size, so that the last crossover leads to the ranking's leader.
+// It also reports whether they tell the whole story: no other variant is resolved to lead anywhere.
+func (q *Question) findCrossovers() (crossovers []Crossover, whole bool) {
+	var held []*Point // the points at which the present holder is the best, the largest first
+	whole = true
+	for _, size := range slices.Backward(q.Sizes()) {
+		ranking := q.rank(size, Time)
+		if size > q.Size() || len(ranking) == 0 {
+			continue
+		}
+		best := ranking[0]
+		if held == nil || best.Series == held[0].Series {
+			held = append(held, best)
+			continue
+		}
+		if !clearlySlower(held[0].Series.At(size), best) {
+			continue
+		}
+		slices.Reverse(held)
+		won := slices.IndexFunc(held, func(p *Point) bool { return clearlySlower(best.Series.At(p.Size), p) })
+		if won >= 0 {
+			crossovers = slices.Insert(crossovers, 0, Crossover{best.Series, held[won].Series, best.X, held[won].X})
+		}
+		held, whole = []*Point{best}, whole && won >= 0
+	}
+	return crossovers, whole
+}
+
+// clearlySlower wants the whole interval above the noise floor. A crossover is sought
+// at every size, so a test that errs once in twenty would find some between equal curves.
+func clearlySlower(p, other *Point) bool {
+	if !p.Has(results.TimeUnit) || !results.MayLead(p.Cell) {
+		return false
+	}
+	r := RatioOf(p, other, Time)
+	return r.Verdict == stats.Worse && r.Low > 1+max(p.Noise.Floor, stats.LeastFloor)
+}
+
+// Sentence says where the lead changes.
+func (c Crossover) Sentence() string { return c.clause() + "." }
+
+func (c Crossover) clause() string {
+	g, format := c.Before.Group, "The lead passes from %s to %s between %s and %s"
+	if g.Guessed {
+		format = "The curves of %s and %s cross between %s and %s"
+	}
+	return fmt.Sprintf(format, words.Name(c.Before.Label), words.Name(c.After.Label), g.Where(c.From), g.Where(c.To))
+}
+
+// changeOfLead says who is ahead at which sizes, or only the last change if that is too much for one sentence.
+// It is empty if the lead does not change.
+func (q *Question) changeOfLead() string {
+	if len(q.Crossovers) == 0 {
+		return ""
+	}
+	g, first, last := q.Group, q.Crossovers[0], q.Crossovers[len(q.Crossovers)-1]
+	if g.Guessed || !q.crossoversTellAll || len(q.Crossovers) > 2 {
+		return last.clause()
+	}
+	text := words.Name(first.Before.Label) + " is ahead up to " + g.Where(first.From) + ", "
+	if first != last {
+		text += "then " + words.Name(last.Before.Label) + ", and "
+	}
+	return text + words.Name(last.After.Label) + " from " + g.Where(last.To)
+}
