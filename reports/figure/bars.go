@@ -1,11 +1,9 @@
 package figure
 
 import (
-	"math"
 	"slices"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/chart"
 )
@@ -14,29 +12,26 @@ import (
 func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	c := &chart.Chart{Title: title, Subtitle: subtitle(q, unit), Y: valueAxis(unit)}
 	var shown []*analysis.Point
-	leaders := q.Leaders()
-	blue := "Blue: the best, and any that cannot be told from it. "
-	if len(leaders) > 0 && !leaders[0].Values[q.Unit.Name].Bounded() { // nothing is resolved
-		best := leaders[0].Text(q.Unit.Name)
-		leaders = slices.DeleteFunc(
-			slices.Clone(leaders),
-			func(p *analysis.Point) bool { return p.Text(q.Unit.Name) != best },
-		)
-		blue = "Blue: the best figure. "
+	// Only declared rivals have a best one.
+	var leaders []*analysis.Point
+	if unit == q.Unit && len(q.Ranking) > 1 && !q.Group.Guessed {
+		leaders = q.Lead().Same
 	}
 	for _, series := range inRankOrder(q, unit) {
 		bar, p := chart.Bar{Label: series.Label, Style: chart.Neutral}, series.At(q.Size())
 		switch {
-		case !series.Ranked():
+		case !q.Competes(series):
 			bar.Style = chart.Quiet
-		case q.Group.Listed || unit == q.Unit && slices.Contains(leaders, p):
+		case leaders == nil || slices.Contains(leaders, p):
 			bar.Style = chart.Plain
 		}
 		if !p.Has(unit.Name) {
 			bar.Absent, bar.Note = true, whyAbsent(c, series, q.Size())
 		} else {
 			e := p.Values[unit.Name]
-			bar.Note = e.Text(unit.Name) + standing(q, p, unit)
+			if bar.Note = e.Text(unit.Name); unit == q.Unit {
+				bar.Note += q.Note(p)
+			}
 			shown, bar.Point = append(shown, p),
 				point(p.X, e, tip(series.Label, e.Text(unit.Name), e.Range(unit.Name), e.N))
 		}
@@ -46,8 +41,11 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	if isPaired(q) && unit == analysis.Time {
 		c.Notes = append(c.Notes, pairedNote)
 	}
-	if unit == q.Unit && len(leaders) > 0 && len(q.Ranking) > 1 && !q.Group.Listed {
-		c.Footer = blue + c.Footer
+	switch {
+	case len(leaders) > 1:
+		c.Footer = "Blue: the one ahead, and those shown to be the same. " + c.Footer
+	case len(leaders) == 1:
+		c.Footer = "Blue: the one ahead. " + c.Footer
 	}
 	describeBars(c)
 	return c
@@ -72,7 +70,7 @@ func inRankOrder(q *analysis.Question, unit analysis.Unit) []*analysis.Series {
 		switch {
 		case !p.Has(unit.Name):
 			return []float64{2}
-		case !s.Ranked():
+		case !q.Competes(s):
 			return []float64{1}
 		case unit.Better > 0:
 			return []float64{0, -p.Values[unit.Name].Value}
@@ -82,25 +80,4 @@ func inRankOrder(q *analysis.Question, unit analysis.Unit) []*analysis.Series {
 	}
 	return slices.SortedStableFunc(slices.Values(q.Series),
 		func(a, b *analysis.Series) int { return slices.Compare(key(a), key(b)) })
-}
-
-// standing follows a time on its bar.
-func standing(q *analysis.Question, p *analysis.Point, unit analysis.Unit) string {
-	switch {
-	case !p.Series.Ranked():
-		return " · not ranked"
-	case unit.Name != results.TimeUnit || len(q.Ranking) < 2 || p == q.Ranking[0] || q.Group.Listed:
-		return ""
-	}
-	r := q.Behind(p)
-	switch {
-	case math.IsNaN(r.Value):
-		return ""
-	case r.Verdict == stats.Unresolved && r.Bounded():
-		return " · unresolved"
-	case r.Verdict == stats.Same:
-		return " · the same"
-	default:
-		return " · " + r.String() + " the fastest"
-	}
 }

@@ -35,7 +35,7 @@ func (s *Set) time(q *analysis.Question) *chart.Chart {
 const pairedNote = "Ratios are taken round by round, so they can differ from the quotient of two times."
 
 func isPaired(q *analysis.Question) bool {
-	return len(q.Ranking) > 1 && !q.Group.Listed && q.Unit == analysis.Time && q.Behind(q.Ranking[1]).Paired
+	return len(q.Ranking) > 1 && q.Unit == analysis.Time && q.Behind(q.Ranking[1]).Paired
 }
 
 // markCaches tags the first point of each curve at which a call's memory no longer fits a cache.

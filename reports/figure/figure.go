@@ -29,10 +29,13 @@ type Figure struct {
 	// Only is set if the author asked for one theme.
 	Only *chart.Theme
 
-	// question and build make the chart anew for an author's options. They are nil if it answers no question.
 	question *analysis.Question
-	build    func(*analysis.Question) *chart.Chart
+	// narrow makes the chart anew of an author's variants and sizes. It is nil if the figure has no such choice.
+	narrow func(options) (*chart.Chart, error)
 }
+
+// Question is the one that the figure answers, or nil.
+func (f *Figure) Question() *analysis.Question { return f.question }
 
 // Set is the figures of one report.
 type Set struct {
@@ -46,6 +49,7 @@ type Set struct {
 	ByChange map[*analysis.Comparison][]*Figure
 	// Ladders holds one for each puzzle, and Commits one for each case that a range of commits changed.
 	Ladders, Commits []Steps
+	Maps             []Winners
 	// Highlights are the few figures that answer the report's questions, under names that say so.
 	Highlights []*Figure
 
@@ -78,6 +82,9 @@ func NewSet(report *analysis.Report) *Set {
 	for _, q := range report.Questions {
 		s.ByQuestion[q] = s.figuresOf(q)
 	}
+	for _, m := range report.Maps {
+		s.Maps = append(s.Maps, s.addWinners(m))
+	}
 	s.ByChange = map[*analysis.Comparison][]*Figure{}
 	for _, c := range report.Changes {
 		s.ByChange[c] = s.addChanges(report, c)
@@ -107,7 +114,8 @@ func (s *Set) add(stem, kind string, build func() *chart.Chart) *Figure {
 
 func (s *Set) ofQuestion(q *analysis.Question, stem, kind string, build func(*analysis.Question) *chart.Chart) *Figure {
 	f := s.name(stem, kind, func() *chart.Chart { return build(q) })
-	f.question, f.build = q, build
+	f.question = q
+	f.narrow = func(o options) (*chart.Chart, error) { return o.narrowQuestion(q, build) }
 	return f
 }
 
@@ -121,13 +129,44 @@ func (s *Set) Opening(q *analysis.Question) []*Figure {
 	return figures[:1]
 }
 
-// Featured returns the questions that open a report: those of each puzzle's first workload, and all others.
+// Featured returns the questions that open a report. Of a problem, those are the ones on each workload at its first
+// parameters. If the problem names its own questions, each would come again and again, so only the first workload counts.
 func Featured(report *analysis.Report) []*analysis.Question {
-	first := map[*results.Problem]*analysis.Group{}
+	type input struct {
+		problem  *results.Problem
+		workload string
+	}
+	first := map[input]*analysis.Group{}
 	return slices.DeleteFunc(slices.Clone(report.Questions), func(q *analysis.Question) bool {
-		first[q.Group.Problem] = cmp.Or(first[q.Group.Problem], q.Group)
-		return q.Group.Problem != nil && first[q.Group.Problem] != q.Group
+		g := q.Group
+		if g.Problem == nil {
+			return false
+		}
+		key := input{g.Problem, g.Workload.Name}
+		if len(g.Problem.Comparisons) > 0 {
+			key.workload = ""
+		}
+		first[key] = cmp.Or(first[key], g)
+		return first[key] != g
 	})
+}
+
+// highlightName is a question's own words, and as much more as tells it from the other featured ones.
+func highlightName(q *analysis.Question, featured []*analysis.Question) string {
+	g := q.Group
+	if g.Problem == nil {
+		return g.Name + " " + q.Name
+	}
+	first := slices.IndexFunc(featured, func(other *analysis.Question) bool { return other.Group.Problem == g.Problem })
+	isAlike := func(other *analysis.Question) bool { return other != q && other.Text == q.Text }
+	switch {
+	case featured[first].Group != g:
+		return g.Problem.Function + " " + g.Input() + " " + q.Text
+	case q.Text == "" || slices.ContainsFunc(featured, isAlike):
+		return g.Problem.Function + " " + q.Text
+	default:
+		return q.Text
+	}
 }
 
 func (s *Set) chooseHighlights(report *analysis.Report) {
@@ -143,14 +182,14 @@ func (s *Set) chooseHighlights(report *analysis.Report) {
 			add(c.New+" against "+c.Old, figures[0])
 		}
 	}
+	for _, m := range s.Maps {
+		if m.IsOpening() {
+			add(m.Figure.Name, m.Figure)
+		}
+	}
 	featured := Featured(report)
 	for _, q := range featured {
-		name := q.Text
-		if q.Group.Problem == nil {
-			name = q.Group.Name + " " + q.Name
-		} else if name == "" || slices.ContainsFunc(featured, func(other *analysis.Question) bool { return other != q && other.Text == name }) {
-			name = q.Group.Problem.Function + " " + name
-		}
+		name := highlightName(q, featured)
 		add(name, s.ByQuestion[q][0])
 		for _, f := range s.Opening(q)[1:] {
 			add(name+" "+f.Kind, f)

@@ -72,6 +72,11 @@ func spell(name string, c *chart.Chart) string {
 	for _, bar := range c.Bars {
 		line("bar", bar.Label, bar.Note, fmt.Sprint("style ", bar.Style))
 	}
+	if c.Grid != nil {
+		for _, row := range c.Grid.Table() {
+			line("row", strings.Join(row, " | "))
+		}
+	}
 	for _, mark := range c.Marks {
 		line("lead changes", fmt.Sprintf("%.0f to %.0f", mark.From, mark.To))
 	}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -109,7 +110,12 @@ func Tailor(f *Figure, settings []string) (*Figure, error) {
 	if err != nil || len(settings) == 0 {
 		return f, err
 	}
-	c, err := o.narrow(f)
+	var c *chart.Chart
+	if f.narrow != nil {
+		c, err = f.narrow(o)
+	} else {
+		c, err = o.narrowRows(f)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -146,12 +152,10 @@ func (o options) reword(c *chart.Chart) {
 	c.Rewordings, c.Description = o.rewordings, strings.NewReplacer(o.rewordings...).Replace(c.Description)
 }
 
-// narrow returns a chart of its own, which the caller may change.
-func (o options) narrow(f *Figure) (*chart.Chart, error) {
-	q := f.question
-	if q == nil {
-		return o.narrowRows(f)
-	}
+var errNothingLeft = errors.New("those variants and sizes leave nothing of the chart")
+
+// narrowQuestion returns a chart of its own, which the caller may change.
+func (o options) narrowQuestion(q *analysis.Question, build func(*analysis.Question) *chart.Chart) (*chart.Chart, error) {
 	g := q.Group
 	var names []string
 	for _, s := range g.Series {
@@ -165,9 +169,8 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 			series = append(series, g.Find(name))
 		}
 	}
-	from, fromErr := sizeIn(g, o.from, math.Inf(-1))
-	to, toErr := sizeIn(g, o.to, math.Inf(1))
-	if err := cmp.Or(err, fromErr, toErr); err != nil {
+	from, to, sizeErr := o.sizesIn(g)
+	if err := cmp.Or(err, sizeErr); err != nil {
 		return nil, err
 	}
 	asked := *q
@@ -181,7 +184,7 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 	}
 	q = asked.Narrow(series, o.labels, from, to)
 	if q != nil {
-		c := f.build(q)
+		c := build(q)
 		if o.caches && c.Y.Unit != results.PeakUnit {
 			markCaches(c, q)
 		}
@@ -189,7 +192,28 @@ func (o options) narrow(f *Figure) (*chart.Chart, error) {
 			return c, nil
 		}
 	}
-	return nil, fmt.Errorf("those variants and sizes leave nothing of %s", f.Name)
+	return nil, errNothingLeft
+}
+
+func (o options) narrowMap(m *analysis.Map, build func(*analysis.Map) *chart.Chart) (*chart.Chart, error) {
+	if o.baseline != "" {
+		return nil, errors.New("a map sets each leader against the next, and takes no baseline")
+	}
+	chosen, err := o.choose(m.Variants())
+	from, to, sizeErr := o.sizesIn(m.Group)
+	if err := cmp.Or(err, sizeErr); err != nil {
+		return nil, err
+	}
+	if m = m.Narrow(chosen, o.labels, from, to); m == nil {
+		return nil, errNothingLeft
+	}
+	return build(m), nil
+}
+
+func (o options) sizesIn(g *analysis.Group) (from, to float64, err error) {
+	from, fromErr := sizeIn(g, o.from, math.Inf(-1))
+	to, toErr := sizeIn(g, o.to, math.Inf(1))
+	return from, to, cmp.Or(fromErr, toErr)
 }
 
 // choose checks the variants and the labels against the names that there are.

@@ -16,7 +16,7 @@ func (s *Set) figuresOf(q *analysis.Question) (figures []*Figure) {
 	g := q.Group
 	stem := g.Name + " " + q.Name
 	if g.Problem != nil {
-		stem = strings.Join([]string{g.Problem.Function, q.Name, g.Workload.Name, g.Source}, " ")
+		stem = strings.Join([]string{g.Problem.Function, q.Name, g.Input(), g.Source}, " ")
 	}
 	add := func(kind string, worthReading bool, build func(*analysis.Question) *chart.Chart) {
 		if f := s.ofQuestion(q, stem, kind, build); worthReading {
@@ -30,7 +30,7 @@ func (s *Set) figuresOf(q *analysis.Question) (figures []*Figure) {
 			if near := closeUp(q); near != nil && swept {
 				figures = append(figures, s.list(s.ofQuestion(near, stem, closeUpKind, s.without(q))))
 			}
-			if len(q.Series) > 1 && !g.Listed {
+			if len(q.Series) > 1 {
 				add("Ratio", swept, s.ratio)
 			}
 		}

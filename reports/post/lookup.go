@@ -33,6 +33,10 @@ func (f *filler) nameCases() {
 				f.names[p] = fmt.Sprintf("%s #%d (procs=%d)", name, i+1, p.Cell.Procs)
 			}
 			f.cases[f.names[p]] = p
+			if p.OneCore != nil {
+				f.names[p.OneCore] = f.names[p] + onOneCore
+				f.cases[f.names[p.OneCore]] = p.OneCore
+			}
 		}
 	}
 }
@@ -101,6 +105,22 @@ func (f *filler) inBuild(build, name string) (string, error) {
 		builds = append(builds, c.Old, c.New)
 	}
 	return "", unknown("build of "+name+" called", build, builds)
+}
+
+const onOneCore = " (on one core)"
+
+// oneCore names the same case on one core. If the run lacks it, the check fails and the template runs on.
+func (f *filler) oneCore(name string) (string, error) {
+	points, err := f.timed(name)
+	switch {
+	case points == nil, points[0].Cell.Procs == 1:
+		return name, err
+	case points[0].OneCore == nil:
+		f.lacks(name+" was measured on one core", "it was not; use --cpu 1")
+		return name, nil
+	default:
+		return f.names[points[0].OneCore], nil
+	}
 }
 
 func sizeOf(g *analysis.Group, size ...reflect.Value) (float64, error) {
@@ -213,15 +233,14 @@ func (f *filler) fastest(group string, size ...reflect.Value) (string, error) {
 		return "", err
 	}
 	wanted, err := sizeOf(g, size...)
-	var best *analysis.Point
-	for _, s := range g.Series {
-		p := s.At(wanted)
-		if s.Ranked() && p.Has(results.TimeUnit) && (best == nil || p.Time().Value < best.Time().Value) {
-			best = p
-		}
+	if err != nil {
+		return "", err
 	}
-	if err == nil && (best == nil || g.Listed) {
-		err = mistake(group + " has no measured rivals at that size")
+	if g.Guessed {
+		return "", mistake("nothing says that the cases of " + group + " are rivals; confirm it with " + g.Confirmation())
 	}
-	return f.names[best], err
+	if q := g.Overview(); q != nil && q.Unit == analysis.Time && q.LeadAt(wanted) != nil {
+		return f.names[q.LeadAt(wanted).Best], nil
+	}
+	return "", mistake(group + " has no measured rivals at that size")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/figure"
@@ -26,13 +27,24 @@ func Start(report *analysis.Report) string {
 	for _, c := range report.Changes {
 		f.startChanges(&m, c)
 	}
+	for _, winners := range f.figures.Maps {
+		if winners.Whole {
+			m.Block("## " + prose(winners.Heading()))
+			m.Block(fmt.Sprintf("{{chart %q}}", winners.Figure.Name))
+		}
+	}
 	questions := figure.Featured(report)
 	for _, q := range questions[:min(len(questions), mostSections)] {
 		m.Block("## " + prose(strings.TrimSuffix(q.Group.Name+": "+q.Text, ": ")))
 		if len(q.Ranking) > 0 && q.Unit == analysis.Time {
 			f.startFinding(&m, q)
 		}
-		m.Block(fmt.Sprintf("{{chart %q}}", f.figures.ByQuestion[q][0].Name))
+		for _, shown := range f.figures.Opening(q) {
+			m.Block(fmt.Sprintf("{{chart %q}}", shown.Name))
+		}
+	}
+	if rest := len(questions) - mostSections; rest > 0 {
+		m.Block("{{/* The run has " + words.Count(rest, "more question") + "; see its report. */ -}}")
 	}
 	m.Block("Measured on {{machine}}.")
 	return m.String()
@@ -47,7 +59,7 @@ func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 	if q.Group.SizeKey != "" {
 		text += " at " + prose(best.Where())
 	}
-	if best == worst || q.Group.Listed {
+	if best == worst {
 		m.Block(text + ".")
 		return
 	}
@@ -55,6 +67,30 @@ func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 		f.names[worst], prose(worst.Series.Label))
 	m.Block(text + claimFor(analysis.RatioOf(worst, best, analysis.Time), "$best", "$other"))
 	m.Block("{{table $best}}")
+	if loser, winner := q.Upset(); loser != nil {
+		text := fmt.Sprintf("{{$here := %q}}{{$winner := %q}}On %s at %s, %s takes {{ratio $here $winner}} as long as %s.",
+			f.names[loser], f.names[winner], prose(loser.Series.Group.Input()), prose(loser.Where()),
+			prose(loser.Series.Label), prose(winner.Series.Label))
+		m.Block(text + claimFor(analysis.RatioOf(loser, winner, analysis.Time), "$winner", "$here"))
+	}
+	f.startBuilders(m, q)
+}
+
+// startBuilders says what each build keeps, and when the leader's build has paid.
+func (f *filler) startBuilders(m *page.Markdown, q *analysis.Question) {
+	var lines []string
+	best := q.Ranking[0]
+	for _, p := range q.Ranking {
+		if p.Has(results.RetainedUnit) {
+			lines = append(lines,
+				fmt.Sprintf("- %s keeps {{value %q %q}}.", prose(p.Series.Label), f.names[p], results.RetainedUnit))
+		}
+		if _, pays := analysis.PayoffOf(best, p); pays && best.Series.Role == results.Query {
+			lines = append(lines, fmt.Sprintf("- With its build, %s beats %s after {{payoff %q $best}}.",
+				prose(best.Series.Label), prose(p.Series.Label), f.names[p]))
+		}
+	}
+	m.Block(strings.Join(lines, "\n"))
 }
 
 // claimFor states how many times as long b takes as a, with room for the next run to differ.

@@ -26,6 +26,7 @@ func (f *filler) values() template.FuncMap {
 		"label":      f.label,
 		"fastest":    f.fastest,
 		"build":      f.inBuild,
+		"oneCore":    f.oneCore,
 		"percent":    func(a, b string) (string, error) { return f.ratio(a, b, analysis.Ratio.AsPercent) },
 		"time":       func(name string) (string, error) { return f.value(name, results.TimeUnit) },
 		"value":      f.value,
@@ -125,14 +126,24 @@ func (f *filler) crossover(group, before, after string) (string, error) {
 	return "", nil
 }
 
-func (f *filler) payoff(rival string) (string, error) {
-	points, err := f.timed(rival)
+// payoff is the number of calls after which a query's dearer build beats a rival. With no query named, any may do so.
+func (f *filler) payoff(rival string, query ...string) (string, error) {
+	if len(query) > 1 {
+		return "", mistake("payoff takes a rival, and at most one query")
+	}
+	points, err := f.timed(append([]string{rival}, query...)...)
 	if points == nil {
 		return notMeasured, err
 	}
 	queries, pays := analysis.Payoff(points[0])
+	if len(query) == 1 {
+		if points[1].Series.Role != results.Query {
+			return "", mistake(query[0] + " is not the query of a variant with a builder")
+		}
+		queries, pays = analysis.PayoffOf(points[1], points[0])
+	}
 	if !pays {
-		f.lacks("building once pays against "+rival, "no prepared query is resolved to be faster")
+		f.lacks("building once pays against "+rival, "no query with a dearer build is resolved to be faster")
 		return "", nil
 	}
 	return analysis.PayoffText(queries), nil
@@ -180,7 +191,13 @@ func (f *filler) table(first string, variants ...string) (string, error) {
 		return notMeasured, err
 	}
 	base := points[0].Series
+	// Builds stand beside builds, and queries beside queries.
 	series := base.Group.Series
+	for _, q := range base.Group.Overviews() {
+		if slices.Contains(q.Series, base) {
+			series = q.Series
+		}
+	}
 	if len(variants) > 0 {
 		if series, err = f.series(base.Group.Name, variants...); err != nil {
 			return "", err
