@@ -116,7 +116,9 @@ func (c *Comparison) compareOneCore(a, base *results.Cell) {
 	if !hasValues(a.Unit(c.rule.unit())) || !hasValues(base.Unit(c.rule.unit())) {
 		return
 	}
-	twin := c.rule.Compare(a, base)
+	rule := c.rule
+	rule.Floor, _ = Floor([]*results.Cell{a, base}, rule.unit()) // that of all cores is the very noise that it escapes
+	twin := rule.Compare(a, base)
 	twin.obstacle, twin.cautioned = cmp.Or(c.obstacle, twin.obstacle), c.cautioned || twin.cautioned
 	if twin.long.runs == 0 { // a rare cost would have shown with all cores too
 		twin.long.quickest, twin.long.slack = c.long.quickest, c.long.slack
