@@ -23,12 +23,12 @@ var changesFiles = []string{"changes.csv", changesName}
 
 const changesName = "changes.md"
 
-const changesColumns = "pkg,name,procs,unit,old,new,old_median,new_median,ratio,ratio_low,ratio_high,verdict"
+const changesColumns = "pkg,name,procs,unit,old,new,old_median,new_median,ratio,ratio_low,ratio_high,verdict,reason"
 
 func changesCSV(comparisons []*analysis.Comparison) []byte {
 	rows := [][]string{strings.Split(changesColumns, ",")}
 	for _, c := range comparisons {
-		add := func(key results.Key, unit string, verdict analysis.Verdict, numbers ...float64) {
+		add := func(key results.Key, unit string, verdict analysis.Verdict, reason string, numbers ...float64) {
 			row := []string{
 				page.CSVText(key.Package),
 				page.CSVText(key.Name),
@@ -40,24 +40,34 @@ func changesCSV(comparisons []*analysis.Comparison) []byte {
 			for _, number := range numbers {
 				row = append(row, page.CSVNumber(number))
 			}
-			rows = append(rows, append(row, string(verdict)))
+			rows = append(rows, append(row, string(verdict), reason))
 		}
 		for _, u := range c.Units {
-			for _, change := range u.Changes {
+			for _, change := range u.Rows() {
 				r := change.Ratio
-				if r.Verdict == stats.Changed { // the file has no word for a change with no known direction
-					r.Verdict = stats.Unresolved
-				}
-				add(change.Key, u.Unit.Name, r.Verdict, change.Old.Value, change.NewMedian, r.Value, r.Low, r.High)
+				verdict, reason := csvVerdict(change)
+				add(change.Key, change.Unit, verdict, reason, change.Old.Value, change.NewMedian, r.Value, r.Low, r.High)
 			}
 		}
 		for _, absent := range c.Absent {
-			add(absent.Key, results.TimeUnit, absent.Verdict, slices.Repeat([]float64{math.NaN()}, 5)...)
+			none := slices.Repeat([]float64{math.NaN()}, 5)
+			add(absent.Key, results.TimeUnit, absent.Verdict, string(absent.Gap), none...)
 		}
 	}
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // a buffer takes everything
 	return out.Bytes()
+}
+
+func csvVerdict(change analysis.Change) (verdict analysis.Verdict, reason string) {
+	switch r := change.Ratio; {
+	case r.Verdict == stats.Changed: // the file has no verdict for a change with no known direction
+		return stats.Unresolved, "no-direction"
+	case change.OfOtherCode:
+		return r.Verdict, string(analysis.OtherCode)
+	default:
+		return r.Verdict, string(r.Reason)
+	}
 }
 
 // digest is changes in plain text of a limited width: what changed first, and the rest as a count.
@@ -114,44 +124,50 @@ func (d *digest) comparison(c *analysis.Comparison, run *results.Run) {
 	for _, verdict := range []analysis.Verdict{stats.Worse, stats.Better, stats.Changed} {
 		d.rows(string(verdict)+":", changeRows(c, verdict))
 	}
-	for _, verdict := range []analysis.Verdict{analysis.Failed, analysis.OnlyOld, analysis.OnlyNew} {
-		var rows [][]string
-		for _, absent := range c.Absent {
-			if absent.Verdict == verdict {
-				rows = append(rows, []string{absent.Name + failedOn(absent), absent.Outcome.Reason})
-			}
-		}
-		d.rows(strings.ReplaceAll(string(verdict), "-", " ")+":", rows)
-	}
+	d.notCompared(c)
 	d.gap()
-	d.paragraph("", figure.Unchanged(c))
-	for i := 0; c.OfBuilds && i < len(c.Warnings); i++ {
-		d.paragraph("", c.Warnings[i]+".")
+	for _, sentence := range append(figure.ChangeFindings(c), figure.Tally(c)) {
+		d.paragraph("", sentence)
 	}
 }
 
-func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]string) {
-	for _, u := range c.Units {
-		unit := u.Unit.Name
-		for _, change := range u.Changes {
-			r := change.Ratio
-			if r.Verdict != verdict {
-				continue
-			}
-			interval := ""
-			if r.Low < r.High {
-				interval = "(" + figure.ChangeInterval(r, unit) + ")"
-			}
-			rows = append(
-				rows,
-				[]string{
-					change.Name,
-					figure.FromTo(change, unit),
-					figure.Change(r.Value, r.Estimate, unit),
-					interval,
-				},
-			)
+// notCompared gives each failure a line, and lists the other cases by their reason, which hundreds may share.
+func (d *digest) notCompared(c *analysis.Comparison) {
+	var failed, others [][]string
+	var reasons []string
+	names := map[string][]string{}
+	for _, absent := range c.NotCompared() {
+		if absent.Verdict == analysis.Failed {
+			failed = append(failed, []string{absent.Name + failedOn(absent), absent.Outcome.Reason})
+			continue
 		}
+		reason := absent.String()
+		if names[reason] == nil {
+			reasons = append(reasons, reason)
+		}
+		names[reason] = append(names[reason], absent.Name)
+	}
+	for _, reason := range reasons {
+		others = append(others, []string{words.List(names[reason]), reason})
+	}
+	d.rows("failed:", failed)
+	d.rows("not compared:", others)
+}
+
+func changeRows(c *analysis.Comparison, verdict analysis.Verdict) (rows [][]string) {
+	for _, change := range slices.Concat(c.Cases()...) {
+		row := change.Deciding()
+		if row.Ratio.Verdict != verdict {
+			continue
+		}
+		interval := ""
+		if row.Ratio.Low < row.Ratio.High {
+			interval = "(" + figure.ChangeInterval(row.Ratio, row.Unit) + ")"
+		}
+		if change.IsDecidedOnOneCore() {
+			interval += figure.AllCores(change)
+		}
+		rows = append(rows, []string{row.Name, figure.FromTo(row), figure.Percent(row), interval})
 	}
 	return rows
 }
@@ -172,20 +188,21 @@ func changesText(report *analysis.Report) string {
 	return strings.Join(d.lines, "\n") + "\n"
 }
 
-// againstTheFirst returns the comparisons that have something to show. Of a range that is only its whole length.
+// againstTheFirst returns the comparisons to show. Of a range that is only its whole length.
 func againstTheFirst(report *analysis.Report) []*analysis.Comparison {
-	all := slices.DeleteFunc(slices.Clone(report.Changes),
-		func(c *analysis.Comparison) bool { return len(c.Units)+len(c.Absent) == 0 })
 	if report.IsRange() {
-		return all[max(len(all)-1, 0):]
+		return report.Changes[len(report.Changes)-1:]
 	}
-	return all
+	return report.Changes
 }
 
 func method(comparisons []*analysis.Comparison) string {
 	machines, layouts := "", 0
 	for _, c := range comparisons {
 		machines, layouts = cmp.Or(machines, c.Machines), max(layouts, c.Layouts)
+	}
+	if machines == "" { // nothing was timed
+		return ""
 	}
 	text := "Intervals are 95%."
 	if layouts > 0 {
@@ -208,16 +225,16 @@ func changesMarkdown(
 		m.Table(figure.CommitsTable(l))
 	}
 	for _, c := range comparisons {
-		m.Block("**" + page.Escape(figure.Direction(c)+".") + "**")
+		m.Block("**" + page.Escape(figure.Direction(c)+".") + "** " + page.Escape(figure.Tally(c)))
 		m.Table(figure.Verdicts(c))
+		m.List("", figure.ChangeFindings(c))
 		if run != nil {
-			m.Block(
-				page.Escape(
-					"Old: " + analysis.DescribeBuild(run, c.Old) + ". New: " + analysis.DescribeBuild(run, c.New) + ".",
-				),
-			)
-			cautions = append(cautions, c.Warnings...)
+			old, now := analysis.DescribeBuild(run, c.Old), analysis.DescribeBuild(run, c.New)
+			m.Block(page.Escape("Old: " + old + ". New: " + now + "."))
 		}
+	}
+	if len(comparisons) > 0 {
+		cautions = slices.Concat(comparisons[0].Doubts, cautions)
 	}
 	var notes []string
 	for _, caution := range cautions {
@@ -227,8 +244,8 @@ func changesMarkdown(
 		notes = append(notes, analysis.BuildNotes(run)...)
 	}
 	m.List("", notes)
-	if len(comparisons) > 0 {
-		m.Block(page.Escape(method(comparisons)))
+	if text := method(comparisons); text != "" {
+		m.Block(page.Escape(text))
 	}
 	return []byte(m.String())
 }
@@ -246,4 +263,14 @@ func Identical(run *results.Run, dir string, options Options) (string, error) {
 	return text, newFolder(
 		ofReport, dir, options,
 	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, nil, run, nil)})
+}
+
+// Unmeasured is the report of a run of builds in which no case has samples, as when the change reaches none.
+// It writes changes.md and changes.csv into dir, and returns what a terminal should show.
+func Unmeasured(file *results.File, dir string, options Options) (string, error) {
+	report := &analysis.Report{Files: []*results.File{file}, Changes: analysis.CompareBuilds(file)}
+	return changesText(report), newFolder(ofReport, dir, options, file).write(map[string][]byte{
+		"changes.csv": changesCSV(report.Changes),
+		changesName:   changesMarkdown(againstTheFirst(report), nil, file.Run, nil),
+	})
 }

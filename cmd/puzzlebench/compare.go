@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"puzzlebench/reports"
+	"puzzlebench/reports/gate"
 )
 
 type compareFlags struct {
@@ -50,7 +51,7 @@ func addGateFlags(flags *pflag.FlagSet, limits *[]string, strict *bool) {
 var errStrictAlone = errors.New("--strict needs a limit to be strict about; add --fail-above")
 
 func (a *app) compare(inputs []string, f compareFlags) error {
-	limits, err := reports.ParseLimits(f.limits)
+	limits, err := gate.ParseLimits(f.limits)
 	if err := cmp.Or(err, f.Validate()); err != nil {
 		return err
 	}
@@ -65,9 +66,10 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 		return err
 	}
 	comparison, err := reports.Compare(files[0], files[1], len(f.ignore) > 0)
-	if err != nil && len(limits) > 0 {
-		return cmp.Or(a.judged("", reports.OfFailures(files[1])), err)
-	} else if err != nil {
+	if err != nil {
+		if ruling := gate.JudgeAlone(files[1]); len(limits) > 0 && ruling.Status == gate.Failed {
+			return a.announce(ruling)
+		}
 		return err
 	}
 	text := comparison.Text()
@@ -82,16 +84,22 @@ func (a *app) compare(inputs []string, f compareFlags) error {
 	if len(limits) == 0 {
 		return nil
 	}
-	return a.judged(reports.Gate{Limits: limits, Strict: f.strict}.OfComparison(comparison))
+	return a.announce(gate.Gate{Limits: limits, Strict: f.strict}.Judge(comparison.Changes))
 }
 
-// judged prints a gate's last word, or gives what it found the status of a failed check.
-func (a *app) judged(lastWord string, err error) error {
-	if _, found := errors.AsType[*reports.GateError](err); found {
-		return checkFailed{err}
+// announce ends a command with a gate's ruling, and gives it the status that goes with that.
+func (a *app) announce(ruling gate.Ruling) error {
+	a.print("\n")
+	for _, line := range ruling.Details {
+		a.print(line + "\n")
 	}
-	if lastWord != "" {
-		a.print("\n" + lastWord + "\n")
+	switch ruling.Status {
+	case gate.Passed:
+		a.print(ruling.Summary + "\n")
+		return nil
+	case gate.Failed:
+		return checkFailed{errors.New(ruling.Summary)}
+	default:
+		return errors.New(ruling.Summary)
 	}
-	return err
 }

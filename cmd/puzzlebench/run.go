@@ -14,6 +14,8 @@ import (
 	"puzzlebench/bench/runner"
 	"puzzlebench/bench/suite"
 	"puzzlebench/reports"
+	"puzzlebench/reports/analysis"
+	"puzzlebench/reports/gate"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -96,6 +98,9 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 func (a *app) explain(err error, f *runFlags, folder *runFolder) error {
 	if identical, ok := errors.AsType[*suite.IdenticalError](err); ok {
 		text, err := reports.Identical(identical.Run, f.out, f.report)
+		if err == nil && len(f.gate.Limits) > 0 {
+			text += "The gate passed. The builds are identical.\n"
+		}
 		a.print(text)
 		return err
 	}
@@ -111,22 +116,39 @@ func (a *app) conclude(dir string, f *runFlags, interruption error) error {
 	if err != nil {
 		return err
 	}
-	failed := file.Failed()
-	err = a.report([]*results.File{file}, dir, f.report)
-	if err != nil && (interruption != nil || len(failed) > 0) {
+	failed, ruling := file.Failed(), gate.Ruling{}
+	isGated := len(f.gate.Limits) > 0 && analysis.HasBuilds(file)
+	if isGated {
+		ruling = f.gate.Judge(analysis.CompareBuilds(file)...)
+	}
+	err = a.reportRun(file, dir, f.report)
+	if err != nil && (interruption != nil || len(failed) > 0 || ruling.Status == gate.Failed) {
 		a.tell("no report: " + err.Error())
 	}
 	switch {
 	case interruption != nil:
 		a.tell("to go on, run again with --resume --out " + dir)
 		return interruption
+	case ruling.Status == gate.Failed:
+		return a.announce(ruling)
 	case len(failed) > 0:
 		return checkFailed{
 			fmt.Errorf("%d of %d cases failed, the first being %s (%s)", len(failed), len(file.Cells),
 				results.JoinNonEmpty(" in ", failed[0].Name, failed[0].Config.Build), failed[0].Outcome.Reason),
 		}
-	case err != nil || len(f.gate.Limits) == 0:
+	case err != nil || !isGated:
 		return err
 	}
-	return a.judged(f.gate.OfRun(file))
+	return a.announce(ruling)
+}
+
+// reportRun writes a run's report. Builds can be compared without a sample, as when a change reaches no benchmark.
+func (a *app) reportRun(file *results.File, dir string, options reports.Options) error {
+	if !analysis.HasBuilds(file) || analysis.HasSamples(file) {
+		return a.report([]*results.File{file}, dir, options)
+	}
+	text, err := reports.Unmeasured(file, dir, options)
+	a.warn(file.Warnings)
+	a.print(text)
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/stats"
 	"puzzlebench/reports/words"
 )
 
@@ -23,40 +22,37 @@ func cellsOf(file *results.File, build results.Build) []*results.Cell {
 		func(c *results.Cell) bool { return c.Config.Build != standIn(build, c.Config.Pkg) })
 }
 
-// CompareBuilds sets each of a run's builds against the first, and gives the verdicts of them all as one table.
+// CompareBuilds sets each of a run's builds against the first. The rows of each unit are one family, across builds.
 func CompareBuilds(file *results.File) (comparisons []*Comparison) {
-	var table []*Change
+	tables := map[string][]*Change{}
 	noise, baseline := noiseByCell(file), file.Run.Builds[0]
 	for _, build := range file.Run.Builds[1:] {
 		if build.Broken {
 			continue
 		}
-		c := &Comparison{Old: baseline.Name, New: build.Name, Within: toleranceOf(file), OfBuilds: true}
-		// A package whose binary is the baseline's has no change to show.
-		differing := func(b results.Build) []*results.Cell {
-			return slices.DeleteFunc(cellsOf(file, b),
-				func(cell *results.Cell) bool { return build.SameAs[cell.Config.Pkg] == baseline.Name })
+		c := &Comparison{
+			Old: baseline.Name, New: build.Name, OfBuilds: true,
+			Within:  toleranceOf(file),
+			Layouts: layoutsOf(cellsOf(file, build)),
+			Doubts:  slices.Concat(slices.Compact(slices.Clone(file.Warnings)), unfinished(file)),
+			Reach:   build.Reach,
+			first:   baseline,
 		}
-		old, now := sidesOf(file, differing(baseline), file, differing(build), true)
+		old, now := sidesOf(file, cellsOf(file, baseline), file, cellsOf(file, build), true)
 		c.match(old, now, noise)
-		c.Layouts = layoutsOf(differing(build))
-		c.Failures = failuresAmong(differing(build))
 		for _, u := range c.Units {
-			table = append(table, u.all()...)
+			tables[u.Unit.Name] = append(tables[u.Unit.Name], u.all()...)
 		}
 		comparisons = append(comparisons, c)
 	}
-	decide(table)
-	for _, c := range comparisons {
-		for _, change := range c.Time().Changes {
-			if change.Ratio.Reason == stats.LayoutLuck {
-				c.Warnings = append(c.Warnings,
-					change.Name+" differs in some layouts of the code and not in others, so it is left unresolved")
-			}
-		}
+	for _, table := range tables {
+		decide(table)
 	}
 	return comparisons
 }
+
+// HasSamples reports whether anything in a file was measured. A run of builds can have its answer without.
+func HasSamples(file *results.File) bool { return slices.ContainsFunc(file.Cells, measured) }
 
 // DescribeBuild says what a build's name stands for.
 func DescribeBuild(run *results.Run, name string) string {
@@ -78,9 +74,13 @@ func DescribeBuild(run *results.Run, name string) string {
 	return name + " (" + about + ")"
 }
 
-// BuildNotes says where builds were the same, or could not run the same benchmarks.
+// BuildNotes says which commit was taken, and where builds were the same or could not run the same benchmarks.
 func BuildNotes(run *results.Run) (notes []string) {
 	for _, b := range run.Builds {
+		if b.Tip != "" {
+			notes = append(notes,
+				fmt.Sprintf("%s has moved on to %.12s, so the merge base %.12s was taken.", b.Name, b.Tip, b.Commit))
+		}
 		twins := map[string][]string{}
 		for _, pkg := range slices.Sorted(maps.Keys(b.SameAs)) {
 			twins[b.SameAs[pkg]] = append(twins[b.SameAs[pkg]], pkg)
@@ -93,15 +93,11 @@ func BuildNotes(run *results.Run) (notes []string) {
 			)
 		}
 		for _, pkg := range slices.Sorted(maps.Keys(b.OwnBenchmarks)) {
-			differ := "The functions that both have are the same, though their helpers may not be."
 			if names := b.OwnBenchmarks[pkg]; len(names) > 0 {
-				differ = "These benchmarks differ: " + strings.Join(names, ", ") + "."
+				notes = append(notes, fmt.Sprintf(
+					"Today's benchmarks of %s do not all compile against %s, so it ran its own or none for %s.",
+					pkg, b.Name, words.List(names)))
 			}
-			notes = append(
-				notes,
-				fmt.Sprintf("Today's benchmarks of %s do not compile against %s, so each side ran its own. %s",
-					pkg, b.Name, differ),
-			)
 		}
 		if b.Broken {
 			notes = append(notes, fmt.Sprintf("%s (%s) does not build, and was passed over.", b.Name, b.Subject))

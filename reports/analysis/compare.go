@@ -17,10 +17,11 @@ import (
 )
 
 // Comparison is two measurements of the same cases: two files, or two builds of one run.
+// Each case that either side lists is in Units or else in Absent.
 type Comparison struct {
 	Old, New string
 	Units    []*UnitChanges
-	// Absent are the cases that one side lacks.
+	// Absent are the cases that have no ratio.
 	Absent []Absence
 	// Lost names, by unit, the cases that have it only on the old side.
 	Lost     map[string][]string
@@ -34,33 +35,21 @@ type Comparison struct {
 	InRounds bool
 	// Layouts counts the code layouts that its samples were taken in.
 	Layouts int
-	// Failures are what went wrong on the new side.
+	// Failures are the lines in which the new side says that it failed, beyond its cases' own outcomes.
 	Failures []string
+	// Doubts are what a run recorded against all its figures, as that the machine was busy.
+	Doubts []string
+	// Reach is what the new build's changes were seen to reach.
+	Reach results.Reach
+
+	// first is the old side, if that is a build.
+	first results.Build
 }
 
 // UnitChanges is the shared cases in one unit.
 type UnitChanges struct {
 	Unit    Unit
 	Changes []Change
-}
-
-// Absence is a case with samples on one side at most.
-type Absence struct {
-	Key     results.Key
-	Name    string
-	Verdict Verdict
-	// Outcome is why the side lacks it, if that was recorded.
-	Outcome results.Outcome
-	// Side names the one that lacks it or, if either failed, the newer that did.
-	Side string
-}
-
-// String says why the case has no change.
-func (a Absence) String() string {
-	if a.Verdict == Failed {
-		return "failed in " + a.Side
-	}
-	return strings.ReplaceAll(string(a.Verdict), "-", " ")
 }
 
 // side is some cells of a file, by the names that tell them apart.
@@ -83,7 +72,7 @@ func Compare(before, after *results.File, ignoreProcs bool) (*Comparison, error)
 		New:      names[1],
 		Warnings: warningsOf(before, after),
 		Within:   stats.DefaultWithin,
-		Failures: FailuresOf(after),
+		Failures: after.Failures,
 	}
 	c.InRounds = slices.ContainsFunc(after.Cells,
 		func(cell *results.Cell) bool { return measured(cell) && len(cell.Samples[0].Rounds) > 0 })
@@ -106,17 +95,13 @@ func Compare(before, after *results.File, ignoreProcs bool) (*Comparison, error)
 }
 
 // FailuresOf lists what a file says went wrong.
-func FailuresOf(file *results.File) []string {
-	return slices.Concat(failuresAmong(file.Cells), file.Failures)
-}
-
-func failuresAmong(cells []*results.Cell) (failures []string) {
-	for _, cell := range cells {
+func FailuresOf(file *results.File) (failures []string) {
+	for _, cell := range file.Cells {
 		if cell.Outcome.IsFailure() {
 			failures = append(failures, cell.Name+" ("+cell.Outcome.Reason+")")
 		}
 	}
-	return failures
+	return append(failures, file.Failures...)
 }
 
 // sidesOf names two sets of cells by as much as tells them apart in either.
@@ -156,55 +141,48 @@ func sidesOf(
 	return name(oldFile, oldCells), name(newFile, newCells)
 }
 
-func measured(cell *results.Cell) bool {
-	return cell != nil && len(cell.Samples) > 0 && cell.Outcome.Kind != results.Failed
-}
-
 func (c *Comparison) match(old, now side, noise map[*results.Cell]Noise) {
 	var points []*Point
 	c.Lost = map[string][]string{}
 	onlyNew := slices.DeleteFunc(slices.Clone(now.names), func(name string) bool { return old.cells[name] != nil })
 	for _, name := range slices.Concat(old.names, onlyNew) {
 		was, is := old.cells[name], now.cells[name]
-		if !measured(was) || !measured(is) {
-			c.addAbsence(name, was, is)
+		units := c.sharedUnits(name, was, is)
+		if len(units) == 0 {
+			c.Absent = append(c.Absent, c.absenceOf(name, was, is))
 			continue
 		}
 		points = append(points, &Point{Cell: was}, &Point{Cell: is})
 		c.noteDifferences(was, is)
-		for _, samples := range was.Samples {
-			if is.Unit(samples.Unit) == nil {
-				c.Lost[samples.Unit] = append(c.Lost[samples.Unit], name)
-				continue
-			}
-			u := c.unit(samples.Unit, old.file, now.file)
-			rule := ruleOf(now.file, u.Unit, noise[is].floorOf(u.Unit.Name))
+		for _, unit := range units {
+			u := c.unit(unit, old.file, now.file)
+			rule := ruleOf(now.file, u.Unit, noise[is].floorOf(unit))
 			if !c.OfBuilds {
 				rule.Sampling, rule.Floor, rule.Within = stats.Saved, 0, c.Within
 			}
-			u.Changes = append(u.Changes, changeOf(name, was, is, u.Unit, rule))
+			change := changeOf(name, was, is, u.Unit, rule)
+			change.OfOtherCode = c.first.LacksTodays(change.Key)
+			u.Changes = append(u.Changes, change)
 		}
 	}
 	c.Machines = Machines(points)
 }
 
-func (c *Comparison) addAbsence(name string, was, is *results.Cell) {
-	absence := Absence{Key: results.KeyOf(cmp.Or(is, was)), Name: name, Verdict: OnlyOld, Side: c.New}
-	lacking := is
-	if measured(is) || was == nil {
-		absence.Verdict, absence.Side, lacking = OnlyNew, c.Old, was
+// sharedUnits returns the units in which a case can be compared, and notes those that it has lost.
+func (c *Comparison) sharedUnits(name string, was, is *results.Cell) (units []string) {
+	if !measured(was) || !measured(is) || is.Outcome.IsFailure() || c.OfBuilds && was == is {
+		return nil
 	}
-	if lacking != nil {
-		absence.Outcome = lacking.Outcome
-	}
-	for i, cell := range []*results.Cell{was, is} {
-		if cell != nil && cell.Outcome.IsFailure() {
-			absence.Verdict, absence.Outcome, absence.Side = Failed, cell.Outcome, []string{c.Old, c.New}[i]
+	for _, samples := range was.Samples {
+		switch now := is.Unit(samples.Unit); {
+		case len(samples.Values) == 0:
+		case now == nil || len(now.Values) == 0:
+			c.Lost[samples.Unit] = append(c.Lost[samples.Unit], name)
+		default:
+			units = append(units, samples.Unit)
 		}
 	}
-	if absence.Verdict == Failed || was == nil || is == nil || measured(was) || measured(is) { // else both skipped it
-		c.Absent = append(c.Absent, absence)
-	}
+	return units
 }
 
 // noteDifferences warns, once, of each way in which the two sides were not run alike.
@@ -233,15 +211,10 @@ func (u *UnitChanges) all() (changes []*Change) {
 	return changes
 }
 
-// TooFew reports whether a change's samples could not be resolved however far apart they lay.
-func (u *UnitChanges) TooFew(c Change) bool { return c.Ratio.Reason == stats.TooFew }
-
-func (u *UnitChanges) threshold() float64 { return stats.FamilyAlpha / float64(max(len(u.Changes), 1)) }
-
 // Needed is the samples a side that so many cases need, if they were not taken in paired rounds.
 func (u *UnitChanges) Needed() int {
 	needed := 1
-	for stats.LeastP(needed, needed) >= u.threshold() {
+	for stats.LeastP(needed, needed) >= stats.FamilyAlpha/float64(max(len(u.Changes), 1)) {
 		needed++
 	}
 	return needed
@@ -260,11 +233,14 @@ func (c *Comparison) unit(name string, before, after *results.File) *UnitChanges
 }
 
 // Time returns the changes in time, of which there may be none.
-func (c *Comparison) Time() *UnitChanges {
-	if i := slices.IndexFunc(c.Units, func(u *UnitChanges) bool { return u.Unit.Name == results.TimeUnit }); i >= 0 {
+func (c *Comparison) Time() *UnitChanges { return c.In(results.TimeUnit) }
+
+// In returns the changes in a unit, of which there may be none.
+func (c *Comparison) In(unit string) *UnitChanges {
+	if i := slices.IndexFunc(c.Units, func(u *UnitChanges) bool { return u.Unit.Name == unit }); i >= 0 {
 		return c.Units[i]
 	}
-	return &UnitChanges{Unit: Time}
+	return &UnitChanges{Unit: unitOf(&results.File{}, unit)}
 }
 
 // Geomean is the geometric mean of the ratios. It leaves out cases with a zero on one side, and is NaN if all have one.

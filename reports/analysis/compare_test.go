@@ -31,7 +31,7 @@ func TestTheSamplesNeededRiseWithTheCases(t *testing.T) {
 			synthetic(seeded(), 5, decades[:cases], power(2, 1)), false)
 		few := len(
 			slices.DeleteFunc(slices.Clone(c.Time().Changes),
-				func(change Change) bool { return !c.Time().TooFew(change) }),
+				func(change Change) bool { return change.Ratio.Reason != stats.TooFew }),
 		)
 		needed := c.Time().Needed()
 		if [2]int{few, needed} != want || (c.Time().Changes[0].Ratio.Verdict == stats.Worse) != (few == 0) {

@@ -18,6 +18,8 @@ const (
 	OnlyOld  Verdict = "only-old"
 	OnlyNew  Verdict = "only-new"
 	Failed   Verdict = "failed"
+	// NotCompared is for a case that has samples on neither side, or none in the same unit.
+	NotCompared Verdict = "not-compared"
 )
 
 // Ratio is one case's value over another's. Value is NaN where no ratio exists, as over zero.

@@ -75,11 +75,13 @@ func (s SideBySide) Headline() string {
 			}
 		}
 	}
-	return at(
-		s.Rows[0][0],
-		"against %s: %s",
-		s.Groups[0].Source,
-		fmt.Sprintf("%d faster, %d slower, %d unresolved",
-			verdicts[stats.Better], verdicts[stats.Worse], verdicts[stats.Unresolved]),
-	)
+	counts := fmt.Sprintf("%d faster, %d slower", verdicts[stats.Better], verdicts[stats.Worse])
+	if verdicts[stats.Same] > 0 {
+		counts += fmt.Sprintf(", %d the same", verdicts[stats.Same])
+	}
+	counts += fmt.Sprintf(", %d unresolved", verdicts[stats.Unresolved])
+	if all := len(s.Groups[0].Series); all > MostSeries {
+		counts += fmt.Sprintf(", among the first %d of %d variants", MostSeries, all)
+	}
+	return at(s.Rows[0][0], "against %s: %s", s.Groups[0].Source, counts)
 }

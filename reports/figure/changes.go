@@ -38,7 +38,7 @@ func ChangePages(c *analysis.Comparison, u *analysis.UnitChanges) (pages []*char
 			return size
 		}
 	}
-	changes := slices.SortedStableFunc(slices.Values(u.Changes),
+	changes := slices.SortedStableFunc(slices.Values(u.Rows()),
 		func(a, b analysis.Change) int { return cmp.Compare(weight(b), weight(a)) })
 	for page := range slices.Chunk(changes, mostChanges) {
 		if len(pages) == 0 || page[0].Ratio.Verdict.Differs() {
@@ -50,12 +50,12 @@ func ChangePages(c *analysis.Comparison, u *analysis.UnitChanges) (pages []*char
 
 func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, changes []analysis.Change) *chart.Chart {
 	c := &chart.Chart{
-		Title:    changesHeadline(u),
+		Title:    countOfVerdicts(u),
 		Subtitle: sides(comparison) + direction(u.Unit),
 		Y:        chart.Axis{Label: "New over old", Unit: chart.Ratio},
 	}
-	if len(changes) < len(u.Changes) {
-		c.Subtitle += fmt.Sprintf(" %d of the %d cases are shown.", len(changes), len(u.Changes))
+	if rows := len(u.Rows()); len(changes) < rows {
+		c.Subtitle += fmt.Sprintf(" %d of the %d rows are shown.", len(changes), rows)
 	}
 	slices.SortStableFunc(changes, func(a, b analysis.Change) int { return cmp.Compare(a.Ratio.Value, b.Ratio.Value) })
 	var estimates []analysis.Estimate
@@ -86,6 +86,7 @@ func sides(c *analysis.Comparison) string { return fmt.Sprintf("From %s to %s.",
 // in each unit, and each sweep across its sizes.
 func (s *Set) addChanges(report *analysis.Report, c *analysis.Comparison) (figures []*Figure) {
 	for _, u := range c.Units {
+		u = c.Shown(u.Unit)
 		differs := slices.ContainsFunc(u.Changes,
 			func(change analysis.Change) bool { return change.Ratio.Verdict.Differs() })
 		if u.Unit.Name != results.TimeUnit && !differs {
@@ -127,36 +128,10 @@ func (s *Set) sweep(
 		}
 		return analysis.Estimate{}, "", "", false
 	})
-	c.Title, c.Subtitle = changesHeadline(shown), g.Subject+". "+sides(comparison)+direction(analysis.Time)
+	c.Title, c.Subtitle = countOfVerdicts(shown), g.Subject+". "+sides(comparison)+direction(analysis.Time)
 	c.Description = c.Title + c.Description
 	c.Y, c.Noise = chart.Axis{Label: "Time, new over old", Unit: chart.Ratio}, comparison.Within
 	c.Footer = "Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) +
 		". " + c.Footer
 	return c
-}
-
-// Unchanged counts the cases in which no unit has a resolved change.
-func Unchanged(c *analysis.Comparison) string {
-	changed, doubtful := map[string]bool{}, map[string]bool{}
-	var names []string
-	for _, u := range c.Units {
-		for _, change := range u.Changes {
-			if _, seen := changed[change.Name]; !seen {
-				names = append(names, change.Name)
-				// This is its first unit, which is time if it has any.
-				doubtful[change.Name] = change.Ratio.Verdict == stats.Unresolved
-			}
-			changed[change.Name] = changed[change.Name] || change.Ratio.Verdict.Differs()
-		}
-	}
-	unchanged := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return changed[name] })
-	unresolved := slices.DeleteFunc(slices.Clone(unchanged), func(name string) bool { return !doubtful[name] })
-	return fmt.Sprintf(
-		"Of %s: %d changed, %d the same within %s, %d unresolved.",
-		words.Count(len(names), "case"),
-		len(names)-len(unchanged),
-		len(unchanged)-len(unresolved),
-		words.Percent(c.Within),
-		len(unresolved),
-	)
 }
