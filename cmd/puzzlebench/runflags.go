@@ -19,6 +19,7 @@ import (
 	"puzzlebench/bench/stats"
 	"puzzlebench/bench/suite"
 	"puzzlebench/reports"
+	"puzzlebench/reports/gate"
 )
 
 const quickBudget, mostLayouts, defaultMemoryGiB = 45 * time.Second, 200, 4
@@ -31,7 +32,7 @@ type runFlags struct {
 	out    string
 	budget time.Duration
 	resume bool
-	gate   reports.Gate
+	gate   gate.Gate
 }
 
 func (f *runFlags) define(command *cobra.Command) {
@@ -145,7 +146,7 @@ func (f *runFlags) parse() (err error) {
 	}
 	f.Deadline, _ = time.ParseDuration(f.asked.Deadline) // 0 if there is none
 	f.gate.Strict = f.asked.Strict
-	if f.gate.Limits, err = reports.ParseLimits(f.asked.FailAbove); err != nil {
+	if f.gate.Limits, err = gate.ParseLimits(f.asked.FailAbove); err != nil {
 		return err
 	}
 	if percent, gated := f.gate.Limits[results.TimeUnit]; gated {
