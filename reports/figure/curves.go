@@ -152,7 +152,7 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 		if last != nil {
 			c.Curves, lasts, furthest = append(c.Curves, curve), append(lasts, last), max(furthest, last.Size)
 		} else if stop := series.Stop(); stop != nil && len(series.Points) == 0 {
-			c.Notes = append(c.Notes, series.Label+" was not measured: "+string(stop.Cell.Outcome.Cause())+".")
+			c.Notes = append(c.Notes, words.Name(series.Label)+" was not measured: "+string(stop.Cell.Outcome.Cause())+".")
 		}
 	}
 	var ends []string
@@ -186,7 +186,8 @@ func whyItStops(c *chart.Chart, series *analysis.Series) string {
 	switch cause := stop.Cell.Outcome.Cause(); cause {
 	case results.OverBudget:
 		last := series.Points[len(series.Points)-1]
-		c.Notes = append(c.Notes, series.Label+" stops at "+last.Where()+", since the run had no time for more.")
+		c.Notes = append(c.Notes,
+			words.Name(series.Label)+" stops at "+last.Where()+", since the run had no time for more.")
 		return ""
 	case results.BeyondLimit:
 		return "takes no larger input"

@@ -161,7 +161,7 @@ func highlightName(q *analysis.Question, featured []*analysis.Question) string {
 	isAlike := func(other *analysis.Question) bool { return other != q && other.Text == q.Text }
 	switch {
 	case featured[first].Group != g:
-		return g.Problem.Function + " " + g.Input() + " " + q.Text
+		return g.Problem.Function + " " + ungrouped(g.Input()) + " " + q.Text
 	case q.Text == "" || slices.ContainsFunc(featured, isAlike):
 		return g.Problem.Function + " " + q.Text
 	default:
@@ -216,6 +216,9 @@ func (n Names) New(stem, kind string) string {
 	n[name] = true
 	return name
 }
+
+// ungrouped keeps a number such as 10,000 in one piece in a name.
+func ungrouped(text string) string { return strings.ReplaceAll(text, ",", "") }
 
 func slug(text, fallback string) string {
 	const longest = 60

@@ -16,7 +16,7 @@ func (s *Set) figuresOf(q *analysis.Question) (figures []*Figure) {
 	g := q.Group
 	stem := g.Name + " " + q.Name
 	if g.Problem != nil {
-		stem = strings.Join([]string{g.Problem.Function, q.Name, g.Input(), g.Source}, " ")
+		stem = strings.Join([]string{g.Problem.Function, q.Name, ungrouped(g.Input()), g.Source}, " ")
 	}
 	add := func(kind string, worthReading bool, build func(*analysis.Question) *chart.Chart) {
 		if f := s.ofQuestion(q, stem, kind, build); worthReading {
@@ -36,7 +36,9 @@ func (s *Set) figuresOf(q *analysis.Question) (figures []*Figure) {
 		}
 		add("Ranking", true, func(q *analysis.Question) *chart.Chart { return bars(q, q.Unit, q.LeadHeadline()) })
 		if g.SizeKey != "" && g.SizeKey != "procs" && g.CountsWork() && g.Scale != naming.Seconds {
-			add("Per element", swept, s.perElement)
+			// A query looks at few of the elements, so its time for each of them says nothing.
+			isQuery := func(p *analysis.Point) bool { return p.Series.Role == results.Query }
+			add("Per element", swept && !slices.ContainsFunc(q.Ranking, isQuery), s.perElement)
 		}
 	}
 	units := slices.Clone(g.Units)
@@ -100,7 +102,7 @@ func (s *Set) without(whole *analysis.Question) func(*analysis.Question) *chart.
 		for _, series := range whole.Series {
 			isShown := func(shown *analysis.Series) bool { return shown.Name == series.Name }
 			if len(series.Points) > 0 && !slices.ContainsFunc(q.Series, isShown) {
-				absent = append(absent, series.Label)
+				absent = append(absent, words.Name(series.Label))
 			}
 		}
 		c := s.ratio(q)

@@ -18,29 +18,31 @@ type Winners struct {
 }
 
 func (s *Set) addWinners(m *analysis.Map) Winners {
-	f := s.add(m.Name, "Winners", func() *chart.Chart { return s.winners(m) })
+	f := s.add(ungrouped(m.Name), "Winners", func() *chart.Chart { return s.winners(m) })
 	f.narrow = func(o options) (*chart.Chart, error) { return o.narrowMap(m, s.winners) }
 	return Winners{m, f}
 }
 
 // IsOpening reports whether the map sums up its problem, and has few enough holes to be shown first.
 func (w Winners) IsOpening() bool {
-	holes := 0
-	for _, row := range w.Rows {
-		for _, lead := range row.Leads {
-			if lead == nil {
-				holes++
-			}
-		}
-	}
-	return w.Whole && 2*holes <= len(w.Rows)*len(w.Sizes)
+	all := leadsOf(w.Map)
+	return w.Whole && 2*len(slices.DeleteFunc(slices.Clone(all), isHole)) > len(all)
 }
+
+func leadsOf(m *analysis.Map) (leads []*analysis.Lead) {
+	for _, row := range m.Rows {
+		leads = append(leads, row.Leads...)
+	}
+	return leads
+}
+
+func isHole(lead *analysis.Lead) bool { return lead == nil }
 
 func (s *Set) winners(m *analysis.Map) *chart.Chart {
 	g := m.Group
-	c := &chart.Chart{
-		Title: m.Headline(), Subtitle: m.Subject, Grid: &chart.Grid{},
-		X: chart.Axis{Label: g.SizeLabel()}, Y: chart.Axis{Label: m.RowLabel},
+	c := &chart.Chart{Title: m.Headline(), Subtitle: m.Subject, Grid: &chart.Grid{}, X: chart.Axis{Label: g.SizeLabel()}}
+	if !strings.Contains(m.Rows[0].Label, "=") { // or each row names its own key
+		c.Y.Label = m.RowLabel
 	}
 	for _, size := range m.Sizes {
 		c.Grid.Columns = append(c.Grid.Columns, cmp.Or(g.SizeNames()[size], sizeText(size, g.SizeUnit())))
@@ -61,7 +63,11 @@ func (s *Set) winners(m *analysis.Map) *chart.Chart {
 		sentences = append(sentences, row.Label+": "+strings.Join(texts, "; ")+".")
 	}
 	c.Description = strings.Join(sentences, " ")
-	c.Footer = mapKey(drawn, g) + "\n" + preview(m.Points()) + analysis.Machines(m.Points()) + "."
+	c.Footer = mapKey(drawn, g)
+	if slices.ContainsFunc(leadsOf(m), isHole) {
+		c.Footer += " A dash: not measured."
+	}
+	c.Footer += "\n" + preview(m.Points()) + analysis.Machines(m.Points()) + "."
 	return c
 }
 
@@ -96,25 +102,22 @@ func tileOf(lead *analysis.Lead, style chart.Style) chart.Tile {
 	return tile
 }
 
-// leaderStyles gives each leader the colour of its curves, unless an earlier leader has one like it.
+// leaderStyles gives each leader the colour of its curves. Those that would then look like another get a free one.
 func (s *Set) leaderStyles(m *analysis.Map) map[string]chart.Style {
 	const nearlyGrey = 6 // as a tint it would pass for a tie
 	styles, taken := map[string]chart.Style{}, []chart.Style{nearlyGrey}
-	for _, row := range m.Rows {
-		for _, lead := range row.Leads {
-			if lead == nil {
-				continue
-			}
+	isFree := func(style chart.Style) bool {
+		return !slices.ContainsFunc(taken,
+			func(other chart.Style) bool { return other.Colour() == style.Colour() || other.Resembles(style) })
+	}
+	leads := slices.DeleteFunc(leadsOf(m), isHole)
+	for shift := range chart.Style(chart.Colours + 1) {
+		for _, lead := range leads {
 			name := lead.Best.Series.Name
-			if _, styled := styles[name]; styled {
-				continue
+			_, styled := styles[name]
+			if style := s.styles[name] + shift; !styled && (isFree(style) || shift == chart.Colours) {
+				styles[name], taken = style, append(taken, style)
 			}
-			style := s.styles[name]
-			isLike := func(other chart.Style) bool { return other.Colour() == style.Colour() || other.Resembles(style) }
-			for tries := 0; tries < chart.Colours && slices.ContainsFunc(taken, isLike); tries++ {
-				style++
-			}
-			styles[name], taken = style, append(taken, style)
 		}
 	}
 	return styles
@@ -122,9 +125,9 @@ func (s *Set) leaderStyles(m *analysis.Map) map[string]chart.Style {
 
 // mapKey explains the kinds of tile that a map has.
 func mapKey(drawn map[analysis.LeadKind]bool, g *analysis.Group) string {
-	key := []string{"Each cell names the shortest time, and how many times as long the next one is."}
+	key := []string{"Each cell has the variant with the shortest time, and its margin over the next."}
 	if drawn[analysis.Clear] {
-		key = append(key, "A deeper colour is a wider margin.")
+		key = append(key, "Deeper colour: a wider margin.")
 	}
 	var grey []string
 	if drawn[analysis.Tied] {

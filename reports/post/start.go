@@ -53,9 +53,11 @@ func Start(report *analysis.Report) string {
 // prose keeps a name from being read as Markdown or as an action.
 func prose(text string) string { return strings.ReplaceAll(page.Escape(text), "{", `\{`) }
 
+func named(p *analysis.Point) string { return prose(words.Name(p.Series.Label)) }
+
 func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 	best, worst := q.Ranking[0], q.Ranking[len(q.Ranking)-1]
-	text := fmt.Sprintf("{{$best := %q}}%s takes {{time $best}}", f.names[best], prose(best.Series.Label))
+	text := fmt.Sprintf("{{$best := %q}}%s takes {{time $best}}", f.names[best], named(best))
 	if q.Group.SizeKey != "" {
 		text += " at " + prose(best.Where())
 	}
@@ -64,13 +66,13 @@ func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 		return
 	}
 	text += fmt.Sprintf(".\n{{$other := %q}}%s takes {{ratio $other $best}} as long.",
-		f.names[worst], prose(worst.Series.Label))
+		f.names[worst], named(worst))
 	m.Block(text + claimFor(analysis.RatioOf(worst, best, analysis.Time), "$best", "$other"))
 	m.Block("{{table $best}}")
 	if loser, winner := q.Upset(); loser != nil {
 		text := fmt.Sprintf("{{$here := %q}}{{$winner := %q}}On %s at %s, %s takes {{ratio $here $winner}} as long as %s.",
 			f.names[loser], f.names[winner], prose(loser.Series.Group.Input()), prose(loser.Where()),
-			prose(loser.Series.Label), prose(winner.Series.Label))
+			named(loser), named(winner))
 		m.Block(text + claimFor(analysis.RatioOf(loser, winner, analysis.Time), "$winner", "$here"))
 	}
 	f.startBuilders(m, q)
@@ -83,11 +85,11 @@ func (f *filler) startBuilders(m *page.Markdown, q *analysis.Question) {
 	for _, p := range q.Ranking {
 		if p.Has(results.RetainedUnit) {
 			lines = append(lines,
-				fmt.Sprintf("- %s keeps {{value %q %q}}.", prose(p.Series.Label), f.names[p], results.RetainedUnit))
+				fmt.Sprintf("- %s keeps {{value %q %q}}.", named(p), f.names[p], results.RetainedUnit))
 		}
 		if _, pays := analysis.PayoffOf(best, p); pays && best.Series.Role == results.Query {
 			lines = append(lines, fmt.Sprintf("- With its build, %s beats %s after {{payoff %q $best}}.",
-				prose(best.Series.Label), prose(p.Series.Label), f.names[p]))
+				named(best), named(p), f.names[p]))
 		}
 	}
 	m.Block(strings.Join(lines, "\n"))
