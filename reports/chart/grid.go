@@ -20,7 +20,7 @@ type Tile struct {
 	Style            Style
 	// Strength, from 0 to 1, is how deep its colour is.
 	Strength float64
-	// InDoubt tiles have a dashed rim in place of a colour.
+	// InDoubt tiles have a dashed rim, and only a hint of their colour.
 	InDoubt bool
 }
 
@@ -175,6 +175,7 @@ func (t *tiles) paint(c draw.Canvas, tile Tile, box vg.Rectangle) {
 		fill(c, faded(colour, uint8(palest+(deepest-palest)*tile.Strength)), box.Path())
 		return
 	}
+	fill(c, faded(colour, palest/3), box.Path())
 	c.SetLineStyle(draw.LineStyle{Color: colour, Width: 1.2, Dashes: []vg.Length{4, 3}})
 	c.Stroke(rectangle(box.Min.X+1, box.Min.Y+1, box.Max.X-1, box.Max.Y-1).Path())
 }

@@ -58,6 +58,9 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 		}
 	}
 	var gutter []*endLabel
+	// The largest choose first, since they have the fewest places.
+	area := func(label *endLabel) vg.Length { return label.text.width() * label.text.height() }
+	slices.SortStableFunc(l.labels, func(a, b *endLabel) int { return cmp.Compare(area(b), area(a)) })
 	for _, label := range l.labels {
 		if !label.early {
 			gutter = append(gutter, label)
@@ -87,7 +90,7 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 
 // drawBeside writes a label near its curve's end, with a pointer if it does not touch that, and returns the pointer.
 func (l *lines) drawBeside(c draw.Canvas, label *endLabel, box vg.Rectangle) []vg.Point {
-	const touching, short = cutOffset + gap + 2, 6
+	const touching, short = cutOffset + gap + 0.5, 6
 	anchor, alignment := vg.Point{X: box.Min.X, Y: box.Max.Y}, vg.Length(left)
 	if box.Max.X < label.end.X+gap {
 		anchor.X, alignment = box.Max.X, right
@@ -145,6 +148,10 @@ func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []v
 				return overlap(r, padded) || r.Size().Y > clear && crosses(r, pointer) // it may pass a cross
 			}) && !crosses(padded, traces...)
 	}
+	// Beyond another curve, a label would seem to be that one's. It goes there only if nothing else is free.
+	others := slices.DeleteFunc(slices.Clone(traces),
+		func(trace []vg.Point) bool { return trace[len(trace)-1] == label.end })
+	var beyond []vg.Rectangle
 	for away := vg.Length(0); away <= farthest; away += gap {
 		// Each is a top left corner: right of the end, above it, left of it, and below it.
 		for _, corner := range []vg.Point{
@@ -155,10 +162,23 @@ func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []v
 			{X: -width / 2, Y: -gap - away},
 		} {
 			at := label.end.Add(corner)
-			if box := rectangle(at.X, at.Y-height, at.X+width, at.Y); isFree(box) {
+			box := rectangle(at.X, at.Y-height, at.X+width, at.Y)
+			if !isFree(box) {
+				continue
+			}
+			if near := nearestIn(
+				box,
+				label.end,
+			); !crosses(
+				rectangle(near.X, near.Y, label.end.X, label.end.Y),
+				others...) {
 				return box, true
 			}
+			beyond = append(beyond, box)
 		}
+	}
+	if beyond != nil {
+		return beyond[0], true
 	}
 	return vg.Rectangle{}, false
 }

@@ -49,7 +49,22 @@ func newLines(d *drawing, width vg.Length) *lines {
 	caption := pen{tickSize, false, d.theme.muted}
 	l.xCaption, l.yCaption = d.set(l.x.caption(d.X), caption, width/2, 3), d.set(l.y.caption(d.Y), caption, width, 3)
 	l.setLabels(width*0.27, slices.Max(xs))
+	if d.Y.From == d.Y.To {
+		l.y = l.y.raised(float64(l.headroom() / l.dataHeight))
+	}
 	return l
+}
+
+// headroom is the space above the data for the names of marks, and for the label of a curve that stops at the top.
+func (l *lines) headroom() vg.Length {
+	room := vg.Length(min(len(l.Marks), 1)) * tickSize
+	for i, curve := range l.Curves {
+		if label := l.labels[i]; label.early {
+			free := l.dataHeight * vg.Length(1-l.y.position(curve.Points[len(curve.Points)-1].Value))
+			room = max(room, label.text.height()+gap-free)
+		}
+	}
+	return room
 }
 
 func (l *lines) height() vg.Length {

@@ -53,8 +53,14 @@ func (p *pngCanvas) SetColor(c color.Color) {
 // FillString implements vg.Canvas.
 func (p *pngCanvas) FillString(face font.Face, at vg.Point, text string) {
 	drawer := xfont.Drawer{
-		Dst: p.Image(), Src: image.NewUniform(p.colour), Face: face.FontFace(p.DPI()),
+		Dst: p.Image(), Src: image.NewUniform(p.colour), Face: unkerned{face.FontFace(p.DPI())},
 		Dot: fixed.P(int(p.scale*at.X+0.5), p.Image().Bounds().Dy()-int(p.scale*at.Y+0.5)),
 	}
 	drawer.DrawString(text)
 }
+
+// unkerned is a face without its kerning, which does not shrink with the type, and so makes small letters collide.
+type unkerned struct{ xfont.Face }
+
+// Kern implements font.Face.
+func (unkerned) Kern(_, _ rune) fixed.Int26_6 { return 0 }

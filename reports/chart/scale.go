@@ -58,6 +58,16 @@ func newScale(axis Axis, values []float64, mostTicks int) scale {
 	return s
 }
 
+// raised returns the scale with a share more of its length at the top.
+func (s scale) raised(share float64) scale {
+	if s.log {
+		s.high *= math.Pow(s.high/s.low, share)
+	} else {
+		s.high += share * (s.high - s.low)
+	}
+	return s
+}
+
 // Normalize implements plot.Normalizer.
 func (s scale) Normalize(_, _, value float64) float64 { return s.position(value) }
 
