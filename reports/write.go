@@ -37,17 +37,8 @@ type PostOptions struct {
 	Warn func(warnings []string)
 }
 
-// Claim is one statement that a template made of a run.
-type Claim struct {
-	Line           int
-	Holds          bool
-	Text, Measured string
-	// Inapplicable is set, with Holds, if the machine lacks a variant that the claim needs.
-	Inapplicable bool
-}
-
 // Write fills in a template from a run. Unless every claim holds, it writes nothing and returns [ErrClaimsFailed].
-func Write(run *results.File, options PostOptions) ([]Claim, error) {
+func Write(run *results.File, options PostOptions) ([]post.Check, error) {
 	extension := strings.ToLower(filepath.Ext(options.Out))
 	if !slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, extension) {
 		return nil, fmt.Errorf("--out %q must end in .md or .html", options.Out)
@@ -81,14 +72,11 @@ func Write(run *results.File, options PostOptions) ([]Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	var claims []Claim
-	for _, check := range filled.Checks {
-		claims = append(claims, Claim{check.Line, check.Holds, check.Claim, check.Measured, check.Inapplicable})
-	}
+	claims := filled.Checks
 	if options.Warn != nil {
 		options.Warn(filled.Warnings)
 	}
-	if slices.ContainsFunc(claims, func(c Claim) bool { return !c.Holds }) {
+	if slices.ContainsFunc(claims, func(c post.Check) bool { return !c.Holds }) {
 		return claims, ErrClaimsFailed
 	}
 

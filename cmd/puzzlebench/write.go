@@ -82,7 +82,7 @@ func (a *app) write(run *results.File, options reports.PostOptions, listClaims b
 	claims, err := reports.Write(run, options)
 	failed, inapplicable := 0, 0
 	for _, claim := range claims {
-		where, what := fmt.Sprintf("%s:%d: ", options.Template, claim.Line), claim.Text+"; measured: "+claim.Measured
+		where, what := fmt.Sprintf("%s:%d: ", options.Template, claim.Line), claim.Claim+"; measured: "+claim.Measured
 		if claim.Inapplicable {
 			inapplicable++
 			a.print(where + "not applicable: " + claim.Measured + "\n")

@@ -40,7 +40,7 @@ func isPaired(q *analysis.Question) bool {
 
 // markCaches tags the first point of each curve at which a call's memory no longer fits a cache.
 func markCaches(c *chart.Chart, q *analysis.Question) {
-	var caches map[string]float64
+	passed := map[string]bool{}
 	for _, series := range q.Series {
 		i := slices.IndexFunc(c.Curves, func(curve chart.Curve) bool { return curve.Label == series.Label })
 		for j := 1; j < len(series.Points) && i >= 0; j++ {
@@ -49,14 +49,15 @@ func markCaches(c *chart.Chart, q *analysis.Question) {
 			for _, level := range slices.Sorted(maps.Keys(p.Caches())) {
 				size := p.Caches()[level]
 				if k >= 0 && before.Values[results.PeakUnit].Value <= size && size < p.Values[results.PeakUnit].Value {
-					c.Curves[i].Points[k].Tag, caches = level, p.Caches()
+					c.Curves[i].Points[k].Tag = level
+					passed["the "+level+" cache ("+words.Tick(size, "B")+")"] = true
 				}
 			}
 		}
 	}
-	if caches != nil {
-		c.Footer = fmt.Sprintf("Rings: peak memory first passes the L2 cache (%s) or the L3 (%s). %s",
-			words.Tick(caches["L2"], "B"), words.Tick(caches["L3"], "B"), c.Footer)
+	if len(passed) > 0 {
+		caches := strings.Join(slices.Sorted(maps.Keys(passed)), " or ")
+		c.Footer = "Rings: peak memory first passes " + caches + ". " + c.Footer
 	}
 }
 
@@ -152,7 +153,10 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 		if last != nil {
 			c.Curves, lasts, furthest = append(c.Curves, curve), append(lasts, last), max(furthest, last.Size)
 		} else if stop := series.Stop(); stop != nil && len(series.Points) == 0 {
-			c.Notes = append(c.Notes, words.Name(series.Label)+" was not measured: "+string(stop.Cell.Outcome.Cause())+".")
+			c.Notes = append(
+				c.Notes,
+				words.Name(series.Label)+" was not measured: "+string(stop.Cell.Outcome.Cause())+".",
+			)
 		}
 	}
 	var ends []string

@@ -69,7 +69,10 @@ func NewSet(report *analysis.Report) *Set {
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Problem.Function+g.Source] = true
 			ranking := func(q *analysis.Question) *chart.Chart { return bars(q, analysis.Time, q.Headline()) }
-			s.Overviews = append(s.Overviews, s.list(s.ofQuestion(q, g.Problem.Function+" "+g.Source, "Overview", ranking)))
+			s.Overviews = append(
+				s.Overviews,
+				s.list(s.ofQuestion(q, g.Problem.Function+" "+g.Source, "Overview", ranking)),
+			)
 			if l := g.Ladder(); l != nil {
 				s.Ladders = append(s.Ladders, s.addLadder(l, g.Problem.Function+" "+g.Source, "Ladder", Subject(g)))
 			}

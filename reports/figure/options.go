@@ -155,7 +155,10 @@ func (o options) reword(c *chart.Chart) {
 var errNothingLeft = errors.New("those variants and sizes leave nothing of the chart")
 
 // narrowQuestion returns a chart of its own, which the caller may change.
-func (o options) narrowQuestion(q *analysis.Question, build func(*analysis.Question) *chart.Chart) (*chart.Chart, error) {
+func (o options) narrowQuestion(
+	q *analysis.Question,
+	build func(*analysis.Question) *chart.Chart,
+) (*chart.Chart, error) {
 	g := q.Group
 	var names []string
 	for _, s := range g.Series {

@@ -86,3 +86,12 @@ func TestACloseUpLeavesOutWhatIsFarBehind(t *testing.T) {
 		t.Error("a question with no wide gap has a close-up")
 	}
 }
+
+func TestABuildHasTheLookOfItsQuery(t *testing.T) {
+	set := NewSet(storedReport(t))
+	builds, queries := find(t, set, "sets-build-evens-time").Curves, find(t, set, "sets-query-evens-time").Curves
+	if builds[0].Style != queries[0].Style || builds[1].Style != queries[1].Style ||
+		builds[0].Style == builds[1].Style {
+		t.Errorf("builds are %+v, and queries %+v", builds, queries)
+	}
+}

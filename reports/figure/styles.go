@@ -2,7 +2,9 @@ package figure
 
 import (
 	"slices"
+	"strings"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/chart"
 )
@@ -44,6 +46,10 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 		for style := range costs {
 			costs[style] = min(costs[style], 3)*20 + style/chart.Colours
 		}
+		// A builder's two halves look alike, unless they share a chart.
+		if other, styled := styles[otherHalf.Replace(name)]; styled {
+			costs[other] -= 1e3
+		}
 		for _, neighbour := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(charts[name]...)))) {
 			other, styled := styles[neighbour]
 			for style := chart.Style(0); styled && int(style) < len(costs); style++ {
@@ -63,6 +69,8 @@ func assignStyles(report *analysis.Report) map[string]chart.Style {
 	}
 	return styles
 }
+
+var otherHalf = strings.NewReplacer(results.SetupSuffix, results.QuerySuffix, results.QuerySuffix, results.SetupSuffix)
 
 func (s *Set) style(series *analysis.Series) chart.Style {
 	if series.IsFloor() {

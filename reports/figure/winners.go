@@ -40,7 +40,12 @@ func isHole(lead *analysis.Lead) bool { return lead == nil }
 
 func (s *Set) winners(m *analysis.Map) *chart.Chart {
 	g := m.Group
-	c := &chart.Chart{Title: m.Headline(), Subtitle: m.Subject, Grid: &chart.Grid{}, X: chart.Axis{Label: g.SizeLabel()}}
+	c := &chart.Chart{
+		Title:    m.Headline(),
+		Subtitle: m.Subject,
+		Grid:     &chart.Grid{},
+		X:        chart.Axis{Label: g.SizeLabel()},
+	}
 	if !strings.Contains(m.Rows[0].Label, "=") { // or each row names its own key
 		c.Y.Label = m.RowLabel
 	}
@@ -66,6 +71,9 @@ func (s *Set) winners(m *analysis.Map) *chart.Chart {
 	c.Footer = mapKey(drawn, g)
 	if slices.ContainsFunc(leadsOf(m), isHole) {
 		c.Footer += " A dash: not measured."
+	}
+	if !slices.ContainsFunc(m.Points(), func(p *analysis.Point) bool { return p.Time().Bounded() }) {
+		c.Footer += " The samples are too few to be sure of any order."
 	}
 	c.Footer += "\n" + preview(m.Points()) + analysis.Machines(m.Points()) + "."
 	return c

@@ -237,7 +237,9 @@ func (f *filler) fastest(group string, size ...reflect.Value) (string, error) {
 		return "", err
 	}
 	if g.Guessed {
-		return "", mistake("nothing says that the cases of " + group + " are rivals; confirm it with " + g.Confirmation())
+		return "", mistake(
+			"nothing says that the cases of " + group + " are rivals; confirm it with " + g.Confirmation(),
+		)
 	}
 	if q := g.Overview(); q != nil && q.Unit == analysis.Time && q.LeadAt(wanted) != nil {
 		return f.names[q.LeadAt(wanted).Best], nil

@@ -30,13 +30,15 @@ func run(t *testing.T, samples int) *results.File {
 	return file
 }
 
+const sourceText = "package p\n\nfunc a() {\n\tone()\n\ttwo()\n}\n\nfunc b() {\n\tone()\n\ttwo()\n}\n"
+
 func fill(t *testing.T, file *results.File, text string) (Post, error) {
 	report, err := analysis.Analyse([]*results.File{file}, results.Layout{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	text = `{{$a := case "F" "a" 64}}{{$b := case "F" "b" 64}}` + text
-	read := func(string) ([]byte, error) { return []byte("package p\n"), nil }
+	read := func(string) ([]byte, error) { return []byte(sourceText), nil }
 	return Fill(
 		Template{
 			Name:     "t",
@@ -76,6 +78,8 @@ func TestWhatTemplatesWrite(t *testing.T) {
 	for text, want := range map[string]string{
 		`{{percent $a $b}}, {{percent $b $a}}`:        "20% faster (19–21%), 20% slower (19–21%)",
 		`{{< note >}}{{% x t="{{time $a}}" %}}`:       `{{< note >}}{{% x t="263 µs" %}}`,
+		`{{size $a}} {{exponent "F" "a"}}`:            "64 3.00 (2.99 to 3.01)",
+		`{{diffFile "p.go" "a" "b"}}`:                 "```diff\n--- a\n+++ b\n@@ -1,4 +1,4 @@\n-func a() {\n+func b() {\n \tone()\n \ttwo()\n }\n```",
 		`{{"{{< note >}}"}}`:                          "{{< note >}}",
 		"---\ntitle: x\n---\n{{claimFaster $a $b}}\n": "---\ntitle: x\n---\n",
 	} {
@@ -87,9 +91,14 @@ func TestWhatTemplatesWrite(t *testing.T) {
 
 func TestMistakesAndEndlessTemplatesGetAClearError(t *testing.T) {
 	for text, want := range map[string]string{
-		`{{rate $a "B/s"}}`:                                     "already a rate",
-		`{{build "main" $a}}`:                                   "there is no build",
-		`{{range 99999999999}}{{end}}`:                          "50,000 steps",
+		`{{rate $a "B/s"}}`:                   "already a rate",
+		`{{tiem $a}}`:                         "the nearest are time",
+		`{{case "F" "a"}}`:                    "needs one size",
+		`{{source "F" "a"}}`:                  "holds no source",
+		`{{payoff $a $b}}`:                    "not the query",
+		`{{chart "f-time" "y-range=1s..2s"}}`: "would hide values",
+		`{{build "main" $a}}`:                 "there is no build",
+		`{{range 99999999999}}{{end}}`:        "50,000 steps",
 		`{{define "x"}}{{template "x"}}{{end}}{{template "x"}}`: "50,000 steps",
 		`{{$s := "x"}}{{range 99}}{{$s = print $s $s}}{{end}}`:  "1 MiB",
 		`{{range 9999}}{{printf "%99999d" 1}}{{end}}`:           "64 MiB",
@@ -109,7 +118,7 @@ func TestAClaimOnAVariantThatTheMachineLacksIsNotApplicable(t *testing.T) {
 }
 
 func TestAnEditedSourceFileIsNoticed(t *testing.T) {
-	for measured, warnings := range map[string]int{"package p\r\n": 0, "package p // before\n": 1} {
+	for measured, warnings := range map[string]int{strings.ReplaceAll(sourceText, "\n", "\r\n"): 0, "package p\n": 1} {
 		file := run(t, 1)
 		file.Run = &results.Run{Sources: map[string][]string{"p.go": {results.Fingerprint([]byte(measured))}}}
 		if filled, err := fill(t, file, `{{sourceFile "dir/p.go"}}`); err != nil || len(filled.Warnings) != warnings {

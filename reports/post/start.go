@@ -70,9 +70,15 @@ func (f *filler) startFinding(m *page.Markdown, q *analysis.Question) {
 	m.Block(text + claimFor(analysis.RatioOf(worst, best, analysis.Time), "$best", "$other"))
 	m.Block("{{table $best}}")
 	if loser, winner := q.Upset(); loser != nil {
-		text := fmt.Sprintf("{{$here := %q}}{{$winner := %q}}On %s at %s, %s takes {{ratio $here $winner}} as long as %s.",
-			f.names[loser], f.names[winner], prose(loser.Series.Group.Input()), prose(loser.Where()),
-			named(loser), named(winner))
+		text := fmt.Sprintf(
+			"{{$here := %q}}{{$winner := %q}}On %s at %s, %s takes {{ratio $here $winner}} as long as %s.",
+			f.names[loser],
+			f.names[winner],
+			prose(loser.Series.Group.Input()),
+			prose(loser.Where()),
+			named(loser),
+			named(winner),
+		)
 		m.Block(text + claimFor(analysis.RatioOf(loser, winner, analysis.Time), "$winner", "$here"))
 	}
 	f.startBuilders(m, q)
