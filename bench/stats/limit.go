@@ -77,7 +77,8 @@ func (c Comparison) standing(limit, least, worst float64) (Standing, Reason) {
 	case c.obstacle != "":
 		return Unjudged, c.obstacle
 	case c.Exact && c.direction == 0: // stray bytes are no loss, even against a limit of nothing
-	case least > allowed && (c.Bounded() || c.Verdict.Differs()):
+	case least > allowed && (c.Exact || c.isSignificant()), c.Bounded() && least > max(allowed, c.rule.Within):
+		// One interval in forty lies above a limit of zero by chance, so a small loss takes the evidence of a verdict.
 		return Over, ""
 	case c.hasTooFew():
 		return Unjudged, TooFew

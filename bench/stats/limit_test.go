@@ -62,3 +62,13 @@ func TestOneCoreDecidesUnlessAllCoresContradictIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyALossThatIsNoAccidentFailsALimitOfZero(t *testing.T) {
+	rule := gated(1)
+	rule.Family = 500
+	for level, want := range map[[2]float64]Standing{{1.02, 0.015}: Unjudged, {1.02, 0.001}: Over, {1.1, 0.06}: Over} {
+		if got := rule.Compare(timed(12, level[0], level[1]), steady(12)); got.Clearance().Standing != want {
+			t.Errorf("%v: %+v, at %+v", level, got.Clearance(), got.Estimate)
+		}
+	}
+}

@@ -72,6 +72,8 @@ type Comparison struct {
 	obstacle Reason
 	// cautioned is set if either has a caution.
 	cautioned bool
+	// holm is the corrected p-value that a [Table] gave it, or 0.
+	holm float64
 	// extremes are the least and the greatest ratio of any two samples.
 	extremes [2]float64
 }
@@ -94,7 +96,7 @@ func (rule Rule) CompareWith(a, base *results.Cell, ofA, ofBase Estimate) Compar
 	if hasValues(now) && hasValues(old) {
 		c.extremes[0] = relative(slices.Max(old.Values), slices.Min(now.Values))
 		c.extremes[1] = relative(slices.Min(old.Values), slices.Max(now.Values))
-		if rule.Sampling == Saved && !c.Exact {
+		if rule.Sampling == Saved && !(c.Exact && c.N == 1) { // one value of a unit that is declared exact needs no test
 			c.testByRank(now.Values, old.Values)
 		}
 	}
@@ -195,15 +197,17 @@ func Table(rows []*Comparison) {
 	// A constant count in one run cannot raise a false alarm.
 	tested := slices.DeleteFunc(slices.Clone(rows), func(c *Comparison) bool { return c.Exact && c.Paired })
 	slices.SortStableFunc(tested, func(a, b *Comparison) int { return cmp.Compare(a.P, b.P) })
-	family := len(tested)
-	for _, c := range tested {
-		c.rule.Family = family
+	family, highest := len(tested), 0.0
+	for rank, c := range tested {
+		c.rule.Family, c.holm = family, min(max(highest, c.P*float64(len(tested)-rank)), 1)
 		c.judge()
-		if c.Corrected() < FamilyAlpha {
+		if highest = c.holm; highest < FamilyAlpha {
 			family--
 		}
 	}
 }
 
 // Corrected is P after allowing for the family.
-func (c Comparison) Corrected() float64 { return min(c.P*float64(max(c.rule.Family, 1)), 1) }
+func (c Comparison) Corrected() float64 {
+	return cmp.Or(c.holm, min(c.P*float64(max(c.rule.Family, 1)), 1))
+}

@@ -222,7 +222,8 @@ func TestATableStepsDown(t *testing.T) {
 	Table(rows)
 	// The fourth fails at a family of two, so the first may not be tried alone.
 	for i, want := range []Verdict{Unresolved, Worse, Worse, Unresolved} {
-		if rows[i].Verdict != want {
+		if corrected := []float64{0.06, 0.004, 0.048, 0.06}[i]; rows[i].Verdict != want ||
+			math.Abs(rows[i].Corrected()-corrected) > 1e-12 {
 			t.Errorf("p = %v is %s, at a corrected %v", rows[i].P, rows[i].Verdict, rows[i].Corrected())
 		}
 	}
