@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
@@ -76,7 +77,8 @@ func (a Absence) String() string {
 	case Untouched, Added, Removed, NoTime: // their outcomes say no more
 		return a.Gap.Text()
 	default:
-		return results.JoinNonEmpty(": ", a.Gap.Text(), a.Outcome.Reason)
+		detail := strings.TrimPrefix(a.Outcome.Reason, string(results.TooSlow)+": ") // the gap has said that
+		return results.JoinNonEmpty(": ", a.Gap.Text(), detail)
 	}
 }
 
