@@ -8,7 +8,7 @@ BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION) -X main.commit=$(C
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 STUDIES := convert password elevator
-SWITCHED := (hardest.*(bfs-index|dp-map|dp-array|memo-table)/y=100000|farthest.*(string-digits/digits=4|a-star/digits=6)|random.*(iterative-dp|swar)/digits=10000)$$
+SWITCHED := (hardest.*((bfs-index|dp-map|dp-array|memo-table)/y=100000|bfs-(index|ring)/y=1000000)|farthest.*(string-digits/digits=4|a-star/digits=6)|random.*(iterative-dp|swar)/digits=10000)$$
 PGO := reports/out/switches-pgo
 
 .DEFAULT_GOAL := help
@@ -32,7 +32,9 @@ switches: build ## Measure some cases under Go's switches, for that study (5 min
 		-bench '/=(hardest|farthest|random)/(index|dp|memo-table|string|star|swar)/(y=100000|digits=(4|6|10000))$$'
 	@$(BIN) run --filter '$(SWITCHED)' --out reports/out/switches --budget 5m --layouts 12 \
 		--with 'GOGC: GOGC=400' --with 'v3: GOAMD64=v3' --with 'no-checks: -gcflags=puzzlebench/...=-B' \
-		--with 'PGO: -pgo=$(PGO)/cpu.pprof' --with 'old-GC: GOEXPERIMENT=nogreenteagc' $(ARGS)
+		--with 'PGO: -pgo=$(PGO)/cpu.pprof' --with 'old-GC: GOEXPERIMENT=nogreenteagc' \
+		--with 'one-core: GOMAXPROCS=1' --with 'keep-pages: GODEBUG=madvdontneed=0' \
+		--with 'new-Go: GOTOOLCHAIN=go1.27.3' $(ARGS)
 
 report: build ## Write the report of the latest run again, or of RUN=DIR
 	@$(BIN) report '$(or $(RUN),reports/out/latest)' $(ARGS)

@@ -65,9 +65,13 @@ func copied(sources fs.FS, folder string) map[string][]byte {
 	names, _ := fs.Glob(sources, "*.go") // the pattern is valid, and the files are embedded
 	for _, name := range names {
 		text, _ := fs.ReadFile(sources, name)
+		if !driver.CanPause { // the copy takes the same path as this program, without being given its tag
+			text = bytes.Replace(text, []byte("puzzlebench_portable"), []byte("go1.22"), 1)
+		}
 		opening := language + "\n\n"
 		if rest, constrained := bytes.CutPrefix(text, []byte(constraint)); constrained {
-			opening, text = language+" && ", rest
+			condition, code, _ := bytes.Cut(rest, []byte("\n"))
+			opening, text = fmt.Sprintf("%s && (%s)\n", language, condition), code
 		}
 		texts[path.Join(folder, DriverFolder+"_"+name)] = append([]byte(opening), text...)
 	}

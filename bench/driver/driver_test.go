@@ -6,8 +6,10 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -58,30 +60,72 @@ func TestExactlyTheCountIsTimedHoweverItIsCut(t *testing.T) {
 	for _, r := range []Request{
 		{Count: 1, Laps: 1, Turns: 1},
 		{Warmup: 50, Count: 100, Laps: 7, Turns: 7},
-		{Warmup: 1, Count: 3, Stretch: 5, Laps: 240, Turns: 3},
-		{Warmup: 300, Count: 1000, Stretch: 200, Laps: 240, Turns: 30},
+		{Warmup: 1, Count: 3, Laps: 240, Turns: 3},
+		{Warmup: 300, Count: 1000, Laps: 240, Turns: 30},
 	} {
 		r.Way = Whole
 		calls := 0
-		report, result := sampleOf(t, r, r.Total(), counted(1, func(i int) {
+		report, _ := sampleOf(t, r, r.Total(), counted(1, func(i int) {
 			if calls++; i < r.Warmup {
 				kept = make([]byte, 1<<16)
 			} else {
 				kept = make([]byte, 1<<12)
 			}
 		}))
-		if !report.Regular || report.Iterations != r.Count || calls != r.Total() ||
-			result.AllocedBytesPerOp()>>12 != 1 {
-			t.Errorf("%+v: %d calls gave %+v and %d B/op", r, calls, report, result.AllocedBytesPerOp())
+		if !report.Regular || report.Iterations != r.Count || calls != r.Total() || (report.Bytes/r.Count)>>12 != 1 {
+			t.Errorf("%+v: %d calls gave %+v", r, calls, report)
 		}
+	}
+}
+
+func TestTheBenchmarkKeepsItsOwnCount(t *testing.T) {
+	r, calls, count := Request{Way: Whole, Warmup: 4, Count: 20, Laps: 2, Turns: 2}, 0, 0
+	sampleOf(t, r, r.Total(), func(b *testing.B) {
+		b.Cleanup(func() { count = b.N })
+		counted(1, func(int) { calls++ })(b)
+	})
+	if count != calls {
+		t.Errorf("after %d calls, b.N is %d", calls, count)
+	}
+}
+
+func TestTheFirstCallOfALoopIsTimedAfterItsReset(t *testing.T) {
+	const nap = 2 * time.Millisecond
+	report, _ := sampleOf(t, Request{Way: Whole, Count: 1, Laps: 1, Turns: 1}, 1, func(b *testing.B) {
+		time.Sleep(10 * nap)
+		left := Enter(b, Looping)
+		for b.Loop() {
+			if left--; left == 0 {
+				left = Pause()
+			}
+			time.Sleep(nap)
+		}
+		Leave(left)
+	})
+	if !report.Regular || report.Timed < nap {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestInspectionSeesGoroutinesAndAnIdleCollector(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	r := Request{Way: Whole, Count: 20, Laps: 1, Turns: 1, Inspect: true}
+	report, _ := sampleOf(t, r, r.Total(), counted(1, func(int) {
+		var done sync.WaitGroup
+		done.Go(func() { kept = make([]byte, 100) })
+		done.Wait()
+	}))
+	if !report.Company || report.Runway != 0 || report.Allocations == 0 {
+		t.Errorf("got %+v", report)
 	}
 }
 
 func TestALoopThatIsNotWhatItSeemsIsIrregular(t *testing.T) {
 	r, nothing := Request{Way: Whole, Warmup: 4, Count: 20, Laps: 2, Turns: 2}, func(int) {}
 	for name, benchmark := range map[string]func(*testing.B){
-		"it takes strides": counted(4, nothing),
-		"it runs twice":    func(b *testing.B) { counted(1, nothing)(b); counted(1, nothing)(b) },
+		"it takes strides":     counted(4, nothing),
+		"its timer is stopped": func(b *testing.B) { b.StopTimer(); counted(1, nothing)(b) },
+		"it runs twice":        func(b *testing.B) { counted(1, nothing)(b); counted(1, nothing)(b) },
 	} {
 		if report, _ := sampleOf(t, r, r.Total(), benchmark); report.Regular {
 			t.Error(name)
@@ -116,8 +160,8 @@ func TestATaskCoversItsPoolAndRestoresItOutsideTheCount(t *testing.T) {
 }
 
 func TestAMessageComesBackAsItWasSent(t *testing.T) {
-	sent := Report{Name: "Benchmark \"a\"\n%d 큐", Regular: true, Timed: time.Second, TurnPace: 1.5e-7}
-	sent.Runway = 9
+	sent := Report{Name: "Benchmark \"a\"\n%d 큐", Regular: true, Timed: time.Second}
+	sent.Runway, sent.Empty = 9, 1.5e-7
 	line := Encode(sent)
 	if got, err := Decode[Report](line); err != nil || got != sent || strings.Contains(line, "\n") {
 		t.Errorf("got %+v, %v", got, err)

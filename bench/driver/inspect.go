@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/metrics"
 	"strings"
 	"time"
 )
@@ -12,9 +13,10 @@ import (
 type Inspection struct {
 	// Faults, Allocations and Collections are those of the timed iterations.
 	Faults, Allocations, Collections int
-	// Company is set if goroutines other than those of package testing were alive at the end.
+	// Company is set if the loop started goroutines, or ran beside others than those of package testing.
 	Company bool
 	// Runway is the bytes that can be allocated between two collections, and Collection how long one takes.
+	// Both are 0 if nothing was allocated, or the collector is off.
 	Runway     int
 	Collection time.Duration
 	// Resident is the most memory that the process held, and Peak the heap and stack of one call of a task.
@@ -33,10 +35,12 @@ var (
 
 // watch looks at the process around the timed iterations.
 type watch struct {
-	cpu     time.Duration
-	faults  int
-	memory  runtime.MemStats
-	profile *os.File
+	cpu    time.Duration
+	faults int
+	// started counts the goroutines so far, and expected those that package testing keeps alive.
+	started, expected int
+	memory            runtime.MemStats
+	profile           *os.File
 }
 
 func (w *watch) start(r Request) {
@@ -46,6 +50,8 @@ func (w *watch) start(r Request) {
 	if r.MemoryRate > 0 {
 		runtime.MemProfileRate = r.MemoryRate
 	}
+	// Package testing has the main goroutine, and one for each level of a name.
+	w.started, w.expected = goroutinesStarted(), 2+strings.Count(r.Name, "/")
 	runtime.ReadMemStats(&w.memory)
 	w.cpu, w.faults = usage()
 }
@@ -71,13 +77,23 @@ func (w *watch) stop(report *Report) {
 	runtime.ReadMemStats(&w.memory)
 	report.Bytes, report.Allocations = int(w.memory.TotalAlloc-bytes), int(w.memory.Mallocs-allocations)
 	report.Collections, report.Runway = int(w.memory.NumGC-collections), int(w.memory.NextGC)
+	report.Company = goroutinesStarted() > w.started || runtime.NumGoroutine() > w.expected
 }
 
-func (i *Inspection) inspectProcess(name string) {
-	// Package testing has the main goroutine, and one for each level of a name.
-	i.Company = runtime.NumGoroutine() > 2+strings.Count(name, "/")
+// goroutinesStarted is 0 before Go 1.26, which is the first to count them.
+func goroutinesStarted() int {
+	count := []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
+	if metrics.Read(count); count[0].Value.Kind() != metrics.KindUint64 {
+		return 0
+	}
+	return int(count[0].Value.Uint64())
+}
+
+func (i *Inspection) inspectProcess() {
+	const noGoal = 1 << 40 // with the collector off, the goal is near the largest integer
 	i.Resident = peakResident()
-	if i.Allocations == 0 {
+	if i.Allocations == 0 || i.Runway < 0 || uint64(i.Runway) > noGoal {
+		i.Runway = 0
 		return
 	}
 	began := now()

@@ -42,11 +42,11 @@ const endless = math.MaxInt
 // Enter is called before a loop. It returns 0 if the unchanged loop is to run, and otherwise a count
 // that the loop lowers by one as each iteration begins, calling [Pause] when it reaches 0.
 func Enter(b *testing.B, loop Loop) int {
-	if !isRequested(b) {
+	if !Requested() || !isOwnGoroutine() || !isRequested(b) {
 		return 0
 	}
 	// Package testing tries one iteration of a b.N loop before the count that it was given.
-	if loop != Looping && b.N != request.Total() && request.Way != Bare {
+	if loop != Looping && b.N != request.Total() {
 		return 0
 	}
 	if current != nil { // a second loop, as when a helper is called twice
@@ -54,11 +54,20 @@ func Enter(b *testing.B, loop Loop) int {
 		return 0
 	}
 	current = begin(b, loop, request)
-	if request.Way == Bare {
-		current.startCounting()
-		return 0
+	return 1 // the first turn begins inside the loop, since the first b.Loop resets the timer
+}
+
+// isOwnGoroutine reports whether package testing started the caller. Only there may a benchmark be skipped.
+func isOwnGoroutine() bool {
+	var callers [64]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == "testing.(*B).runN" {
+			return true
+		}
 	}
-	return current.nextTurn() + 1
+	return false
 }
 
 // isRequested reports whether b is the benchmark to sample. In a listing it does not return.

@@ -14,6 +14,9 @@
 // round. The loop's state, heap and count run on, so whatever it does now and then is in the sample. When the loop
 // has ended, the process prints a [Report]. A problem has no loop of its own, and hands a [Task] to [Time] instead.
 //
+// The copy is another program than the one that go test runs. So the runner uses it only while it agrees with the
+// package's unchanged test binary, and holds no failure of the copy against the benchmark.
+//
 // These files are copied into the package under test. So they use nothing that package testing does not import
 // itself, which could make an import cycle, and no language newer than Go 1.22.
 package driver
@@ -31,16 +34,12 @@ const RequestVariable = "PUZZLEBENCH_REQUEST"
 // Way is how a loop is run.
 type Way string
 
-// The ways, from the sharpest to the one that assumes least.
+// The ways. With none, the driver leaves the benchmark to package testing.
 const (
 	// Paused hands on a baton between its turns.
 	Paused Way = "paused"
 	// Whole runs the same loop alone.
 	Whole Way = "whole"
-	// Bare runs the unchanged loop, for a body so small that one more line would show. Set-up is still left out.
-	Bare Way = "bare"
-	// Plain leaves the benchmark wholly to package testing.
-	Plain Way = "plain"
 	// Listing skips every benchmark as it reaches its loop, so that finding the cases runs none of them.
 	Listing Way = "listing"
 )
@@ -71,8 +70,8 @@ type Request struct {
 	Way  Way
 	// Draw numbers the inputs of a task. It is the same for all rivals of a round, and 0 in the pilot.
 	Draw int
-	// The loop runs Warmup untimed iterations, then Count timed ones, and then Stretch more with no pause.
-	Warmup, Count, Stretch int
+	// The loop runs Warmup untimed iterations, and then Count timed ones.
+	Warmup, Count int
 	// The baton goes round Laps times during the Count, which is cut into so many Turns.
 	Laps, Turns int
 	// Core is where the process waits for the baton, counted from 1.
@@ -90,7 +89,7 @@ type Request struct {
 }
 
 // Total is the count that package testing must be given.
-func (r Request) Total() int { return r.Warmup + r.Count + r.Stretch }
+func (r Request) Total() int { return r.Warmup + r.Count }
 
 // Report is what a process says of its sample, or in a listing of one benchmark.
 type Report struct {
@@ -98,7 +97,7 @@ type Report struct {
 	Loop Loop
 	// Procs is given in a listing, which has no result to show it.
 	Procs int
-	// Regular is set if the benchmark had one loop, which ran as often as it was asked to.
+	// Regular is set if the benchmark had one loop, which ran as often as it was asked to, and with the timer on.
 	Regular bool
 	// Abandoned is set if a rival ended before the last lap.
 	Abandoned bool
@@ -109,10 +108,8 @@ type Report struct {
 	Timed, Wall, CPU time.Duration
 	// Bytes were allocated meanwhile, whether or not the timer ran.
 	Bytes int
-	// After is what the timer read after the loop, and Elapsed what it read in all.
+	// After is what the timer read after the loop, and Elapsed what it read in all, with the pauses.
 	After, Elapsed time.Duration
-	// TurnPace and StretchPace are the nanoseconds of an iteration in the quickest tenth of the turns, and of the stretch.
-	TurnPace, StretchPace float64
 	// Inputs is the size of a task's pool.
 	Inputs int
 	Inspection

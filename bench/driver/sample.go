@@ -3,7 +3,6 @@ package driver
 import (
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -16,7 +15,6 @@ const (
 	notBegun stage = iota
 	warming
 	counting
-	stretching
 	ended
 )
 
@@ -31,19 +29,13 @@ type sample struct {
 	lap, turn int
 	// resumed is what the benchmark's timer read as that turn began, and resumedAt the clock.
 	resumed, resumedAt time.Duration
-	// paces holds the nanoseconds of an iteration in each turn, by stage.
-	paces     [ended][]float64
-	holding   bool // the baton
-	irregular bool
-	watch     watch
+	holding            bool // the baton
+	irregular          bool
+	watch              watch
 }
-
-// StretchParts is how many parts of a stretch are timed apart, so that a disturbed one can be told.
-const StretchParts = 20
 
 func begin(b *testing.B, loop Loop, r Request) *sample {
 	s := &sample{Request: r, b: b, report: Report{Name: r.Name, Loop: loop}}
-	s.paces[counting], s.paces[stretching] = make([]float64, 0, r.Turns), make([]float64, 0, StretchParts)
 	b.Cleanup(s.finish)
 	if r.Way == Paused {
 		spareThreads()
@@ -94,8 +86,6 @@ func (s *sample) shape() (iterations, turns, laps int) {
 		return s.Warmup, s.Turns/lapsPerWarmupLap + 1, s.Laps/lapsPerWarmupLap + 1
 	case counting:
 		return s.Count, s.Turns, s.Laps
-	case stretching:
-		return s.Stretch, StretchParts, StretchParts
 	default:
 		return 0, 0, 0
 	}
@@ -113,9 +103,7 @@ func (s *sample) nextTurn() int {
 			}
 			continue
 		}
-		if s.stage != stretching || s.lap == 0 {
-			s.passBaton()
-		}
+		s.passBaton()
 		if s.stage == counting && s.lap == 0 {
 			s.startCounting()
 		}
@@ -129,11 +117,7 @@ func (s *sample) nextTurn() int {
 
 func (s *sample) endTurn() {
 	took, wall := s.b.Elapsed()-s.resumed, now()-s.resumedAt
-	if s.turn == 0 || s.stage == warming {
-		return
-	}
-	s.paces[s.stage] = append(s.paces[s.stage], float64(took)/float64(s.turn))
-	if s.stage == counting {
+	if s.turn > 0 && s.stage == counting {
 		s.report.Iterations += s.turn
 		s.report.Timed += took
 		s.report.Wall += wall
@@ -156,12 +140,9 @@ func (s *sample) advance() {
 }
 
 // startCounting leaves set-up and the warm-up out of the time, and out of the bytes that package testing counts.
-// A benchmark's first call is left as it is, for the pilot to see what it reports.
 func (s *sample) startCounting() {
 	s.watch.start(s.Request)
-	if !s.Inspect || s.Warmup > 0 || s.report.Loop == Tasked {
-		s.b.ResetTimer()
-	}
+	s.b.ResetTimer()
 }
 
 func (s *sample) stopCounting() { s.watch.stop(&s.report) }
@@ -188,16 +169,12 @@ func (s *sample) finish() {
 	current = nil
 	r := &s.report
 	r.Elapsed = s.b.Elapsed()
-	if s.Way == Bare {
-		s.stopCounting()
-		r.Iterations, r.Timed, r.Wall = s.b.N, r.Elapsed, r.Elapsed
-	} else if r.Regular = s.stage == ended && !s.irregular; r.Regular {
-		r.After = r.Elapsed - s.resumed
-		r.TurnPace, r.StretchPace = quickTenth(s.paces[counting]), quickTenth(s.paces[stretching])
-		s.b.N = s.Count + s.Stretch //nolint:staticcheck // the bytes of the warm-up were not counted, so nor is it
+	r.After, r.Regular = r.Elapsed-s.resumed, s.stage == ended && !s.irregular && r.Timed > 0
+	if r.Regular && r.Loop == Tasked {
+		s.b.N = s.Count //nolint:staticcheck // package testing divides the bytes that it counted by this
 	}
 	if s.Inspect {
-		r.inspectProcess(s.Name)
+		r.inspectProcess()
 	}
 	if s.Inspect && r.Loop == Counted {
 		r.Empty = paceOf(spin)
@@ -206,15 +183,6 @@ func (s *sample) finish() {
 		writeAllocations(s.MemoryProfile)
 	}
 	send(*r)
-}
-
-// quickTenth is the pace at full speed. A shared machine slows most turns at times, but seldom nearly all.
-func quickTenth(paces []float64) float64 {
-	if len(paces) == 0 {
-		return 0
-	}
-	slices.Sort(paces)
-	return paces[len(paces)/10]
 }
 
 // send ignores an error: the runner has then gone.

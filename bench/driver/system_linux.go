@@ -1,3 +1,5 @@
+//go:build !puzzlebench_portable
+
 package driver
 
 import (
@@ -6,9 +8,11 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
-	"time"
 	"unsafe"
 )
+
+// CanPause reports whether rivals can hand each other a baton on this system.
+const CanPause = true
 
 // The baton is a byte in a ring of pipes, which a paused process inherits after its three standard files.
 const batonIn, batonOut = 3, 4
@@ -60,13 +64,6 @@ func exchangeBaton(core int, holding bool) bool {
 func handOnBaton() {
 	var baton [1]byte
 	_, _ = syscall.Write(batonOut, baton[:])
-}
-
-// usage is the time that all threads have used, and the pages that they have taken from the system.
-func usage() (cpu time.Duration, faults int) {
-	var used syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used) // it cannot fail with these arguments
-	return time.Duration(used.Utime.Nano() + used.Stime.Nano()), int(used.Minflt + used.Majflt)
 }
 
 func peakResident() int {

@@ -1,12 +1,10 @@
-//go:build !linux
+//go:build !linux || puzzlebench_portable
 
 package driver
 
-import "time"
+// CanPause reports whether rivals can hand each other a baton on this system.
+const CanPause = false
 
-// No loop is paused here, and nothing is known of the process.
-
-func exchangeBaton(int, bool) bool           { return false }
-func handOnBaton()                           {}
-func usage() (cpu time.Duration, faults int) { return 0, 0 }
-func peakResident() int                      { return 0 }
+func exchangeBaton(int, bool) bool { return false }
+func handOnBaton()                 {}
+func peakResident() int            { return 0 }

@@ -6,7 +6,6 @@ package host
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -41,11 +40,6 @@ func Wait(cmd *exec.Cmd) (Usage, error) {
 		used.CPU = ended.UserTime() + ended.SystemTime()
 	}
 	return used, err
-}
-
-// PeakResident is the most memory that an ended child held, or 0 if that is not known.
-func PeakResident(ended *os.ProcessState) uint64 {
-	return watchPeak(&exec.Cmd{Process: &os.Process{}, ProcessState: ended})()
 }
 
 // Clock tells the time that this process has been awake. A suspended laptop or a stopped job uses none of it.

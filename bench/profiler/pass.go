@@ -59,11 +59,13 @@ func (p *pass) runOf(s worker.Sample) run {
 func (p *pass) job(count float64) worker.Job {
 	const warmupShare = 20
 	count = min(math.Ceil(count), mostIterations)
-	job := worker.Job{Program: p.Program, Name: p.Name, Procs: p.Procs, Tasked: p.TimedIn != ""}
+	job := worker.Job{Program: p.Program, Name: p.Name, Procs: p.Procs}
 	job.Args = slices.Clone(job.Args)
-	job.Request = driver.Request{Way: driver.Plain, Count: int(count), Laps: 1, Turns: 1}
-	if p.ramp {
-		job.Ramp = time.Duration(count * p.last.pace() * float64(time.Second))
+	job.Request = driver.Request{Count: int(count), Laps: 1, Turns: 1}
+	if p.TimedIn != "" { // the driver has the loop
+		job.Benchtime = worker.Times(1)
+	} else if p.ramp {
+		job.Benchtime = time.Duration(count * p.last.pace() * float64(time.Second)).String()
 	}
 	if !p.plain {
 		job.Request.Way, job.Request.Warmup = driver.Whole, int(count/warmupShare)+1

@@ -17,7 +17,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,7 +117,7 @@ func sampleCPU(ctx context.Context, passes []*pass, options Options) error {
 		jobs = append(jobs, job)
 	}
 	var taken []worker.Sample
-	if len(jobs) > 1 && runtime.GOOS == "linux" && !slices.ContainsFunc(passes, func(p *pass) bool { return p.plain }) {
+	if len(jobs) > 1 && driver.CanPause && !slices.ContainsFunc(passes, func(p *pass) bool { return p.plain }) {
 		taken, _ = options.runAll(ctx, passes, inTurns(jobs, seconds)) // they may be unable to be alive together
 	}
 	for i := len(taken); i < len(jobs); i++ {

@@ -82,6 +82,8 @@ type Samples struct {
 	Layouts []int
 	// Long holds, by round, the values of runs that lasted long enough to meet what is rare.
 	Long map[int]float64
+	// Referee holds the values of the whole runs that a paused case's samples were held against.
+	Referee []float64
 }
 
 // Add appends the value of a round and a layout, either of which may be 0 for none.

@@ -57,6 +57,8 @@ type Settings struct {
 	Rounds        int     `json:"rounds"` // 0 leaves it to the pilot
 	Tags          string  `json:"tags"`
 	Layout        Layout  `json:"layout"`
+	// WholeCurves is set if the user gave no budget. No curve of a problem is then cut for lack of time.
+	WholeCurves bool `json:"whole_curves,omitempty"`
 	// Benchtime fixes the length of a sample, as "100x" or "50ms".
 	Benchtime string `json:"benchtime,omitempty"`
 	// Within is the tolerance in percent; 0 means the default.

@@ -8,14 +8,18 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// curve is one variant across sizes. The pilot goes up it without skipping, so it has no gaps.
+// curve is one variant across sizes, in one build.
 type curve struct {
-	waiting  []results.Case // ascending by size
+	// waiting are its cases in the order to try them.
+	waiting []results.Case
+	// fill are those of them that a short budget leaves out first: every second size, counted from the largest.
+	fill     map[results.Key]bool
 	measured []Point
-	// end is the outcome that all further sizes share.
-	end results.Outcome
+	// end is the outcome of every size from endSize on.
+	end     results.Outcome
+	endSize float64
 	// urgency is lowest for the curve to advance next.
-	urgency float64
+	urgency [2]float64
 }
 
 type curveID struct {
@@ -30,87 +34,104 @@ func curveOf(c results.Case) curveID { return curveID{SourceOf(c.Key), c.Series,
 type Point struct{ Size, Seconds float64 }
 
 // curvesOf sorts some cases into curves, each of which goes on from the sizes that a plan already has.
-func (s *session) curvesOf(cases []results.Case, plan *results.Plan) []*curve {
-	var all []*curve
-	known := map[curveID]*curve{}
+func (p *pilot) curvesOf(cases []results.Case, plan *results.Plan) (all []*curve) {
 	for _, c := range cases {
-		if known[curveOf(c)] == nil {
-			known[curveOf(c)] = &curve{}
-			all = append(all, known[curveOf(c)])
+		id := curveOf(c)
+		if p.curves[id] == nil {
+			p.curves[id] = &curve{fill: map[results.Key]bool{}, endSize: math.Inf(1)}
+			all = append(all, p.curves[id])
 		}
-		known[curveOf(c)].waiting = append(known[curveOf(c)].waiting, c)
+		p.curves[id].waiting = append(p.curves[id].waiting, c)
 	}
 	for _, group := range plan.Groups {
 		for _, step := range group.Steps {
-			if c := s.cases[step.Key]; known[curveOf(c)] != nil {
-				known[curveOf(c)].measured = append(known[curveOf(c)].measured, Point{c.Size, step.CallSeconds})
+			if on := p.curves[curveOf(p.cases[step.Key])]; on != nil {
+				on.measured = append(on.measured, Point{step.Size, step.Pilot.Call})
 			}
 		}
 	}
-	for _, c := range all {
-		slices.SortStableFunc(c.waiting, func(a, b results.Case) int { return cmp.Compare(a.Size, b.Size) })
-		slices.SortStableFunc(c.measured, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
-		c.rank()
+	for _, on := range all {
+		slices.SortStableFunc(on.waiting, func(a, b results.Case) int { return cmp.Compare(a.Size, b.Size) })
+		var first, later []results.Case
+		for i, c := range on.waiting {
+			if c.Problem != "" && !p.keeps(c) && !results.InPreview(i, len(on.waiting)) {
+				on.fill[c.Key], later = true, append(later, c)
+			} else {
+				first = append(first, c)
+			}
+		}
+		on.waiting = append(first, later...)
+		on.rank()
 	}
 	return all
 }
 
-// pop also returns the likely seconds of a pass over the case's inputs, and the most that growth could explain.
-func (c *curve) pop() (next results.Case, likely, utmost float64) {
-	next = c.waiting[0]
-	c.waiting = c.waiting[1:]
-	likely, utmost = Predict(c.measured, next.Size)
-	inputs := float64(max(next.Inputs, 1))
-	return next, likely * inputs, utmost * inputs
+// remove takes a case off the waiting list.
+func (c *curve) remove(key results.Key) {
+	c.waiting = slices.DeleteFunc(c.waiting, func(waiting results.Case) bool { return waiting.Key == key })
+	c.rank()
 }
 
-func (c *curve) add(t *trial) {
-	if t != nil {
-		c.measured = append(c.measured, Point{t.Size, t.step.CallSeconds})
+func (c *curve) endAt(size float64, outcome results.Outcome) {
+	if size < c.endSize {
+		c.end, c.endSize = outcome, size
 	}
+}
+
+// below returns what was measured up to a size, ascending.
+func (c *curve) below(size float64) []Point {
+	smaller := slices.DeleteFunc(slices.Clone(c.measured), func(p Point) bool { return p.Size > size })
+	slices.SortStableFunc(smaller, func(a, b Point) int { return cmp.Compare(a.Size, b.Size) })
+	return smaller
+}
+
+// atLeast is the seconds that a call was measured to take at the nearest smaller size, or 0.
+func (c *curve) atLeast(size float64) float64 {
+	if smaller := c.below(size); len(smaller) > 0 {
+		return smaller[len(smaller)-1].Seconds
+	}
+	return 0
 }
 
 // rank puts cheap cases first, so that a tight budget drops the dearest. Those that are
 // shorter than a sample all cost alike, and go size by size so that all curves grow together.
 func (c *curve) rank() {
+	const kept, ordinary, filling = 0, 1, 2
 	if len(c.waiting) == 0 {
 		return
 	}
 	next := c.waiting[0]
-	likely, _ := Predict(c.measured, next.Size)
+	likely, _ := Predict(c.below(next.Size), next.Size)
 	cost := max(likely*float64(max(next.Inputs, 1))+next.Seen.Seconds(), tuning.Sample)
-	c.urgency = cost + 1e-9*float64(len(c.measured))
+	c.urgency = [2]float64{ordinary, cost + 1e-9*float64(len(c.measured))}
+	if next.Keep {
+		c.urgency[0] = kept
+	} else if c.fill[next.Key] {
+		c.urgency[0] = filling
+	}
 }
 
-// Predict extrapolates the seconds of a call from the smaller sizes of its curve. The likely time follows a power law.
-// The utmost is that of a cubic cost, or of an exponential one if the curve is already steep.
+// Predict extrapolates the seconds of a call from the smaller sizes of its curve. No size is given up on its word.
+// The likely time follows a power law. The utmost is the most that growth could explain, so that more is a hang:
+// that of a cubic cost, or of an exponential one if the curve is already steeper than a square.
 func Predict(smaller []Point, size float64) (likely, utmost float64) {
-	const farLonger, fewestSizes, steep = 3, 3, 2.5
 	n := len(smaller)
 	if n == 0 {
 		return 0, 0
 	}
-	last := smaller[n-1]
+	last, before := smaller[n-1], smaller[max(n-2, 0)]
 	if last.Size <= 0 || size <= last.Size {
 		return last.Seconds, last.Seconds
 	}
 	step := size / last.Size
 	growth, most := step, step*step*step
-	if before := smaller[max(n-2, 0)]; before.Size > 0 && before.Size < last.Size {
+	if before.Size > 0 && before.Size < last.Size {
 		seen := max(last.Seconds/before.Seconds, 1)
 		exponent := math.Log(seen) / math.Log(last.Size/before.Size)
-		// Noise between two close sizes makes a wild exponent, so growth past quadratic is believed only as far as it was seen.
+		// Noise between two close sizes makes a wild exponent, so growth past a square is believed only as far as it was seen.
 		growth = min(math.Pow(step, exponent), max(step*step, seen*seen))
-		if exponent > steep {
+		if exponent > 2*tuning.Settled {
 			most = max(most, math.Pow(seen, (size-last.Size)/(last.Size-before.Size)))
-		}
-	}
-	// One size that took far longer than was foretold is a cache's edge or a disturbed pilot more often than a trend.
-	if n >= fewestSizes {
-		earlier := smaller[:n-1]
-		if foretold, _ := Predict(earlier[max(n-3, 0):], last.Size); last.Seconds > farLonger*foretold {
-			further, _ := Predict(earlier[max(n-3, 0):], size)
-			growth = min(growth, further/foretold)
 		}
 	}
 	return last.Seconds * growth, last.Seconds * max(most, growth)

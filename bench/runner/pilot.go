@@ -11,13 +11,15 @@ import (
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/stats"
 )
 
 // pilot tries the cases, cheapest first, and admits each if the budget holds all the samples that it is owed.
-// A trial costs about as much as one of those, so the pilot keeps to a small share of any budget.
+// Every case ends with a trial or an outcome.
 type pilot struct {
 	*session
+	curves   map[curveID]*curve
 	trials   map[results.Key]*trial
 	outcomes map[results.Key]results.Outcome
 	// committed is the seconds that the owed samples will take.
@@ -28,16 +30,25 @@ type pilot struct {
 func (s *session) pilot(
 	ctx context.Context, cases []results.Case, plan *results.Plan, needed float64,
 ) (*results.File, error) {
-	p := &pilot{s, map[results.Key]*trial{}, map[results.Key]results.Outcome{}, needed}
-	if err := p.tryEssential(ctx, cases); err != nil {
-		return nil, err
+	p := &pilot{s, map[curveID]*curve{}, map[results.Key]*trial{}, map[results.Key]results.Outcome{}, needed}
+	sides := map[string][]results.Case{}
+	for _, c := range cases {
+		sides[c.Group] = append(sides[c.Group], c)
 	}
-	for waiting := s.curvesOf(cases, plan); len(waiting) > 0; {
-		next := slices.MinFunc(waiting, func(a, b *curve) int { return cmp.Compare(a.urgency, b.urgency) })
-		if err := p.advance(ctx, next); err != nil {
+	for waiting := p.curvesOf(cases, plan); len(waiting) > 0; {
+		next := slices.MinFunc(waiting, func(a, b *curve) int { return slices.Compare(a.urgency[:], b.urgency[:]) })
+		together := []results.Case{next.waiting[0]}
+		if together[0].Build != "" { // one side alone compares nothing
+			together = sides[together[0].Group]
+		}
+		if err := p.advance(ctx, together); err != nil {
 			return nil, err
 		}
 		waiting = slices.DeleteFunc(waiting, func(c *curve) bool { return len(c.waiting) == 0 })
+		if together[0].Keep && !slices.ContainsFunc(waiting, func(c *curve) bool { return c.waiting[0].Keep }) &&
+			!p.fits(0) && !p.options.WholeCurves && !p.options.Quick {
+			return nil, p.refuse(fmt.Sprintf("the %d cases that every run keeps", len(p.trials)), p.committed)
+		}
 	}
 	if err := p.checkSiblings(ctx); err != nil {
 		return nil, err
@@ -46,34 +57,15 @@ func (s *session) pilot(
 	return p.record(cases, plan)
 }
 
-func (p *pilot) tryEssential(ctx context.Context, cases []results.Case) error {
-	for _, c := range cases {
-		if !c.Keep {
-			continue
-		}
-		t, err := p.try(ctx, c, 0)
-		if err != nil {
-			return err
-		}
-		if t != nil {
-			p.admit(t)
-		}
-	}
-	essential := fmt.Sprintf("the %d largest cases that every run keeps", len(p.trials))
-	if len(p.trials) > 0 && !p.fits(0) && !p.options.Quick {
-		return p.refuse(essential, p.committed)
-	}
-	return nil
+// keeps reports whether a case is admitted whatever time is left.
+func (s *session) keeps(c results.Case) bool {
+	return c.Keep || c.Problem != "" && s.options.WholeCurves
 }
 
 func (p *pilot) refuse(what string, seconds float64) error {
-	const margin = 1.3 // for the report's share, and for the next pilot to come out a little slower
-	return Refuse(
-		"--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, --filter or --quick",
-		p.options.Budget(),
-		what,
-		duration(math.Ceil(margin*(p.spent()+seconds))),
-	)
+	needed := duration(math.Ceil(tuning.Margin * (p.spent() + seconds)))
+	return Refuse("--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, --filter or --quick",
+		p.options.Budget(), what, needed)
 }
 
 func (p *pilot) fits(seconds float64) bool {
@@ -82,18 +74,19 @@ func (p *pilot) fits(seconds float64) bool {
 
 func (p *pilot) rounds() int { return cmp.Or(p.options.Rounds, stats.FewestSamples) }
 
-// owed is the seconds of a case's samples at their shortest, with its share of its group's control and trials.
-func (p *pilot) owed(t *trial) float64 {
-	const withControl = 1.3
-	step := p.stepOf(t, tuning.ShortestSample, t.step.CallSeconds)
-	rounds := float64(step.Rounds)
-	switch {
-	case p.hasSample(t):
-		rounds--
-	case step.Length() < tuning.SlowCall:
-		rounds *= withControl
+// owed is the seconds of some cases' samples at their shortest, with their share of controls and the referee.
+func (p *pilot) owed(trials []*trial) (seconds float64) {
+	for _, t := range trials {
+		step, rounds := p.stepOf(t, tuning.ShortestSample, t.pilot.Call), float64(p.rounds())
+		switch {
+		case p.hasSample(t):
+			rounds--
+		case step.Length() < tuning.SlowCall:
+			rounds *= tuning.Margin
+		}
+		seconds += step.Seconds() * rounds
 	}
-	return step.Seconds() * rounds
+	return seconds
 }
 
 // hasSample reports whether the pilot's call of a case serves as its first sample. A call of seconds is too long for
@@ -102,67 +95,116 @@ func (p *pilot) hasSample(t *trial) bool {
 	return t.sample != nil && t.Build == "" && p.options.Rounds == 0 && p.options.Benchtime == ""
 }
 
-func (p *pilot) admit(t *trial) {
-	p.committed += p.owed(t)
-	p.trials[t.Key] = t
-	if facts := p.prepare(t.Key, 0).Facts; facts != nil {
-		maps.Copy(t.facts, facts())
-	}
-}
-
 // LongestCall is the seconds at which a curve ends. A run of few cases can afford more.
 func LongestCall(budgetSeconds float64, cases int) float64 {
 	return max(math.Floor(budgetSeconds/float64((stats.FewestSamples+1)*cases)), tuning.LongestCall)
 }
 
-// advance tries the next case of a curve.
-func (p *pilot) advance(ctx context.Context, on *curve) error {
-	const rough = 1.5 // a near miss is tried
-	c, likely, utmost := on.pop()
-	defer on.rank()
-	limit, first := LongestCall(p.options.BudgetSeconds, len(p.Cases)), len(p.trials) == 0 && p.committed == 0
+var noTimeLeft = results.Skip(results.OverBudget,
+	"no time was left for its samples; raise --budget, or choose cases with --bench")
+
+// advance tries one case, or one benchmark in every build with the baseline first, and admits all or none.
+func (p *pilot) advance(ctx context.Context, together []results.Case) error {
+	isFirst, kept := len(p.trials) == 0 && p.committed == 0, p.keeps(together[0])
+	leastCost := 0.0
+	for _, c := range together {
+		on := p.curves[curveOf(c)]
+		leastCost += float64(p.rounds()) * max(on.atLeast(c.Size), tuning.ShortestSample)
+		defer on.remove(c.Key)
+	}
+	// A size that only fills a gap must not risk the samples of the others.
+	margin := 0.0
+	if p.curves[curveOf(together[0])].fill[together[0].Key] {
+		margin = tuning.LeastOverrun + (tuning.Margin-1)*p.committed
+	}
+	var tried []*trial
+	for _, c := range together {
+		on := p.curves[curveOf(c)]
+		switch {
+		case c.Outcome.Kind != "":
+			p.outcomes[c.Key] = c.Outcome
+		case c.Size >= on.endSize:
+			p.outcomes[c.Key] = on.end
+		case len(tried) == 0 && !isFirst && !kept && !p.fits(leastCost+margin):
+			p.end(c, noTimeLeft)
+		default:
+			t, err := p.try(ctx, c, p.longestCallOf(c, tried))
+			if err != nil {
+				return err
+			}
+			if t != nil {
+				tried = append(tried, t)
+			}
+		}
+	}
+	if !kept && !p.fits(p.owed(tried)) {
+		tried = p.withoutFarSlower(tried)
+	}
 	switch {
-	case c.Keep:
-		on.add(p.trials[c.Key])
-		return nil
-	case c.Outcome.Kind != "":
-		p.outcomes[c.Key] = c.Outcome
-		return nil
-	case on.end.Kind != "":
-	case len(on.measured) > 0 && likely > rough*limit:
-		on.end = results.SlowerThan(limit)
-	case !first && !p.fits(float64(p.rounds())*(likely/rough+tuning.ShortestSample)):
-		on.end = noTimeLeft
-	}
-	if on.end.Kind != "" {
-		p.outcomes[c.Key] = on.end
-		return nil
-	}
-	if utmost < limit { // no growth explains a call that long, so it would be a hang
-		limit = 0
-	}
-	t, err := p.try(ctx, c, limit)
-	switch outcome := p.outcomes[c.Key]; {
-	case err != nil:
-		return err
-	case outcome.Kind == results.TimedOut, outcome.Kind == results.OutOfMemory:
-		on.end = results.Outcome{Kind: results.Skipped, Reason: string(outcome.Cause()) + ": a smaller size was ended"}
-	case t == nil && (outcome == results.SlowerThan(limit) || p.prepare(c.Key, 0).Outcome.Kind != ""):
-		on.end = outcome
-	case t == nil:
-	case p.fits(p.owed(t)), first && p.options.Quick:
-		on.add(t)
-		p.admit(t)
-	case first || p.left() < 0 && len(on.measured) == 0 && t.sample != nil:
-		return p.refuse(t.Name, p.committed+p.owed(t))
+	case len(tried) == 0:
+	case kept, p.fits(p.owed(tried) + margin), isFirst && p.options.Quick:
+		p.admit(tried)
+	case isFirst:
+		return p.refuse(tried[0].Name, p.owed(tried))
 	default:
-		on.end, p.outcomes[c.Key] = noTimeLeft, noTimeLeft
+		for _, t := range tried {
+			p.end(t.Case, noTimeLeft)
+		}
 	}
 	return nil
 }
 
-var noTimeLeft = results.Skip(results.OverBudget,
-	"no time was left for its samples; raise --budget, or choose cases with --bench")
+// farSlower is the seconds of a call from which a build is far slower than the baseline, on one reading of each.
+func farSlower(baseline *trial) float64 {
+	return math.Ceil(max(2*tuning.Near*baseline.pilot.Call, tuning.LongestCall))
+}
+
+// withoutFarSlower ends the builds that cannot be afforded because the change has made them slow.
+// That is an answer, which the lack of time is not.
+func (p *pilot) withoutFarSlower(tried []*trial) (others []*trial) {
+	for _, t := range tried {
+		if t.pilot.Call > farSlower(tried[0]) {
+			p.end(t.Case, results.SlowerThan(math.Floor(t.pilot.Call)))
+		} else {
+			others = append(others, t)
+		}
+	}
+	return others
+}
+
+// longestCallOf is the seconds after which a case's first call is not waited for, and its curve ends.
+// It is 0 if only the deadline ends it, because no growth explains a call that long. It would be a hang.
+func (p *pilot) longestCallOf(c results.Case, earlierBuilds []*trial) float64 {
+	limit := LongestCall(p.options.BudgetSeconds, len(p.Cases))
+	if len(earlierBuilds) > 0 {
+		limit = max(limit, farSlower(earlierBuilds[0]))
+	}
+	_, utmost := Predict(p.curves[curveOf(c)].below(c.Size), c.Size)
+	if c.Keep || utmost*float64(max(c.Inputs, 1)) < limit {
+		return 0
+	}
+	return limit
+}
+
+// end gives a case an outcome, which the larger sizes of its curve share.
+func (p *pilot) end(c results.Case, outcome results.Outcome) {
+	p.outcomes[c.Key] = outcome
+	if outcome.IsFailure() {
+		outcome = results.Skip(outcome.Cause(), "a smaller size was ended")
+	}
+	p.curves[curveOf(c)].endAt(c.Size, outcome)
+}
+
+func (p *pilot) admit(trials []*trial) {
+	p.committed += p.owed(trials)
+	for _, t := range trials {
+		on := p.curves[curveOf(t.Case)]
+		p.trials[t.Key], on.measured = t, append(on.measured, Point{t.Size, t.pilot.Call})
+		if facts := p.prepare(t.Key, 0).Facts; facts != nil {
+			maps.Copy(t.facts, facts())
+		}
+	}
+}
 
 // try runs a case alone. If limit is set, a first call of more seconds is not waited for.
 // The trial is nil if the case met an outcome instead.
@@ -172,34 +214,45 @@ func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial,
 		p.outcomes[c.Key] = outcome
 		return nil, nil
 	}
-	limits := p.options.Limits()
-	if c.Keep && p.options.Deadline == 0 {
-		limits.Deadline = max(p.options.Budget(), duration(120))
-	}
-	pr := &probe{trial: &trial{Case: c}, ctx: ctx, machine: p.machine, job: p.job(c.Key, 0), limits: limits}
-	cutOff := duration(limit*1.25) + 2*c.Seen // for the process and its inputs
-	limited := limit > 0 && cutOff < limits.Deadline
-	if limited {
-		pr.limits.Deadline = cutOff
-	}
+	pr := &probe{trial: &trial{Case: c}, ctx: ctx, machine: p.machine, driven: p.job(c.Key, 0), limits: p.limitsFor}
+	pr.plain = pr.driven
+	pr.plain.Binary = cmp.Or(p.Programs[SourceOf(c.Key)].Unchanged, pr.driven.Binary)
+	limits, cutOff := p.firstLimits(c, limit)
 	began := p.spent()
-	pr.start()
-	limited, pr.limits = limited && pr.err != nil, limits
-	pr.learn()
-
-	ended, isOutcome := errors.AsType[*stopped](pr.err)
+	err := pr.start(limits)
+	if err == nil {
+		cutOff, err = false, pr.learn()
+	}
+	ended, isOutcome := errors.AsType[*stopped](err)
 	switch {
 	case !isOutcome:
-		return pr.trial, pr.err
-	case ended.Outcome.Kind == results.TimedOut && limited:
-		ended.Outcome = results.SlowerThan(limit)
-	case ended.Outcome.Kind == results.TimedOut: // the others should not pay for a hang
-		p.shift -= p.spent() - began
+		return pr.trial, err
+	case ended.Outcome.Kind == results.TimedOut && cutOff:
+		p.end(c, results.SlowerThan(limit))
+	case ended.Outcome.Kind == results.TimedOut:
+		p.shift -= p.spent() - began // the others should not pay for a hang
+		p.end(c, ended.Outcome)
+	case ended.Outcome.Kind == results.OutOfMemory:
+		p.end(c, ended.Outcome)
 	case ended.IsMissing() && c.Build != "" && c.Seen == 0:
-		ended.Outcome = results.Skip(results.NotInBuild, "")
+		p.outcomes[c.Key] = results.Skip(results.NotInBuild, "")
+	default:
+		p.outcomes[c.Key] = ended.Outcome
 	}
-	p.outcomes[c.Key] = ended.Outcome
 	return nil, nil
+}
+
+// firstLimits are those of a case's first call. It also reports whether they cut it off before its deadline.
+func (p *pilot) firstLimits(c results.Case, limit float64) (_ worker.Limits, cutOff bool) {
+	if c.Keep {
+		return p.limitsFor(p.options.BudgetSeconds), false
+	}
+	limits := p.options.Limits()
+	withInputs := duration(limit*tuning.Settled) + 2*c.Seen
+	if limit > 0 && withInputs < limits.Deadline {
+		limits.Deadline, cutOff = withInputs, true
+	}
+	return limits, cutOff
 }
 
 // record writes the pilot's findings, and then the plan, whose presence says that they are whole.
@@ -216,7 +269,7 @@ func (p *pilot) record(cases []results.Case, plan *results.Plan) (*results.File,
 			continue
 		}
 		p.log.Facts(c.Key, t.facts)
-		for _, caution := range t.cautions {
+		for _, caution := range slices.Concat(c.Cautions, t.cautions) {
 			p.log.Caution(c.Key, caution)
 		}
 	}

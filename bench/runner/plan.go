@@ -15,44 +15,10 @@ import (
 	"puzzlebench/bench/stats"
 )
 
-// headlineSamples are owed to what write-ups quote, or the many other cases would leave it no sharper than they are.
-const headlineSamples = 2 * stats.FewestSamples
-
-// stepOf plans samples of about so many seconds, for a case that is counted as if a call took pace.
-func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
-	const warmupShare, shareOfStart = 1.0 / 6, 0.25
-	step := t.step
-	step.Key, step.Rounds, step.Essential = t.Key, p.rounds(), t.Keep
-	step.TurnSeconds = tuning.Turn * step.CallSeconds / pace
-	// A slow set-up is paid for every sample, so a longer loop costs little more.
-	length = max(length, min(shareOfStart*step.StartSeconds, tuning.LongRun))
-	count, asked, _ := ParseBenchtime(p.options.Benchtime)
-	switch {
-	case count > 0:
-		step.Iterations, step.Warmups, step.Fixed, step.Ramp = count, 0, true, false
-	case step.Fixed:
-	case asked > 0:
-		step.Iterations, step.Fixed = int(min(math.Ceil(asked.Seconds()/pace), schedule.MostIterations)), true
-	default:
-		step.Iterations = max(step.Iterations, int(min(math.Round(length/pace), schedule.MostIterations)))
-	}
-	if hasWarmup := step.Way == string(driver.Paused) || step.Way == string(driver.Whole); hasWarmup && count == 0 {
-		step.Warmups = max(step.Warmups, int(warmupShare*float64(step.Iterations)))
-		if step.CallSeconds < tuning.SlowCall && !step.Fixed {
-			step.Warmups = max(step.Warmups, 1)
-		}
-	}
-	if step.Inputs > 0 {
-		step.Iterations = (step.Iterations + step.Inputs - 1) / step.Inputs * step.Inputs
-	}
-	return &step
-}
-
-// addTo sorts the admitted cases into their groups, and gives each group its control.
+// addTo sorts the admitted cases into their groups, and plans each.
 func (p *pilot) addTo(plan *results.Plan) {
-	// More processes are better evidence than longer samples, until a case has about so many.
-	const wantedRounds = 20
-	spare := (p.left() - p.committed) / float64(wantedRounds*max(len(p.trials), 1))
+	// Half of the time to spare goes to longer samples, and half to more of them.
+	spare := (p.left() - p.committed) / float64(tuning.AmpleRounds*max(len(p.trials), 1))
 	length := min(tuning.ShortestSample+max(spare, 0)/2, tuning.Sample)
 
 	groups, added := map[string]*results.PlannedGroup{}, map[*results.PlannedGroup][]*trial{}
@@ -67,38 +33,47 @@ func (p *pilot) addTo(plan *results.Plan) {
 			groups[c.Group] = &results.PlannedGroup{}
 			plan.Groups = append(plan.Groups, groups[c.Group])
 		}
-		g := groups[c.Group]
-		added[g] = append(added[g], p.trials[c.Key])
+		added[groups[c.Group]] = append(added[groups[c.Group]], p.trials[c.Key])
 	}
 	for g, trials := range added {
-		steps := map[*trial]*results.Step{}
-		for i, class := range classesOf(trials) {
-			for j, step := range p.treatAlike(class, length) {
-				step.Class, steps[class[j]] = len(g.Steps)+i, step
-			}
-		}
-		for _, t := range trials {
-			g.Steps = append(g.Steps, steps[t])
-		}
-		shareACount(g.Steps)
-		p.chooseControls(g.Steps)
+		p.planGroup(g, trials, length)
 	}
-	curves := map[curveID]int{}
-	for _, g := range plan.Groups {
-		for _, step := range g.Steps {
-			c := p.cases[step.Key]
-			curves[curveOf(c)] = cmp.Or(curves[curveOf(c)], len(curves)+1)
-			step.Curve, step.Size = curves[curveOf(c)], c.Size
+	p.numberCurves(plan)
+	p.markQuoted(plan)
+}
+
+func (p *pilot) planGroup(g *results.PlannedGroup, trials []*trial, length float64) {
+	classes, steps := classesOf(trials), map[*trial]*results.Step{}
+	for i, class := range classes {
+		for j, step := range p.countAlike(class, length) {
+			step.Class, steps[class[j]] = len(g.Steps)+i, step
+		}
+	}
+	for _, t := range trials {
+		g.Steps = append(g.Steps, steps[t])
+	}
+	shareACount(g.Steps)
+	p.chooseControls(g.Steps)
+	for _, class := range classes {
+		p.chooseWay(class, steps, length)
+		if !slices.ContainsFunc(class, func(t *trial) bool { return t.collects }) || len(p.Run.Invocation.CPU) > 0 {
+			continue
+		}
+		for _, t := range class {
+			if step := steps[t]; t.isSerial && step.Procs > 1 && len(class) > 1 {
+				twin := step.Sampling
+				twin.Way, twin.Why, step.OneCore = results.Whole, results.OnOneCore, &twin
+			}
 		}
 	}
 }
 
 // classesOf splits a group into runs of cases, quickest first, whose times are so near that they may prove close.
 func classesOf(group []*trial) (classes [][]*trial) {
-	quickestFirst := func(a, b *trial) int { return cmp.Compare(a.step.CallSeconds, b.step.CallSeconds) }
+	quickestFirst := func(a, b *trial) int { return cmp.Compare(a.pilot.Call, b.pilot.Call) }
 	var first, previous float64
 	for _, t := range slices.SortedStableFunc(slices.Values(group), quickestFirst) {
-		own := t.step.CallSeconds
+		own := t.pilot.Call
 		if len(classes) == 0 || own > tuning.Near*previous || own > 2*tuning.Near*first {
 			classes, first = append(classes, nil), own
 		}
@@ -107,37 +82,48 @@ func classesOf(group []*trial) (classes [][]*trial) {
 	return classes
 }
 
-// treatAlike gives close rivals one way, one count and one warm-up, so that whatever those do to a time cancels.
-func (p *pilot) treatAlike(class []*trial, length float64) (steps []*results.Step) {
-	middle := class[len(class)/2].step.CallSeconds
-	has := func(way driver.Way) bool {
-		return slices.ContainsFunc(class, func(t *trial) bool { return t.step.Way == string(way) })
+// stepOf plans samples of about so many seconds, for a case that is counted as if a call took pace.
+func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
+	step := &results.Step{Key: t.Key, Pilot: t.pilot, Rounds: p.rounds(), Keep: p.keeps(t.Case), Size: t.Size}
+	countFor := func(seconds float64) int { return int(min(max(math.Round(seconds/pace), 1), schedule.MostIterations)) }
+	// A slow set-up is paid for every sample, so a longer loop costs little more.
+	length = max(length, min(tuning.ShareOfStart*t.pilot.Start, tuning.LongRun))
+	switch count, asked, _ := ParseBenchtime(p.options.Benchtime); {
+	case count > 0:
+		step.Iterations, step.Fixed = count, true
+	case t.fixed:
+		step.Iterations, step.Fixed = t.least, true
+	case asked > 0:
+		step.Iterations, step.Fixed = countFor(asked.Seconds()), true
+	default:
+		step.Iterations = max(t.least, countFor(length))
 	}
-	// A sample of a call or two has no turns to take.
-	whole := has(driver.Whole) || has(driver.Plain) || middle > length/2
+	if inputs := t.pilot.Inputs; inputs > 0 {
+		step.Iterations = (step.Iterations + inputs - 1) / inputs * inputs
+	}
+	if t.pilot.Call < tuning.SlowCall {
+		step.Warmups = warmupsOf(step.Iterations)
+	}
+	return step
+}
+
+// countAlike gives close rivals one count, so that whatever that does to a time cancels.
+func (p *pilot) countAlike(class []*trial, length float64) (steps []*results.Step) {
 	for _, t := range class {
-		own := *t
-		switch way := driver.Way(t.step.Way); {
-		case way != driver.Plain && has(driver.Bare) && t.step.Inputs == 0:
-			own.step.Way = string(driver.Bare)
-		case way == driver.Paused && whole:
-			own.step.Way = string(driver.Whole)
-		}
-		steps = append(steps, p.stepOf(&own, length, middle))
+		steps = append(steps, p.stepOf(t, length, class[len(class)/2].pilot.Call))
 	}
 	// One that needs more than the class's count hands it on, but only to those that may tie with it.
-	const mayTie = 1.5
-	isFree := func(s *results.Step) bool { return !s.Fixed && s.Way != string(driver.Plain) }
-	for i, step := range steps {
-		for _, other := range steps[:i] {
-			if isFree(step) && isFree(other) && step.CallSeconds < min(mayTie*other.CallSeconds, tuning.SlowCall) {
-				step.Iterations = max(step.Iterations, other.Iterations)
-				step.Warmups, step.Heap = max(step.Warmups, other.Warmups), max(step.Heap, other.Heap)
-				other.Iterations, other.Warmups, other.Heap = step.Iterations, step.Warmups, step.Heap
-				step.Overshoot = max(step.Overshoot, other.Overshoot)
-				other.Overshoot = step.Overshoot
+	own := slices.Clone(steps)
+	for i, step := range own {
+		shared := *step
+		for _, other := range own {
+			slower, quicker := max(step.Pilot.Call, other.Pilot.Call), min(step.Pilot.Call, other.Pilot.Call)
+			mayTie := slower < min(tuning.Settled*tuning.Settled*quicker, tuning.SlowCall) || step.Build != ""
+			if mayTie && !step.Fixed && !other.Fixed && other.Iterations > shared.Iterations {
+				shared.Iterations, shared.Warmups = other.Iterations, other.Warmups
 			}
 		}
+		steps[i] = &shared
 	}
 	return steps
 }
@@ -151,8 +137,34 @@ func shareACount(steps []*results.Step) {
 		}
 	}
 	for _, step := range steps {
-		if count < math.MaxInt && (step.Fixed && step.Iterations > 1 || step.Build != "") && step.Inputs == 0 {
-			step.Iterations, step.Warmups, step.Fixed, step.Ramp = count, 0, true, false
+		if count < math.MaxInt && (step.Fixed && step.Iterations > 1 || step.Build != "") && step.Pilot.Inputs == 0 {
+			step.Iterations, step.Fixed = count, true
+		}
+	}
+}
+
+// chooseWay pauses close rivals, unless something forbids that to one of them. The referee has the last word.
+func (p *pilot) chooseWay(class []*trial, steps map[*trial]*results.Step, length float64) {
+	count, _, _ := ParseBenchtime(p.options.Benchtime)
+	var common results.Why
+	switch {
+	case !driver.CanPause:
+		common = results.SystemCannotPause
+	case p.rounds() < stats.FewestSamples:
+		common = results.TooFewRounds
+	case count > 0:
+		common = results.FixedCount
+	case class[len(class)/2].pilot.Call > length/2:
+		common = results.LongCalls
+	case len(class) == 1 && !steps[class[0]].Control:
+		common = results.NoCloseRival
+	case slices.ContainsFunc(class, func(t *trial) bool { return t.whole != "" }):
+		common = results.RivalIsWhole
+	}
+	for _, t := range class {
+		step := steps[t]
+		if step.Way, step.Why = results.Whole, cmp.Or(t.whole, common); step.Why == "" {
+			step.Way = results.Paused
 		}
 	}
 }
@@ -178,6 +190,62 @@ func (p *pilot) chooseControls(steps []*results.Step) {
 	slices.MaxFunc(able, func(a, b *results.Step) int {
 		return cmp.Or(cmp.Compare(min(rivals[a.Class], 2), min(rivals[b.Class], 2)), cmp.Compare(b.Class, a.Class))
 	}).Control = true
+}
+
+func (p *pilot) numberCurves(plan *results.Plan) {
+	numbers := map[curveID]int{}
+	for _, g := range plan.Groups {
+		for _, step := range g.Steps {
+			id := curveOf(p.cases[step.Key])
+			numbers[id] = cmp.Or(numbers[id], len(numbers)+1)
+			step.Curve = numbers[id]
+		}
+	}
+}
+
+// markQuoted tells each group which of its cases a report's sentences rank: each set of a problem's variants,
+// wherever the curve of one of them ends.
+func (p *pilot) markQuoted(plan *results.Plan) {
+	ends := map[int]float64{}
+	for _, g := range plan.Groups {
+		for _, step := range g.Steps {
+			ends[step.Curve] = max(ends[step.Curve], step.Size)
+		}
+	}
+	for _, g := range plan.Groups {
+		g.Quoted = nil
+		first := p.cases[g.Steps[0].Key]
+		problem := p.Run.ProblemOf(&results.Cell{Place: first.Place, Config: results.Config{Pkg: first.Package}})
+		if problem == nil || first.Build != "" {
+			continue
+		}
+		for _, variants := range rankedSets(problem) {
+			var names []string
+			isEnd := false
+			for _, step := range g.Steps {
+				if slices.Contains(variants, p.cases[step.Key].Variant) {
+					names, isEnd = append(names, step.Name), isEnd || step.Size == ends[step.Curve]
+				}
+			}
+			if isEnd && len(names) > 1 {
+				g.Quoted = append(g.Quoted, names)
+			}
+		}
+	}
+}
+
+// rankedSets returns the variants of each role, and those of each named question.
+func rankedSets(problem *results.Problem) [][]string {
+	sets := make([][]string, 3)
+	for _, v := range problem.Variants {
+		if i := slices.Index([]results.Role{results.Ranked, results.Setup, results.Query}, v.Role); i >= 0 {
+			sets[i] = append(sets[i], v.Name)
+		}
+	}
+	for _, question := range problem.Comparisons {
+		sets = append(sets, question.Variants)
+	}
+	return sets
 }
 
 // ParseBenchtime reads "100x" as a count and "50ms" as a length. Both are 0 for an empty text.

@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
@@ -12,141 +15,182 @@ import (
 )
 
 // play runs one round, and returns the results in the order of its parts.
-func (s *session) play(ctx context.Context, round schedule.Round, plan *schedule.Schedule) ([]worker.Result, error) {
+func (s *session) play(ctx context.Context, round schedule.Round) ([]worker.Result, error) {
+	if err := s.link(ctx, round); err != nil {
+		return nil, err
+	}
 	played := make([]worker.Result, len(round.Parts))
-	for _, places := range s.heatsOf(round.Parts) {
-		var parts []schedule.Part
-		for _, i := range places {
-			parts = append(parts, round.Parts[i])
+	for i, part := range round.Parts {
+		played[i].Outcome = s.prepare(part.Key, round.Level+1).Outcome
+	}
+	for i, part := range round.Parts {
+		if isPlayed(played[i]) {
+			continue
 		}
-		taken, err := s.runTogether(ctx, round, parts)
-		if err == nil && len(parts) > 1 {
-			taken, err = s.untangle(ctx, round, parts, taken, plan)
+		if round.Pauses(part) {
+			if err := s.playRing(ctx, round, s.ringOf(round, part.Class, played), played); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		for j, i := range places {
-			played[i] = taken[j]
+		if !isPlayed(played[i]) {
+			var err error
+			if played[i], err = s.playWhole(ctx, round, part); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return played, nil
 }
 
-// heatsOf sorts the parts of a round, by their places, into those that run at once.
-// The paused ones share a ring for as long as they fit in memory together, and every other runs alone.
-func (s *session) heatsOf(parts []schedule.Part) (heats [][]int) {
-	const mostLive, headroom = 32, 2 // a sample may hold more than the pilot did
-	ring, held := -1, uint64(0)
-	for i, part := range parts {
-		if part.Way != string(driver.Paused) {
-			heats = append(heats, []int{i})
-			continue
-		}
-		held += headroom * part.Resident
-		if ring < 0 || len(heats[ring]) == mostLive || s.options.MemoryLimit > 0 && held > s.options.MemoryLimit {
-			ring, held, heats = len(heats), headroom*part.Resident, append(heats, nil)
-		}
-		heats[ring] = append(heats[ring], i)
+func isPlayed(r worker.Result) bool { return r.Iterations > 0 || r.Outcome.Kind != "" }
+
+// link has a round's binaries linked side by side. Like building, that is not taken from the budget.
+func (s *session) link(ctx context.Context, round schedule.Round) error {
+	began := s.spent()
+	defer func() { s.shift -= s.spent() - began }()
+	links, ctx := errgroup.WithContext(ctx)
+	for _, part := range round.Parts {
+		links.Go(func() error {
+			_, err := s.binaryOf(ctx, round, part)
+			return err
+		})
 	}
-	return heats
+	return links.Wait()
 }
 
-func (s *session) runTogether(
-	ctx context.Context,
-	round schedule.Round,
-	parts []schedule.Part,
-) ([]worker.Result, error) {
+// binaryOf returns the binary that a part runs in: the unchanged one, unless it pauses or is a task.
+func (s *session) binaryOf(ctx context.Context, round schedule.Round, part schedule.Part) (string, error) {
+	programs, layout := s.Programs[SourceOf(part.Key)], round.Layout
+	binary := programs.Binary
+	if !round.Pauses(part) && part.Pilot.Inputs == 0 {
+		binary = cmp.Or(programs.Unchanged, binary)
+	}
+	if layout == 0 || programs.Link == nil {
+		return binary, nil
+	}
+	if inPlace := s.folder.Run.Plan.ControlsInPlace && results.IsAligned(layout); part.Twin && !inPlace {
+		layout = results.TwinLayout(layout, s.options.Layouts)
+	}
+	return programs.Link(ctx, binary, layout)
+}
+
+// jobOf returns the process that runs a part alone.
+func (s *session) jobOf(ctx context.Context, round schedule.Round, part schedule.Part) (_ worker.Job, err error) {
+	draw := round.Level + 1
+	job := s.job(part.Key, draw)
+	job.Binary, err = s.binaryOf(ctx, round, part)
+	driven := driver.Request{
+		Way: driver.Whole, Draw: draw, Warmup: part.Warmup, Count: part.Count, Laps: 1, Turns: 1,
+		Heap: part.Pilot.Heap, Overshoot: part.Pilot.Overshoot, Used: int(round.Phase * float64(part.Pilot.Heap)),
+	}
+	switch {
+	case part.Pilot.Inputs > 0:
+		job.Request, job.Benchtime = driven, worker.Times(1)
+	case round.Pauses(part):
+		job.Request = driven
+	case s.options.Benchtime != "":
+		job.Benchtime = s.options.Benchtime
+	case part.Fixed, part.Count == 1:
+		job.Benchtime = worker.Times(part.Count)
+	default: // only package testing's own ramp gives RunParallel its batches
+		job.Benchtime = benchtime(float64(part.Count) * part.Pilot.Timed)
+	}
+	return job, err
+}
+
+func benchtime(seconds float64) string { return max(duration(seconds), 1).String() }
+
+func expectedOf(part schedule.Part) float64 {
+	return part.Pilot.Start + float64(part.Warmup+part.Count)*part.Pilot.Call
+}
+
+// playWhole runs a part alone.
+//
+// Package testing ends its ramp at the first run that takes as long as it was asked to. If the machine stalls in one
+// of the first, the figure is that stall over a few iterations. So a run that falls far short of what its case has
+// reached before is taken again, and longer.
+func (s *session) playWhole(ctx context.Context, round schedule.Round, part schedule.Part) (worker.Result, error) {
+	wanted := float64(part.Count) * max(s.reached[part.Key], 1)
+	for {
+		job, err := s.jobOf(ctx, round, part)
+		if err != nil {
+			return worker.Result{}, err
+		}
+		limits := s.limitsFor(expectedOf(part))
+		if round.Purpose == schedule.Checking { // one that outgrows its plan is no failure, and is not waited for
+			limits.Deadline = patienceFor(expectedOf(part))
+		}
+		taken, err := s.machine.run(ctx, []worker.Job{job}, limits)
+		if err != nil {
+			return worker.Result{}, err
+		}
+		stalled := taken[0].Outcome.Kind == "" && float64(taken[0].Iterations)*tuning.Patience < wanted
+		s.reached[part.Key] = max(s.reached[part.Key], float64(taken[0].Iterations)/float64(part.Count))
+		if !stalled || part.Fixed || float64(part.Count)*part.Pilot.Call*tuning.Growth > tuning.LongRun {
+			return taken[0], nil
+		}
+		part.Count = int(float64(part.Count) * tuning.Growth)
+	}
+}
+
+// ringOf returns the places of a class's parts that have yet to run, as many as fit in memory together.
+func (s *session) ringOf(round schedule.Round, class int, played []worker.Result) (places []int) {
+	held := uint64(0)
+	for i, part := range round.Parts {
+		if part.Class != class || isPlayed(played[i]) {
+			continue
+		}
+		held += 2 * part.Pilot.Resident // a sample may hold more than the pilot did
+		if len(places) > 0 && s.options.MemoryLimit > 0 && held > s.options.MemoryLimit {
+			break
+		}
+		places = append(places, i)
+	}
+	return places
+}
+
+// playRing has some parts take turns, and fills in their results. If that goes wrong it leaves them empty, and
+// their class takes whole runs from now on. Those tell whether one of them has a fault of its own.
+func (s *session) playRing(ctx context.Context, round schedule.Round, places []int, played []worker.Result) error {
 	var jobs []worker.Job
 	laps, expected := 1, 0.0
-	for _, part := range parts {
-		layout := round.Layout
-		inPlace := s.folder.Run.Plan.ControlsInPlace && results.IsAligned(layout)
-		if part.Twin && layout > 0 && !inPlace {
-			layout = results.TwinLayout(layout, s.options.Layouts)
+	for _, i := range places {
+		part := round.Parts[i]
+		job, err := s.jobOf(ctx, round, part)
+		if err != nil {
+			return err
 		}
-		job := JobOf(s.job(part.Key, layout), part.Step, part.Warmup, part.Count)
-		if link := s.Programs[SourceOf(part.Key)].Link; link != nil && layout > 0 {
-			var err error
-			if job.Binary, err = link(ctx, job.Binary, layout); err != nil {
-				return nil, err
-			}
-		}
-		job.Request.Draw = round.Level + 1
-		if prepare := s.cases[part.Key].Prepare; prepare != nil && s.cases[part.Key].Package != "puzzlebench/bench" {
-			job.Env = append(job.Env, prepare(job.Request.Draw).Env...)
-		}
-		job.Request.Used = int(round.Phase * float64(part.Heap))
-		if len(parts) > 1 {
-			job.Request.Way, job.Request.Turns = driver.Paused, turnsOf(part)
-		}
-		if len(parts) > 1 && part.OnTrial {
-			job.Request.Stretch = driver.StretchParts * max(part.Count/job.Request.Turns, 1)
-		}
-		jobs, laps = append(jobs, job), max(laps, job.Request.Turns)
-		expected += part.StartSeconds + float64(job.Request.Total())*part.CallSeconds
+		turns := math.Round(float64(part.Count) * part.Pilot.Call / tuning.Turn)
+		job.Request.Way, job.Request.Turns = driver.Paused, min(max(int(turns), 1), part.Count)
+		jobs, laps, expected = append(jobs, job), max(laps, job.Request.Turns), expected+expectedOf(part)
 	}
 	for i := range jobs {
 		jobs[i].Request.Laps = laps
 	}
-	// Neither a ring that is stuck nor a long run that outgrows its plan is a failure yet, so they are not waited for.
-	const patience, leastPatience = 5, 3 // times, and seconds
-	limits, allowed := s.options.Limits(), duration(patience*expected+leastPatience)
-	if len(parts) > 1 || round.Purpose == schedule.Checking {
-		limits.Deadline = allowed
-	} else if s.options.Deadline == 0 {
-		limits.Deadline = max(limits.Deadline, allowed)
+	taken, err := s.machine.run(ctx, jobs, worker.Limits{Deadline: patienceFor(expected), Memory: s.options.MemoryLimit})
+	if err != nil {
+		return err
 	}
-	return s.machine.run(ctx, jobs, limits)
-}
-
-// JobOf completes a job, so that it samples a step alone with these counts.
-func JobOf(job worker.Job, step *results.Step, warmup, count int) worker.Job {
-	job.Request = driver.Request{Way: driver.Whole, Warmup: warmup, Count: count, Laps: 1, Turns: 1}
-	job.Request.Heap, job.Request.Overshoot = step.Heap, step.Overshoot
-	job.Tasked = step.Inputs > 0
-	if way := driver.Way(step.Way); way == driver.Bare || way == driver.Plain {
-		job.Request.Way, job.Request.Warmup, job.Twice = way, 0, warmup > 0
+	// A wrong answer is the variant's own, however it ran.
+	isBroken := func(r worker.Result) bool {
+		return (r.Outcome.Kind != "" || !r.Report.Regular) && r.Report.Failure == ""
 	}
-	if step.Ramp {
-		job.Ramp = duration(float64(count) * step.CallSeconds)
-	}
-	return job
-}
-
-func turnsOf(part schedule.Part) int {
-	turns := math.Round(float64(part.Count) * part.CallSeconds / part.TurnSeconds)
-	return min(max(int(turns), 1), part.Count)
-}
-
-// untangle deals with a ring that did not finish. Its cases run again one by one, which tells whose fault it was.
-// If it was nobody's, they cannot be alive together, as when they need the same port, and take whole runs from now on.
-func (s *session) untangle(
-	ctx context.Context, round schedule.Round, parts []schedule.Part, taken []worker.Result, plan *schedule.Schedule,
-) ([]worker.Result, error) {
-	isBroken := func(r worker.Result) bool { return r.Outcome.Kind != "" }
-	isCulprit := func(r worker.Result) bool { return isBroken(r) && !r.Report.Abandoned }
 	if !slices.ContainsFunc(taken, isBroken) {
-		return taken, nil
-	}
-	alone := make([]worker.Result, len(parts))
-	for i, part := range parts {
-		// What has run beside these rivals before has no conflict with them, so a failure now is its own.
-		if taken[i].Outcome.Kind == results.Failed && round.Level > 0 || taken[i].Report.Failure != "" {
-			alone[i] = taken[i]
-			continue
+		for j, i := range places {
+			played[i] = taken[j]
 		}
-		again, err := s.runTogether(ctx, round, []schedule.Part{part})
-		if err != nil {
-			return nil, err
-		}
-		alone[i] = again[0]
+		return nil
 	}
-	if i := slices.IndexFunc(taken, isCulprit); i >= 0 && !slices.ContainsFunc(alone, isBroken) {
-		plan.Unpause(round)
-		s.log.Warning(parts[i].Name + " cannot run beside its rivals (" + taken[i].Outcome.Reason +
+	j := max(slices.IndexFunc(taken, func(r worker.Result) bool { return isBroken(r) && !r.Report.Abandoned }), 0)
+	culprit := round.Parts[places[j]]
+	if reason := taken[j].Outcome.Reason; reason != "" {
+		s.log.Warning(culprit.Name + " failed beside its rivals (" + reason +
 			"), so they take one process at a time, which resolves less")
-		return alone, s.folder.SaveRun()
 	}
-	return alone, nil
+	for i, part := range round.Parts { // an earlier ring of the class is superseded too
+		if part.Class == culprit.Class && played[i].Outcome.Kind == "" {
+			played[i] = worker.Result{}
+		}
+	}
+	return s.revise(s.schedule.Unpause(round, culprit, results.FailedBesideRival))
 }

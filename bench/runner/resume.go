@@ -9,6 +9,7 @@ import (
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/schedule"
+	"puzzlebench/bench/stats"
 )
 
 // resume takes up a run that has a plan. A larger budget extends it, and tries again the cases that it had no time for.
@@ -23,6 +24,9 @@ func (s *session) resume(ctx context.Context) (*results.File, error) {
 	}
 	s.shift = recorded.Spent - s.machine.Now().Seconds()
 	if s.options.BudgetSeconds <= run.BudgetSeconds {
+		if recorded.Finished {
+			s.sharpened = run.BudgetSeconds
+		}
 		return recorded, nil
 	}
 	run.BudgetSeconds = s.options.BudgetSeconds
@@ -56,6 +60,7 @@ func CheckSameRun(was, now *results.Run) error {
 	note("another machine: it", machine(was.Machine), machine(now.Machine))
 	note("another binary: its package", was.Package, now.Package)
 	note("another binary: its SHA-256", fmt.Sprintf("%.12s", was.Binary), fmt.Sprintf("%.12s", now.Binary))
+	note("other testdata: its SHA-256", fmt.Sprintf("%.12s", was.Testdata), fmt.Sprintf("%.12s", now.Testdata))
 	variables := slices.Concat(slices.Collect(maps.Keys(was.Environment)), slices.Collect(maps.Keys(now.Environment)))
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(variables))) {
 		note("another environment: "+name, was.Environment[name], now.Environment[name])
@@ -78,6 +83,7 @@ func planFlags(run *results.Run) map[string]string {
 	return map[string]string{
 		"filter":    run.Filter,
 		"quick":     fmt.Sprint(run.Quick),
+		"full":      fmt.Sprint(run.Full),
 		"rounds":    fmt.Sprint(run.Rounds),
 		"seed":      fmt.Sprint(run.Seed),
 		"tags":      run.Tags,
@@ -114,10 +120,13 @@ func (s *session) checkPlan(plan *results.Plan) error {
 
 func (s *session) isSane(step *results.Step) bool {
 	const aDay = 24 * 60 * 60
-	counts := []int{step.Iterations - 1, step.Warmups, step.Inputs, step.Rounds - 1}
-	times := []float64{step.CallSeconds, step.TurnSeconds, step.Seconds()}
+	counts := []int{step.Iterations - 1, step.Warmups, step.Pilot.Inputs, step.Rounds - 1}
+	if twin := step.OneCore; twin != nil {
+		counts = append(counts, twin.Iterations-1, twin.Warmups)
+	}
+	times := []float64{step.Pilot.Call, step.Pilot.Timed, step.Seconds()}
 	_, known := s.cases[step.Key]
-	return known && step.Rounds <= max(s.options.Rounds, headlineSamples) &&
+	return known && step.Rounds <= max(s.options.Rounds, stats.FewestSamples) &&
 		slices.Min(counts) >= 0 && slices.Max(counts) <= schedule.MostIterations &&
 		slices.Min(times) > 0 && slices.Max(times) <= aDay
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
@@ -15,36 +14,38 @@ import (
 
 // rounds runs what the schedule asks for, and logs each round whole.
 func (s *session) rounds(ctx context.Context, recorded *results.File) error {
-	plan := schedule.New(s.folder.Run.Plan, s.options.Settings, recorded)
+	s.schedule = schedule.New(s.folder.Run.Plan, s.options.Settings, recorded)
 	for {
-		round, more := plan.Next(s.left())
+		round, more := s.schedule.Next(s.spare())
 		if !more {
 			return nil
 		}
-		s.showRound(round, plan)
-		start := s.spent()
-		played, err := s.play(ctx, round, plan)
+		s.showRound(round)
+		began := s.spent()
+		played, err := s.play(ctx, round)
 		if err != nil {
 			return err
 		}
-		plan.Record(round, s.logRound(round, played, plan), s.spent()-start)
-		if err := s.revise(plan.Review(round, s.left())); err != nil {
+		took := s.spent() - began
+		if round.Purpose == schedule.Checking || round.Purpose == schedule.Sharpening {
+			s.sharpened += took
+		}
+		s.schedule.Record(round, s.logRound(round, played), took)
+		if err := s.revise(s.schedule.Review(round, s.spare())); err != nil {
 			return err
 		}
 	}
 }
 
-func (s *session) logRound(round schedule.Round, played []worker.Result, plan *schedule.Schedule) []schedule.Result {
+func (s *session) logRound(round schedule.Round, played []worker.Result) []schedule.Result {
 	s.log.Round(round.Number, round.Layout, duration(s.spent()))
 	taken, ended := make([]schedule.Result, len(played)), map[results.Key]bool{}
 	for i, part := range round.Parts {
 		sample, outcome := played[i].Sample, played[i].Outcome
+		passedLimit := outcome.Kind == results.TimedOut || outcome.Kind == results.OutOfMemory
 		switch {
-		case round.Purpose == schedule.Checking && slices.Contains(limited, outcome.Kind):
-			plan.Fix(part)
-			text := fmt.Sprintf("outgrew its time or memory in a run of %d iterations, "+
-				"so its cost depends on the iteration count; --benchtime Nx sets the count", part.Count)
-			s.log.Caution(part.Key, results.Caution{Kind: results.DependsOnN, Text: text})
+		case round.Purpose == schedule.Checking && passedLimit:
+			s.logCautions(s.schedule.Outgrew(part))
 			continue
 		case outcome.Kind != "":
 			if !ended[part.Key] { // its control may have ended too
@@ -54,30 +55,31 @@ func (s *session) logRound(round schedule.Round, played []worker.Result, plan *s
 			continue
 		case part.Twin:
 			s.log.Sample(store.Control, part.Key, sample.String())
+		case round.Purpose == schedule.Refereeing:
+			s.log.Sample(store.Referee, part.Key, sample.String())
 		case round.Purpose != schedule.Checking:
 			s.log.Sample(store.Ordinary, part.Key, sample.String())
 		}
 		if round.IsLong(part) {
 			s.log.Sample(store.Long, part.Key, sample.String())
 		}
-		report := sample.Report
 		taken[i] = schedule.Result{
-			Time:  sample.PerOp() / 1e9,
-			Bytes: sample.Value(worker.Bytes),
-			Cold:  report.StretchPace > 0 && report.TurnPace > tuning.Cold*report.StretchPace,
+			Time: sample.PerOp() / 1e9, Iterations: sample.Iterations,
+			Bytes: sample.Value(worker.Bytes), Allocations: sample.Value(worker.Allocations),
 		}
 	}
 	return taken
 }
 
-// limited are the outcomes of a process that was ended from outside.
-var limited = []results.OutcomeKind{results.TimedOut, results.OutOfMemory}
-
-// revise writes out the round, and what its review has changed.
-func (s *session) revise(revision schedule.Revision) error {
+func (s *session) logCautions(revision schedule.Revision) {
 	for key, caution := range revision.Cautions {
 		s.log.Caution(key, caution)
 	}
+}
+
+// revise writes out what has been logged, and a change of plan.
+func (s *session) revise(revision schedule.Revision) error {
+	s.logCautions(revision)
 	for _, key := range revision.Dropped {
 		s.log.Outcome(key, noTimeLeft)
 	}
@@ -90,12 +92,13 @@ func (s *session) revise(revision schedule.Revision) error {
 	return s.folder.SaveRun()
 }
 
-func (s *session) showRound(round schedule.Round, plan *schedule.Schedule) {
-	left := max(s.left(), plan.Needed())
-	if s.options.Rounds > 0 {
-		left = plan.Needed()
+func (s *session) showRound(round schedule.Round) {
+	left := s.schedule.Needed()
+	if s.options.Rounds == 0 {
+		left = max(s.left(), left+s.reserved())
 	}
 	switch rounds := cmp.Or(s.options.Rounds, stats.FewestSamples); {
+	case round.Purpose == schedule.Refereeing:
 	case round.Purpose == schedule.Checking:
 		s.show("long runs", left)
 	case round.Purpose == schedule.Filling && round.Level < rounds:

@@ -1,13 +1,20 @@
 // Package runner measures a suite of benchmarks into a run folder, so that the numbers hold on a noisy machine.
 // It knows no puzzle.
 //
-// A sample is one run of a benchmark's own loop in a fresh process, and its figure is that run's mean. Nothing is
-// left out of it. Rivals meet the same noise because their loops pause every 0.1 ms and hand a baton round. What a
-// pause would falsify takes whole runs instead, one after another.
+// A measurement passes through these types:
 //
-// A run has three stages. The pilot tries each case, cheapest first, and admits it if the budget holds six samples of
-// it. The plan records how each is to be sampled. The rounds then follow package schedule, and append their samples
-// to the folder, which is also all the state that resuming needs.
+//	results.Case     one benchmark in one build, as package suite lists it
+//	trial            what a probe learned by running it alone; the pilot admits it if the budget holds six samples
+//	results.Step     how the plan has it sampled, in a results.PlannedGroup with its rivals
+//	schedule.Part    one run of it, in the schedule.Round that package schedule wants next
+//	worker.Job       the process that makes that run
+//	worker.Sample    what that printed, which is appended to the folder as one line
+//	results.Cell     all its lines as they are read back, by a report or to resume
+//
+// A sample is one run of a benchmark's own loop in a fresh process, and its figure is that run's mean. The plain way
+// to take one is a whole run of the package's unchanged test binary, as go test makes it. That is the pilot, the long
+// run, and the referee. The sharp way has close rivals pause every 0.1 ms and hand a baton round, so that they meet the
+// same noise. It is used only while it agrees with the referee.
 package runner
 
 import (
@@ -51,8 +58,6 @@ type Programs struct {
 	// Link returns Binary or Unchanged in a layout, counted from 1, which it links when that is first wanted.
 	// It is nil where the source has only one layout.
 	Link func(ctx context.Context, binary string, layout int) (string, error)
-	// Layouts are the same code, linked in other orders. There are none where it has no rival.
-	Layouts []string
 }
 
 // Options control a run.
@@ -60,8 +65,6 @@ type Options struct {
 	schedule.Settings
 	// EveryControl measures each case against itself, and not just one of each group.
 	EveryControl bool
-	// WholeCurves is set if the user gave no budget. No curve of a problem is then cut for lack of time.
-	WholeCurves bool
 	// Started is when the budget began to run.
 	Started time.Time
 	// Afterwards is what the budget must keep for other work than the report.
@@ -96,10 +99,23 @@ func (o Options) Budget() time.Duration { return duration(o.BudgetSeconds) }
 
 // Limits are those of a case's processes. The deadline is by default the longest call that the budget could hold.
 func (o Options) Limits() worker.Limits {
-	const shortest = 10 * time.Second
 	limits := worker.Limits{Deadline: o.Deadline, Memory: o.MemoryLimit}
 	if o.Deadline == 0 {
-		limits.Deadline = max(o.Budget()/(stats.FewestSamples+1), shortest)
+		limits.Deadline = max(o.Budget()/(stats.FewestSamples+1), duration(tuning.ShortestDeadline))
+	}
+	return limits
+}
+
+// patienceFor is how long to wait for a process that should take so many seconds.
+func patienceFor(expected float64) time.Duration {
+	return duration(tuning.Patience*expected + tuning.LeastPatience)
+}
+
+// limitsFor are those of such a process. Only the user's own deadline can be shorter than it needs.
+func (s *session) limitsFor(expected float64) worker.Limits {
+	limits := s.options.Limits()
+	if s.options.Deadline == 0 {
+		limits.Deadline = max(limits.Deadline, patienceFor(expected))
 	}
 	return limits
 }
@@ -121,7 +137,7 @@ type machine interface {
 	// Now is the time since the budget began to run.
 	Now() time.Duration
 	run(context.Context, []worker.Job, worker.Limits) ([]worker.Result, error)
-	walk(context.Context, worker.Program, worker.Tour, worker.Limits) (worker.Sights, error)
+	runAll(context.Context, worker.Program, worker.Selection, worker.Limits) (worker.Output, error)
 }
 
 type realMachine struct{ *host.Clock }
@@ -134,8 +150,8 @@ func (realMachine) run(ctx context.Context, jobs []worker.Job, limits worker.Lim
 	return worker.Run(ctx, jobs, limits)
 }
 
-func (realMachine) walk(ctx context.Context, p worker.Program, t worker.Tour, l worker.Limits) (worker.Sights, error) {
-	return p.Walk(ctx, t, l)
+func (realMachine) runAll(ctx context.Context, p worker.Program, s worker.Selection, l worker.Limits) (worker.Output, error) {
+	return p.RunAll(ctx, s, l)
 }
 
 type session struct {
@@ -144,16 +160,28 @@ type session struct {
 	machine  machine
 	folder   *store.Folder
 	log      *store.Log
+	schedule *schedule.Schedule
 	cases    map[results.Key]results.Case
-	prepared map[results.Key]results.Preparation
-	// shift is the seconds spent before the run was resumed, less those that a case hung.
+	prepared map[drawnCase]results.Preparation
+	// reached is the most iterations that a whole run of a case has had, for each one that was planned.
+	reached map[results.Key]float64
+	// shift is the seconds spent before the run was resumed, less those of linking and of cases that hung.
 	shift float64
+	// sharpened is the seconds spent on more than the samples that are owed.
+	sharpened float64
+}
+
+// drawnCase is a case with one round's inputs.
+type drawnCase struct {
+	results.Key
+	draw int
 }
 
 func run(ctx context.Context, suite Suite, folder *store.Folder, options Options, m machine) error {
 	s := &session{
 		Suite: suite, options: options, machine: m, folder: folder, log: store.NewLog(folder),
-		cases: map[results.Key]results.Case{}, prepared: map[results.Key]results.Preparation{},
+		cases: map[results.Key]results.Case{}, prepared: map[drawnCase]results.Preparation{},
+		reached: map[results.Key]float64{},
 	}
 	for _, c := range suite.Cases {
 		s.cases[c.Key] = c
@@ -203,20 +231,25 @@ func (s *session) open(ctx context.Context) (*results.File, error) {
 }
 
 func (s *session) prepare(key results.Key, draw int) results.Preparation {
-	if _, done := s.prepared[key]; !done && s.cases[key].Prepare != nil {
-		s.prepared[key] = s.cases[key].Prepare(draw)
+	if _, listed := s.cases[key]; !listed { // it is on one core by the runner's own choice
+		key = s.onAllCores(key)
 	}
-	return s.prepared[key]
+	id := drawnCase{key, draw}
+	if _, done := s.prepared[id]; !done && s.cases[key].Prepare != nil {
+		s.prepared[id] = s.cases[key].Prepare(draw)
+	}
+	return s.prepared[id]
 }
 
-// job says which process runs a case in a layout, which is 0 for the binary as it was linked.
-func (s *session) job(key results.Key, layout int) worker.Job {
-	programs := s.Programs[SourceOf(key)]
-	job := worker.Job{Program: programs.Program, Name: key.Name, Procs: key.Procs}
-	job.Env = append(s.prepare(key, 0).Env, job.Env...)
-	if layout > 0 && len(programs.Layouts) > 0 {
-		job.Binary = programs.Layouts[layout-1]
-	}
+func (s *session) onAllCores(key results.Key) results.Key {
+	i := slices.IndexFunc(s.Cases, func(c results.Case) bool { return c.Name == key.Name && SourceOf(c.Key) == SourceOf(key) })
+	return s.Cases[i].Key
+}
+
+// job runs a case on a draw of inputs, in the binary that has the driver.
+func (s *session) job(key results.Key, draw int) worker.Job {
+	job := worker.Job{Program: s.Programs[SourceOf(key)].Program, Name: key.Name, Procs: key.Procs}
+	job.Env = slices.Concat(s.prepare(key, draw).Env, job.Env)
 	return job
 }
 
@@ -224,12 +257,25 @@ func (s *session) spent() float64 { return s.shift + s.machine.Now().Seconds() }
 
 // left is the seconds that the budget still has for measuring, with some set aside for the report.
 func (s *session) left() float64 {
-	const reportPerCase, mostForReport = 0.012, 0.2
 	budget := s.options.BudgetSeconds
-	return budget - s.spent() - s.options.Afterwards.Seconds() - min(
-		float64(len(s.Cases))*reportPerCase,
-		mostForReport*budget,
-	)
+	forReport := min(float64(len(s.Cases))*tuning.ReportPerCase, tuning.MostForReport*budget)
+	return budget - s.spent() - s.options.Afterwards.Seconds() - forReport
+}
+
+// reserved is the seconds that sharpening still gets, however long the whole curves of problems have taken.
+func (s *session) reserved() float64 {
+	if !s.options.WholeCurves || len(s.Run.Problems) == 0 {
+		return 0
+	}
+	return max(tuning.ForSentences*s.options.BudgetSeconds-s.sharpened, 0)
+}
+
+// spare is the seconds that there are for more than the samples that are owed.
+func (s *session) spare() float64 {
+	if reserved := s.reserved(); reserved > 0 {
+		return max(s.left(), reserved)
+	}
+	return s.left()
 }
 
 func (s *session) show(stage string, left float64) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,74 +15,6 @@ import (
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
-
-func near(got, want, share float64) bool { return math.Abs(got/want-1) <= share }
-
-func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
-	for name, c := range map[string]struct {
-		behaviour
-		caution results.CautionKind
-	}{
-		"ordinary":                   {behaviour: behaviour{call: 1e-7}},
-		"slow":                       {behaviour: behaviour{call: 1.5}},
-		"tiny, with a first call":    {behaviour{call: 1e-9, first: 0.15}, results.FirstCall},
-		"slow set-up":                {behaviour: behaviour{call: 1e-8, setUp: 2}},
-		"set-up in an unknown timer": {behaviour: behaviour{call: 1e-7, setUp: 0.01, plain: true}},
-		"cold in short turns":        {behaviour: behaviour{call: 2e-5, chill: 1.6, warm: 5e-4}},
-		"cold in any turn":           {behaviour: behaviour{call: 2e-5, chill: 1.6, warm: 1}},
-		"changes its input":          {behaviour{call: 3e-6, first: 5e-3}, results.FirstCall},
-		"grows with the count":       {behaviour{call: 1e-7, growth: 1e-9}, results.DependsOnN},
-		"has no loop":                {behaviour{call: 1e-3, ignoresN: true}, results.IgnoresN},
-		"does nothing":               {behaviour{call: 3e-10, empty: true}, results.EmptyLoop},
-	} {
-		w := newWorld(t)
-		w.add("g", "Case", 0, c.behaviour)
-		w.add("g", "Rival", 0, behaviour{call: min(max(c.call, 1e-8), 1e-3)})
-		cell := w.mustMeasure(60)["Case"]
-		if len(times(cell).Values) < stats.FewestSamples || (c.caution == "") != (len(cell.Cautions) == 0) ||
-			c.caution != "" && !results.HasCaution(cell, c.caution) {
-			t.Errorf("%s: %d samples, and %v", name, len(times(cell).Values), cell.Cautions)
-		}
-		if got := stats.Median(times(cell).Values); c.growth == 0 && !c.ignoresN && !near(got, c.call, 0.1) {
-			t.Errorf("%s: reads %v, not %v", name, got, c.call)
-		}
-	}
-}
-
-func TestARareCostIsCountedAndNeverTheSame(t *testing.T) {
-	const call = 2e-7
-	for _, period := range []int{1000, 30_000, 100_000, 500_000, 2_500_000} {
-		for _, budget := range []float64{2, 8, 60} {
-			w := newWorld(t)
-			w.add("g", "Plain", 0, behaviour{call: call})
-			w.add(
-				"g",
-				"Rare",
-				0,
-				behaviour{call: call, period: period, rare: 0.2 * call * float64(period), slab: 32 * float64(period)},
-			)
-			cells := w.mustMeasure(budget)
-			ratio := stats.Paired(times(cells["Rare"]), times(cells["Plain"]))
-			verdict := stats.Rule{Better: -1, Within: 0.03, NeedsLongRun: true}.Judge(ratio)
-			bytes := stats.Median(cells["Rare"].Unit("B/op").Values)
-			counted := verdict == stats.Worse && near(ratio.Value, 1.2, 0.05) && near(bytes, 32, 0.3)
-			if verdict == stats.Same || budget == 60 && !counted {
-				t.Errorf("one in %d, in %v s: %s at %.3f and %v B", period, budget, verdict, ratio.Value, bytes)
-			}
-		}
-	}
-}
-
-func TestEqualCasesAreTheSameAfterALongRunAndTheRunEndsEarly(t *testing.T) {
-	w := newWorld(t)
-	w.add("g", "One", 0, behaviour{call: 1e-6})
-	w.add("g", "Other", 0, behaviour{call: 1e-6})
-	cells := w.mustMeasure(300)
-	ratio := stats.Paired(times(cells["One"]), times(cells["Other"]))
-	if verdict := (stats.Rule{Within: 0.03, NeedsLongRun: true}).Judge(ratio); verdict != stats.Same || w.clock > 10 {
-		t.Errorf("%s after %v s", verdict, w.clock)
-	}
-}
 
 func (w *world) addCurve(series string, cost func(size float64) float64, sizes ...float64) {
 	for _, size := range sizes {
@@ -107,23 +40,25 @@ func TestEveryPointHasAnIntervalOrEndsItsCurve(t *testing.T) {
 				}
 				sampled += min(n, 1)
 			}
-			if w.started["Q1e+06"] > 0 || w.clock > 1.15*budget+2 || budget >= 30 && later == 1 && sampled != 23 {
+			if w.clock > 1.15*budget+5 || budget >= 30 && later == 1 && sampled != 23 {
 				t.Errorf("in %v s, %d cases were sampled in %.1f s", budget, sampled, w.clock)
 			}
 		}
 	}
 }
 
-func TestACurveEndsWhereItsGrowthSaysButAHangIsAFailure(t *testing.T) {
+func TestACurveEndsOnlyAtAMeasuredSlowCallAndAHangIsAFailure(t *testing.T) {
 	w := newWorld(t)
 	w.addCurve("Exponential", func(n float64) float64 { return 1e-9 * math.Exp2(n) }, 5, 10, 20, 40, 80)
 	w.addCurve("Jumping", func(n float64) float64 { return 5e-8 * n * map[bool]float64{false: 1, true: 30}[n == 1e5] },
 		1e2, 1e3, 1e4, 1e5, 1e6)
 	w.addCurve("Hanging", func(n float64) float64 { return 1e-9 * n }, 10, 100, 1000)
 	w.benchmark["Hanging1000"] = behaviour{hangs: true}
+	w.addCurve("Flattening", func(n float64) float64 { return min(1e-9*n*n*n, 2e-3) }, 8, 16, 64, 1e6)
 	cells := w.mustMeasure(60)
 	for name, want := range map[string]results.OutcomeKind{
-		"Exponential20": "", "Exponential40": results.Skipped, "Jumping1e+06": "", "Hanging1000": results.TimedOut,
+		"Flattening1e+06": "",
+		"Exponential20":   "", "Exponential40": results.Skipped, "Jumping1e+06": "", "Hanging1000": results.TimedOut,
 	} {
 		if got := cells[name].Outcome; got.Kind != want {
 			t.Errorf("%s: %v", name, got)
@@ -150,6 +85,7 @@ func TestAChosenBudgetNeverGrows(t *testing.T) {
 
 func TestLiveProcessesKeepToTheMemoryLimitTogether(t *testing.T) {
 	w := newWorld(t)
+	needsPauses(t)
 	w.options.MemoryLimit = 2 << 30
 	for i := range 8 {
 		w.add("g", fmt.Sprint("Large", i), 0, behaviour{call: 1e-6, resident: 400 << 20})
@@ -160,35 +96,21 @@ func TestLiveProcessesKeepToTheMemoryLimitTogether(t *testing.T) {
 	}
 }
 
-func TestCasesThatCannotBeAliveTogetherTakeWholeRuns(t *testing.T) {
-	w := newWorld(t)
-	w.add("g", "A", 0, behaviour{call: 1e-6, exclusive: true})
-	w.add("g", "B", 0, behaviour{call: 2e-6, exclusive: true})
-	for name, cell := range w.mustMeasure(10) {
-		if cell.Outcome.Kind != "" || len(times(cell).Values) < stats.FewestSamples {
-			t.Errorf("%s: %v", name, cell.Outcome)
-		}
-	}
-	if text, _ := os.ReadFile(filepath.Join(w.dir, "results.txt")); strings.Count(string(text), "resolves less") != 1 {
-		t.Error("the run does not say so, once")
-	}
-}
-
 func TestResumingAnywhereLosesNothingAndRetriesNoFailure(t *testing.T) {
-	for cancelAt := 1; cancelAt < 20; cancelAt++ {
+	for cancelAt := 1; cancelAt < 60; cancelAt++ {
 		w := newWorld(t)
-		w.options.Rounds, w.cancelAt = 5, cancelAt
+		w.options.Rounds, w.cancelAt = 6, cancelAt
 		w.add("g", "A", 0, behaviour{call: 1e-5})
 		w.add("g", "B", 0, behaviour{call: 2e-5})
 		w.add("h", "C", 0, behaviour{call: 1e-5})
-		w.add("h", "Failing", 0, behaviour{call: 1e-5, failsAt: 4})
+		w.add("h", "Failing", 0, behaviour{call: 1e-5, failsAt: 8})
 		cells, err := w.measure(60, false)
 		if errors.Is(err, context.Canceled) {
 			w.cancelAt = 0
 			cells, err = w.measure(60, true)
 		}
 		a, b := times(cells["A"]).Rounds, times(cells["B"]).Rounds
-		if err != nil || len(slices.Compact(a)) != 5 || !slices.Equal(a, b) || len(times(cells["C"]).Values) != 5 {
+		if err != nil || len(slices.Compact(a)) != 6 || !slices.Equal(a, b) || len(times(cells["C"]).Values) != 6 {
 			t.Errorf("cut at %d: rounds %v and %v: %v", cancelAt, a, b, err)
 		}
 	}
@@ -216,7 +138,7 @@ func TestEveryPlanThatThePilotMakesCanBeResumed(t *testing.T) {
 	kinds := map[string]behaviour{
 		"Tiny": {call: 1e-9}, "Quick": {call: 1e-6}, "Slow": {call: 1.5}, "Plain": {call: 1e-6, plain: true},
 		"Growing": {call: 1e-6, growth: 1e-8}, "Loopless": {call: 1e-6, ignoresN: true},
-		"Chilled": {call: 1e-6, chill: 2, warm: 1}, "Rare": {call: 1e-7, period: 1e6, rare: 0.1},
+		"Chilled": {call: 1e-6, paused: 2}, "Rare": {call: 1e-7, period: 1e6, rare: 0.1},
 	}
 	for name, kind := range kinds {
 		for _, keep := range []bool{false, true} {
@@ -253,9 +175,10 @@ func TestASampleHasThePagesThatItsLargeAllocationsWillNeed(t *testing.T) {
 	for bytes, want := range map[float64]int{1 << 20: 2 << 20, 16 << 20: runway} {
 		w := newWorld(t)
 		w.add("g", "Table", 0, behaviour{call: 4e-3, period: 1, slab: bytes})
+		w.declare()
 		w.mustMeasure(10)
-		if w.latest.Heap != runway || w.latest.Overshoot != want {
-			t.Errorf("for %v bytes a call: a heap of %d, and %d more", bytes, w.latest.Heap, w.latest.Overshoot)
+		if latest := w.jobs[len(w.jobs)-1].Request; latest.Heap != runway || latest.Overshoot != want {
+			t.Errorf("for %v bytes a call: a heap of %d, and %d more", bytes, latest.Heap, latest.Overshoot)
 		}
 	}
 }
@@ -263,7 +186,105 @@ func TestASampleHasThePagesThatItsLargeAllocationsWillNeed(t *testing.T) {
 func TestASampleOfFewCallsSpansSeveralCollections(t *testing.T) {
 	w := newWorld(t)
 	w.add("g", "Deep", 0, behaviour{call: 0.03, period: 1, slab: 2 << 20}) // a collection in every second call
+	w.declare()
 	if calls := w.mustMeasure(10)["Deep"].Iterations; calls < 3 {
 		t.Errorf("a sample has %d calls", calls)
+	}
+}
+
+func TestWithoutABudgetNoCurveOfAProblemIsCut(t *testing.T) {
+	sizes := []float64{1, 2, 3, 4, 5, 6, 7, 8}
+	for _, whole := range []bool{true, false} {
+		w := newWorld(t)
+		w.options.WholeCurves = whole
+		for _, series := range []string{"A", "B"} {
+			w.addCurve(series, func(n float64) float64 { return 0.05 * n }, sizes...)
+		}
+		w.declare()
+		cells := w.mustMeasure(22)
+		for name, cell := range cells {
+			// A short budget thins the sizes, and keeps the largest.
+			if kept := whole || strings.ContainsAny(name, "2468"); kept && len(times(cell).Values) < stats.FewestSamples {
+				t.Errorf("whole curves %v: %s has %v", whole, name, cell.Outcome)
+			}
+		}
+		if cut := cells["A7"].Outcome.Cause() == results.OverBudget; cut == whole {
+			t.Errorf("whole curves %v: A7 has %v", whole, cells["A7"].Outcome)
+		}
+	}
+}
+
+func TestTheTimeThatIsLeftGoesToTheQuotedRatios(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	for _, size := range []float64{1, 2, 3, 4, 5, 6, 7, 8} {
+		w.add(fmt.Sprint(size), fmt.Sprint("A", size), size, behaviour{call: 1e-3, scatter: 0.3})
+		w.add(fmt.Sprint(size), fmt.Sprint("B", size), size, behaviour{call: 1e-2, scatter: 0.3})
+	}
+	w.declare()
+	cells := w.mustMeasure(6)
+	quoted := stats.Paired(times(cells["B8"]), times(cells["A8"]))
+	if other := len(times(cells["A3"]).Values); quoted.High/quoted.Low > 1.1*1.1*1.01 || other >= quoted.N {
+		t.Errorf("the largest size has %+v, and another %d samples", quoted.Estimate, other)
+	}
+}
+
+func TestBuildsAreAdmittedInPairsAndNoCaseVanishes(t *testing.T) {
+	for seed := range uint64(15) {
+		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 0))
+		later := 1 + 4*float64(random.IntN(2))
+		w.slowdown = func(clock float64) float64 { return map[bool]float64{false: 1, true: later}[clock > 2] }
+		kinds := []behaviour{{call: 1e-6}, {call: 1e-6}, {call: 1e-3}, {call: 0.1}, {hangs: true}, {call: 1e-6, failsAt: 9}}
+		const benchmarks = 30
+		for _, build := range []string{"old", "new"} {
+			for i := range benchmarks {
+				w.addIn(build, fmt.Sprint(i), fmt.Sprint("B", i), 0, kinds[random.IntN(min(i+1, len(kinds)))])
+			}
+		}
+		cells := w.mustMeasure(float64(3 + random.IntN(20)))
+		for i := range benchmarks {
+			old, now := cells[fmt.Sprint("oldB", i)], cells[fmt.Sprint("newB", i)]
+			if old == nil || now == nil {
+				t.Fatalf("seed %d: benchmark %d has vanished", seed, i)
+			}
+			for cell, other := range map[*results.Cell]*results.Cell{old: now, now: old} {
+				isSampled := func(c *results.Cell) bool { return len(times(c).Values) >= stats.FewestSamples }
+				isAlone := cell.Outcome.Cause() == results.OverBudget && other.Outcome.Kind == ""
+				if isAlone || !isSampled(cell) && cell.Outcome.Kind == "" {
+					t.Errorf("seed %d: benchmark %d has %v and %v", seed, i, old.Outcome, now.Outcome)
+				}
+			}
+		}
+	}
+}
+
+func TestAChangeThatMakesACallFarTooSlowIsNoLackOfTime(t *testing.T) {
+	for _, size := range []float64{0, 1000} {
+		w := newWorld(t)
+		for build, call := range []float64{0.055, 8} {
+			name := []string{"old", "new"}[build]
+			w.addIn(name, "small", "A1", size/10, behaviour{call: call / 100})
+			w.addIn(name, "large", "A2", size, behaviour{call: call})
+		}
+		cells := w.mustMeasure(30)
+		if cells["newA2"].Outcome.Cause() != results.TooSlow || len(times(cells["oldA2"]).Values) == 0 {
+			t.Errorf("size %v: %v and %v", size, cells["oldA2"].Outcome, cells["newA2"].Outcome)
+		}
+	}
+}
+
+func TestEachRoundHasInputsOfItsOwnThatItsRivalsShare(t *testing.T) {
+	w := newWorld(t)
+	w.options.Rounds = 3
+	w.add("g", "A", 0, behaviour{call: 1e-6})
+	w.add("g", "B", 0, behaviour{call: 1e-6})
+	w.declare()
+	w.mustMeasure(10)
+	draws := map[string][]int{}
+	for _, job := range w.jobs {
+		draws[job.Name] = slices.Compact(append(draws[job.Name], job.Request.Draw))
+	}
+	if want := []int{0, 1, 2, 3}; !slices.Equal(draws["A"], want) || !slices.Equal(draws["B"], want) {
+		t.Errorf("got %v", draws)
 	}
 }

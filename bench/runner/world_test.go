@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -10,25 +11,33 @@ import (
 	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
+	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/runner/worker"
 )
 
 // behaviour is a fake benchmark. Its times are in seconds.
 type behaviour struct {
-	call float64
-	// first is what a process's first call takes more, and setUp what comes before the loop.
-	first, setUp float64
+	call, bytes, allocations float64
+	// first is what a process's first call computes more, and drains what that of each call of the benchmark does.
+	first, drains float64
+	// setUp comes before the loop, inside the timer unless that is reset. It allocates setUpBytes.
+	setUp, setUpBytes float64
+	resets            bool
+	// untimed is what each call takes more with the timer stopped.
+	untimed float64
 	// Every period calls, it takes rare seconds and slab bytes more.
 	period     int
 	rare, slab float64
 	// growth is what each call takes more for every iteration of the run.
 	growth float64
-	// chill slows its turns by a factor if they are shorter than warm.
-	chill, warm float64
-	// plain has no loop that the driver can meet, so its set-up is in the timer. ignoresN has no loop at all.
-	plain, ignoresN bool
-	// empty is a loop whose work the compiler has dropped.
-	empty     bool
+	// paused multiplies its time beside rivals, from the process pausedFrom on. The copy of its loop allocates escapes more.
+	paused, escapes float64
+	pausedFrom      int
+	// plain has no loop that the driver can meet. ignoresN has no loop at all. empty's work was dropped by the compiler.
+	plain, ignoresN, empty bool
+	goroutines             bool
+	// scatter is how far its time varies from process to process on several cores.
+	scatter   float64
 	exclusive bool // it holds a port
 	hangs     bool
 	resident  uint64
@@ -41,15 +50,19 @@ type world struct {
 	*testing.T
 	dir       string
 	cases     []results.Case
-	benchmark map[string]behaviour
+	benchmark map[string]behaviour // by build and name
 	options   Options
+	problems  []results.Problem
+	cpu       []int
+	procs     int
 
 	clock   float64
 	started map[string]int
-	// latest is what the last process was asked.
-	latest driver.Request
+	jobs    []worker.Job
 	// slowdown, if set, is how much slower the machine is at a time.
 	slowdown func(clock float64) float64
+	// stalls, if set, reports whether the machine stands still early in a process.
+	stalls func(process int) bool
 	// mostLive is the most memory that processes held together, and cancelAt the run that is interrupted.
 	mostLive       uint64
 	runs, cancelAt int
@@ -57,22 +70,35 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	return &world{T: t, dir: t.TempDir(), benchmark: map[string]behaviour{}, started: map[string]int{}}
+	return &world{T: t, dir: t.TempDir(), benchmark: map[string]behaviour{}, started: map[string]int{}, procs: 1}
 }
 
 // add gives a case a series of its own unless it has a size.
-func (w *world) add(group, name string, size float64, b behaviour) {
-	c := results.Case{Key: results.Key{Package: "p", Name: name, Procs: 1}, Group: group, Series: name, Seen: 1}
+func (w *world) add(group, name string, size float64, b behaviour) { w.addIn("", group, name, size, b) }
+
+func (w *world) addIn(build, group, name string, size float64, b behaviour) {
+	key := results.Key{Build: build, Package: "p", Name: name, Procs: w.procs}
+	c := results.Case{Key: key, Group: group, Series: name, Seen: 1}
 	if c.Size = size; size > 0 {
 		c.Series = name[:1]
 	}
-	w.cases, w.benchmark[name] = append(w.cases, c), b
+	w.cases, w.benchmark[build+name] = append(w.cases, c), b
+}
+
+// declare makes all cases so far those of a problem.
+func (w *world) declare() {
+	problem := results.Problem{Function: "P"}
+	for i, c := range w.cases {
+		w.cases[i].Problem, w.cases[i].Variant = "P", c.Series
+		problem.Variants = append(problem.Variants, results.Variant{Name: c.Series, Role: results.Ranked})
+	}
+	w.problems = []results.Problem{problem}
 }
 
 func (w *world) Now() time.Duration { return duration(w.clock) }
 
-func (*world) walk(context.Context, worker.Program, worker.Tour, worker.Limits) (worker.Sights, error) {
-	return worker.Sights{}, nil
+func (*world) runAll(context.Context, worker.Program, worker.Selection, worker.Limits) (worker.Output, error) {
+	return worker.Output{}, nil
 }
 
 func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits) (taken []worker.Result, _ error) {
@@ -81,68 +107,131 @@ func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits
 	}
 	live := uint64(0)
 	for i, job := range jobs {
-		w.started[job.Name]++
-		w.latest = job.Request
-		b := w.benchmark[job.Name]
+		id := job.Dir + job.Name
+		w.started[id]++
+		w.jobs = append(w.jobs, job)
+		b := w.benchmark[id]
 		result := w.sample(job, b)
+		took := result.Wall
 		switch {
-		case b.hangs || result.Process > limits.Deadline:
-			result = worker.Result{Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"}}
-			result.Process = limits.Deadline
-		case b.exclusive && i > 0, b.failsAt == w.started[job.Name]:
-			result.Outcome = results.Outcome{Kind: results.Failed, Reason: "failed: on purpose"}
+		case b.hangs || took > limits.Deadline:
+			result, took = worker.Result{Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"}}, limits.Deadline
+		case b.exclusive && i > 0, b.failsAt == w.started[id]:
+			result = worker.Result{Outcome: results.Outcome{Kind: results.Failed, Reason: "failed: on purpose"}}
 		}
-		w.clock, live, taken = w.clock+result.Process.Seconds(), live+b.resident, append(taken, result)
+		w.clock, live, taken = w.clock+took.Seconds(), live+b.resident, append(taken, result)
 	}
 	w.mostLive = max(w.mostLive, live)
 	return taken, ctx.Err()
 }
 
+// process is a fake benchmark as it runs.
+type process struct {
+	behaviour
+	// speed multiplies its times, and stall is added to the next.
+	speed, stall float64
+	wall, cpu    float64
+}
+
+// loop runs some iterations of a run of total, and returns their time and bytes.
+func (p *process) loop(from, to, total float64) (timed, bytes float64) {
+	work := (to - from) * (p.call + p.growth*total)
+	if bytes = (to - from) * p.bytes; p.ignoresN {
+		work = p.call
+	}
+	if p.period > 0 {
+		events := math.Floor(to/float64(p.period)) - math.Floor(from/float64(p.period))
+		work, bytes = work+events*p.rare, bytes+events*p.slab
+	}
+	if from == 0 && to > 0 {
+		work, p.first = work+p.first+p.drains, 0
+	}
+	timed = work * p.speed
+	if to > 1 {
+		timed, p.stall = timed+p.stall, 0
+	}
+	p.wall, p.cpu = p.wall+timed+(to-from)*p.untimed, p.cpu+work
+	return timed, bytes
+}
+
+// runN is package testing's.
+func (p *process) runN(count float64) (timed, bytes float64) {
+	timed, bytes = p.loop(0, count, count)
+	if p.wall += p.setUp; !p.resets {
+		timed, bytes = timed+p.setUp, bytes+p.setUpBytes
+	}
+	return timed, bytes
+}
+
+func (p *process) asGoTestDoes(benchtime string) (count, timed, bytes float64) {
+	fixed, length, _ := ParseBenchtime(benchtime)
+	count = 1
+	if timed, bytes = p.runN(1); fixed > 1 {
+		count = float64(fixed)
+		timed, bytes = p.runN(count)
+	}
+	for timed < length.Seconds() && count < schedule.MostIterations {
+		count = min(max(math.Floor(min(1.2*length.Seconds()*count/timed, 100*count)), count+1), schedule.MostIterations)
+		timed, bytes = p.runN(count)
+	}
+	return count, timed, bytes
+}
+
 func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
-	r, speed := job.Request, 1.0
+	r, nth := job.Request, w.started[job.Dir+job.Name]
+	wobble := math.Sin(float64(nth*nth*(len(job.Name)+len(job.Dir))) + float64(job.Name[0]))
+	p := &process{behaviour: b, speed: 1 + 0.002*wobble, wall: 0.002, cpu: 0.002}
+	if job.Procs > 1 {
+		p.speed *= 1 + b.scatter*wobble
+	}
 	if w.slowdown != nil {
-		speed = w.slowdown(w.clock)
+		p.speed *= w.slowdown(w.clock)
 	}
-	count := float64(r.Count)
-	call := (b.call + b.growth*float64(r.Total())) * speed * (1 + 0.002*math.Sin(float64(w.started[job.Name]*len(job.Name))))
-	pace := call
-	if r.Way == driver.Paused && count*call/float64(r.Turns) < b.warm {
-		pace *= b.chill
+	if w.stalls != nil && w.stalls(len(w.jobs)) {
+		p.stall = 0.03
 	}
-	timed, bytes := count*pace, 0.0
-	if b.ignoresN {
-		timed = call
+	if r.Way == driver.Paused && nth >= b.pausedFrom {
+		p.speed *= cmp.Or(b.paused, 1)
 	}
-	if b.period > 0 {
-		events := float64((r.Warmup+r.Count)/b.period - r.Warmup/b.period)
-		timed, bytes = timed+events*b.rare, events*b.slab
+	if r.Way != "" && job.Binary != "driven" {
+		w.Errorf("%s was driven in %s", job.Name, job.Binary)
 	}
-	result.Wall = duration(timed + b.setUp + b.first + float64(r.Warmup+r.Stretch)*call)
-	if r.Warmup == 0 && !job.Twice {
-		timed += b.first
-	}
-	if b.plain || b.ignoresN {
-		timed += b.setUp
-	} else if r.Way != driver.Plain {
-		result.Report = driver.Report{Loop: driver.Looping, Regular: r.Way != driver.Bare, Iterations: r.Count}
-		result.Report.Timed, result.Report.Elapsed = duration(timed), duration(timed)
-		result.Report.Wall, result.Report.CPU = duration(timed), duration(timed)
-		if result.Report.Runway, result.Report.TurnPace = 4<<20, pace; r.Stretch > 0 {
-			result.Report.StretchPace = call
+	var count, timed, bytes float64
+	if r.Way == "" || b.plain || b.ignoresN {
+		count, timed, bytes = p.asGoTestDoes(cmp.Or(job.Benchtime, worker.Times(r.Total())))
+	} else {
+		count, b.allocations = float64(r.Count), b.allocations+b.escapes
+		for range max(job.Repeats, 1) {
+			p.wall += 2 * b.setUp
+			p.loop(0, float64(r.Warmup), float64(r.Total()))
+			timed, bytes = p.loop(float64(r.Warmup), float64(r.Total()), float64(r.Total()))
+			result.Reports = append(result.Reports, w.report(job, b, timed, timed/p.speed))
 		}
-		if b.empty {
-			result.Report.Empty = 1e9 * b.call
-		}
+		result.Report = result.Reports[len(result.Reports)-1]
 	}
-	result.Iterations, result.Process, result.Resident = r.Count, result.Wall+2*time.Millisecond, b.resident
+	result.Iterations, result.Wall, result.CPU, result.Resident = int(count), duration(p.wall), duration(p.cpu), b.resident
 	result.Values = []worker.Value{
-		{Amount: math.Round(1e9*timed) / count, Unit: worker.Nanoseconds},
-		{Amount: math.Round(bytes / count), Unit: worker.Bytes},
+		{Amount: 1e9 * timed / count, Unit: worker.Nanoseconds},
+		{Amount: math.Floor(bytes / count), Unit: worker.Bytes},
+		{Amount: b.allocations, Unit: worker.Allocations},
 	}
 	return result
 }
 
-// measure runs or resumes, and returns the cells by name.
+func (w *world) report(job worker.Job, b behaviour, timed, cpu float64) driver.Report {
+	report := driver.Report{Loop: driver.Looping, Regular: true, Iterations: job.Request.Count}
+	report.Timed, report.Wall, report.CPU = duration(timed), duration(timed), duration(cpu)
+	report.Runway, report.Collection, report.Company = 4<<20, 200*time.Microsecond, b.goroutines
+	if len(w.problems) > 0 {
+		report.Loop, report.Inputs = driver.Tasked, 1
+	}
+	if b.empty {
+		report.Empty = 1e9 * b.call
+	}
+	return report
+}
+
+// measure runs or resumes, and returns the cells by build and name.
 func (w *world) measure(budget float64, resume bool) (map[string]*results.Cell, error) {
 	w.Helper()
 	folder, err := store.OpenFolder(w.dir, resume)
@@ -154,18 +243,20 @@ func (w *world) measure(budget float64, resume bool) (map[string]*results.Cell, 
 	w.cancel, w.clock, w.options.BudgetSeconds = cancel, 0, budget
 	suite := Suite{
 		Run: &results.Run{
-			Format:   store.Format,
-			Package:  "p",
-			Machine:  results.Machine{Procs: 1},
-			Settings: w.options.Settings.Settings,
+			Format: store.Format, Package: "p", Machine: results.Machine{Procs: w.procs}, Problems: w.problems,
+			Settings: w.options.Settings.Settings, Invocation: results.Invocation{CPU: w.cpu},
 		},
-		Programs: map[Source]*Programs{{Package: "p"}: {}}, Cases: w.cases,
+		Programs: map[Source]*Programs{}, Cases: w.cases,
+	}
+	for _, c := range w.cases {
+		program := worker.Program{Binary: "driven", Dir: c.Build}
+		suite.Programs[SourceOf(c.Key)] = &Programs{Program: program, Unchanged: "unchanged"}
 	}
 	err = errors.Join(run(ctx, suite, folder, w.options, w), folder.Close())
 	cells := map[string]*results.Cell{}
 	if file, loadErr := store.Load(w.dir, nil); loadErr == nil {
 		for _, cell := range file.Cells {
-			cells[cell.Name] = cell
+			cells[cell.Config.Build+cell.Name] = cell
 		}
 	}
 	return cells, err
@@ -178,6 +269,24 @@ func (w *world) mustMeasure(budget float64) map[string]*results.Cell {
 		w.Fatal(err)
 	}
 	return cells
+}
+
+// step returns a case as run.json has it.
+func (w *world) step(id string) *results.Step {
+	w.Helper()
+	run, err := store.ReadRun(w.dir)
+	if err != nil {
+		w.Fatal(err)
+	}
+	for _, group := range run.Plan.Groups {
+		for _, step := range group.Steps {
+			if step.Build+step.Name == id {
+				return step
+			}
+		}
+	}
+	w.Fatalf("the plan lacks %s", id)
+	return nil
 }
 
 func times(cell *results.Cell) *results.Samples { return cell.Ensure(results.TimeUnit) }

@@ -20,6 +20,9 @@ import (
 // FullBudget is the default budget, and the most that a comparison of builds takes by default.
 const FullBudget = 5 * time.Minute
 
+// problemsBudget is the default where all cases are those of problems. Their curves are whole however long they take.
+const problemsBudget = 140 * time.Second
+
 // findCases fills in the suite's cases and, if the user gave none, its budget.
 func (a *Assembly) findCases(ctx context.Context) error {
 	if a.BuiltIn == nil {
@@ -48,6 +51,10 @@ func (a *Assembly) findCases(ctx context.Context) error {
 	selected = a.planned(selected)
 	for _, b := range a.built {
 		a.addCases(b, selected)
+	}
+	isBenchmark := func(c results.Case) bool { return c.Problem == "" }
+	if !a.chosenBudget && len(a.Specs) == 1 && !slices.ContainsFunc(a.Cases, isBenchmark) {
+		a.BudgetSeconds = problemsBudget.Seconds()
 	}
 	a.finding = time.Since(a.Started)
 	return a.checkProblems(ctx)
@@ -98,7 +105,7 @@ func (a *Assembly) casesOf(ctx context.Context, b *built) (cases []results.Case,
 }
 
 func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case, err error) {
-	tour := worker.Tour{Bench: cmp.Or(a.Bench, "."), Procs: a.counts()[0], Seen: a.checkClock}
+	tour := worker.Selection{Bench: cmp.Or(a.Bench, "."), Procs: a.counts()[0], Seen: a.checkClock}
 	if declared := b.binary.Problem; declared != nil {
 		tour.Skip = worker.Pattern(declared.Function)
 	}

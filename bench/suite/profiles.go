@@ -88,7 +88,7 @@ func (a *Assembly) profileLength(c results.Case) time.Duration {
 	switch {
 	case slices.ContainsFunc(a.Profiles, func(p string) bool { return regexp.MustCompile(p).MatchString(c.Name) }):
 		return 2 * time.Second
-	case c.Profiled && len(a.Specs) == 1 && !a.Quick && a.Filter == "" && a.Budget() >= FullBudget:
+	case c.Profiled && len(a.Specs) == 1 && !a.Quick && a.Filter == "" && (a.WholeCurves || a.Budget() >= FullBudget):
 		return 700 * time.Millisecond
 	default:
 		return 0

@@ -24,7 +24,8 @@ func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
 	}
 	then, now := store.ReadInvocation(f.out, was), &f.asked
 	for name, keep := range map[string]func(){
-		"quick": func() { f.Quick = was.Quick }, "budget": func() { f.BudgetSeconds = was.BudgetSeconds },
+		"quick":  func() { f.Quick = was.Quick },
+		"budget": func() { f.BudgetSeconds, f.WholeCurves = was.BudgetSeconds, was.WholeCurves },
 		"rounds": func() { f.Rounds = was.Rounds }, "seed": func() { f.Seed = was.Seed },
 		"filter": func() { f.Filter = was.Filter }, "tags": func() { f.Tags = was.Tags },
 		"benchtime": func() { f.Benchtime = was.Benchtime }, "within": func() { f.Within = was.Within },

@@ -96,9 +96,9 @@ func (f *runFlags) settle(command *cobra.Command, args []string) (err error) {
 	if f.Quick && !given.Changed("budget") {
 		f.budget = quickBudget
 	}
-	f.Started, f.BudgetSeconds = time.Now(), f.budget.Seconds()
-	if !given.Changed("budget") && !f.Quick && len(f.asked.Against)+len(f.asked.With) > 0 {
-		f.BudgetSeconds = 0 // it follows from the number of cases
+	f.Started, f.BudgetSeconds, f.WholeCurves = time.Now(), f.budget.Seconds(), !given.Changed("budget")
+	if !given.Changed("budget") && !f.Quick {
+		f.BudgetSeconds = 0 // it follows from the cases
 	}
 	if err := f.checkRanges(given); err != nil {
 		return err
@@ -114,7 +114,6 @@ func (f *runFlags) settle(command *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
-	f.WholeCurves = !given.Changed("budget")
 	return f.parse()
 }
 

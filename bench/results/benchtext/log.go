@@ -77,6 +77,7 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		return true, nil
 	case "control",
 		"long",
+		"referee",
 		"facts",
 		"caution",
 		string(results.Skipped),
@@ -99,6 +100,11 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case kind == "long":
 		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {
 			cell.Ensure(value.Unit).AddLong(value.Value, r.log.round)
+		}
+	case kind == "referee":
+		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {
+			samples := cell.Ensure(value.Unit)
+			samples.Referee = append(samples.Referee, value.Value)
 		}
 	case kind == "caution" && len(rest) > 0:
 		cell.Cautions = append(cell.Cautions,

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/benchtext"
@@ -77,6 +79,7 @@ func Load(path string, filter *regexp.Regexp) (*results.File, error) {
 	if run != nil {
 		migrate(file)
 		place(file)
+		attachOneCore(file)
 		if file.Profiles, err = ReadProfiles(path); err != nil {
 			file.Warnings = append(file.Warnings, profilesName+" is damaged, and was left out")
 		}
@@ -101,4 +104,34 @@ func place(file *results.File) {
 	for _, cell := range file.Cells {
 		cell.Place = places[results.Key{Package: cell.Config.Pkg, Name: cell.Name}]
 	}
+}
+
+// attachOneCore moves each cell that the runner chose to measure on one core to its case, whose OneCore it is.
+func attachOneCore(file *results.File) {
+	if file.Run.Plan == nil {
+		return
+	}
+	cells := map[results.Key]*results.Cell{}
+	for _, cell := range file.Cells {
+		cells[results.KeyOf(cell)] = cell
+	}
+	moved := map[*results.Cell]bool{}
+	for _, group := range file.Run.Plan.Groups {
+		for _, step := range cmp.Or(group, &results.PlannedGroup{}).Steps { // run.json can be edited
+			if step == nil || step.OneCore == nil || step.Procs == 1 {
+				continue
+			}
+			key := step.Key
+			key.Procs = 1
+			own, twin := cells[step.Key], cells[key]
+			if own == nil || twin == nil {
+				continue
+			}
+			own.OneCore, moved[twin] = twin, true
+			if twin.Outcome.Kind == results.Failed { // a wrong answer or a crash is one on any number of cores
+				own.Outcome = twin.Outcome
+			}
+		}
+	}
+	file.Cells = slices.DeleteFunc(file.Cells, func(cell *results.Cell) bool { return moved[cell] })
 }

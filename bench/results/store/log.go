@@ -88,6 +88,7 @@ const (
 	Ordinary Kind = ""
 	Control  Kind = "# control "
 	Long     Kind = "# long "
+	Referee  Kind = "# referee "
 )
 
 // Sample adds the measurements of a case, from the iteration count on.

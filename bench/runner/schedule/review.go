@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
@@ -24,13 +23,14 @@ type Revision struct {
 
 // Review holds the samples of a round's group against what else is known of it, with so many seconds left.
 func (s *Schedule) Review(r Round, left float64) Revision {
-	g, revision := r.group, Revision{Cautions: map[results.Key]results.Caution{}}
+	g, revision := r.group, Revision{}
 	for _, st := range g.live() {
-		const toConfirm = 2
-		if st.chills >= toConfirm {
-			revision.restart(g.classOf(st), lengthenTurns)
+		if why := st.overruled(); why != "" {
+			g.unpause(st, why, &revision)
 		}
-		if st.count() == st.Rounds && !st.doubted && slices.Min(st.times.Values) < Tuning.Empty*st.EmptySeconds {
+	}
+	for _, st := range g.live() {
+		if st.count() >= st.Rounds && slices.Min(st.times.Values) < Tuning.Empty*st.Pilot.Empty {
 			const text = "is as quick as an empty loop, so its time says nothing of the work; " +
 				"if the compiler has dropped that, keep the result or use b.Loop"
 			revision.caution(st, results.EmptyLoop, text)
@@ -47,17 +47,14 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 	return revision
 }
 
-// Unpause has some cases take whole runs from now on, as when they cannot be alive together.
-func (s *Schedule) Unpause(r Round) {
-	for _, st := range r.group.steps {
-		if st.Way == string(driver.Paused) {
-			st.Way = string(driver.Whole)
-		}
-	}
+// Outgrew takes note that a part's long run passed its time or memory. It keeps the count that it has from now on.
+func (s *Schedule) Outgrew(p Part) Revision {
+	var revision Revision
+	p.Fixed = true
+	revision.caution(p.step, results.DependsOnN, fmt.Sprintf("outgrew its time or memory in a run of %d iterations, "+
+		"so its cost depends on the iteration count; --benchtime Nx sets the count", p.Count))
+	return revision
 }
-
-// Fix keeps a case to the count that it has, and spares it long runs.
-func (s *Schedule) Fix(p Part) { p.Fixed, p.step.doubted = true, true }
 
 func (v *Revision) restart(steps []*step, change func(*step)) {
 	for _, st := range steps {
@@ -65,47 +62,37 @@ func (v *Revision) restart(steps []*step, change func(*step)) {
 		for _, samples := range append(st.cell.Samples, &st.cell.Control) {
 			samples.Values, samples.Rounds, samples.Layouts = nil, nil, nil
 		}
-		st.chills, v.Superseded = 0, append(v.Superseded, st.Key)
+		v.Superseded = append(v.Superseded, st.Key)
 	}
 }
 
 func (v *Revision) caution(st *step, kind results.CautionKind, text string) {
-	st.doubted, v.Cautions[st.Key] = true, results.Caution{Kind: kind, Text: text}
+	if results.HasCaution(st.cell, kind) {
+		return
+	}
+	if v.Cautions == nil {
+		v.Cautions = map[results.Key]results.Caution{}
+	}
+	v.Cautions[st.Key] = results.Caution{Kind: kind, Text: text}
+	st.cell.Cautions = append(st.cell.Cautions, v.Cautions[st.Key])
 }
 
+// classOf returns some steps and their close rivals.
 func (g *group) classOf(members ...*step) []*step {
 	return keep(g.live(), func(st *step) bool {
 		return slices.ContainsFunc(members, func(member *step) bool { return member.Class == st.Class })
 	})
 }
 
-// isOnTrial is true for a paused case's first few samples. A call of several turns' length warms the cache by itself.
-func (s *step) isOnTrial() bool {
-	const trials, longestCall = 3, 5
-	return s.Way == string(driver.Paused) && s.count() < trials && !s.Fixed && s.CallSeconds < longestCall*Tuning.Turn
-}
-
-// lengthenTurns tries turns of about a millisecond, and then none: still longer ones are hardly sharper than whole runs.
-// Rivals that each write through a heap of their own share the cache for as long as they are alive together.
-func lengthenTurns(st *step) {
-	const growth = 8
-	if st.Heap > 0 || st.TurnSeconds > growth*Tuning.Turn/Tuning.Near {
-		st.Way = string(driver.Whole)
-	}
-	st.TurnSeconds *= growth
-}
-
 func (s *Schedule) isLevelDisputed(st *step) bool {
-	return s.settings.Rounds == 0 && !st.isLong() && !st.doubted && stats.LevelDisputed(st.times)
+	return s.settings.Rounds == 0 && !st.isLong() && len(st.cell.Cautions) == 0 && stats.LevelDisputed(st.times)
 }
 
-// isTrifle reports whether all that a case's long runs dispute is some kilobytes that each run allocates once.
-func (s *Schedule) isTrifle(st *step) bool {
-	const byTheRuntime = 32 << 10
-	bytes := st.cell.Ensure(bytesUnit)
+// hasOtherBytes reports whether a case's long runs allocate more than its samples, or fewer by more than stray bytes.
+func (s *step) hasOtherBytes() bool {
+	bytes := s.cell.Ensure(bytesUnit)
 	excess := stats.Median(bytes.Values) - longMedian(bytes)
-	return stats.LevelDisputed(bytes) && !s.isLevelDisputed(st) && excess > 0 &&
-		excess*float64(st.Iterations) < byTheRuntime
+	return stats.LevelDisputed(bytes) && (excess < 0 || excess*float64(s.Iterations) > Tuning.StrayBytes)
 }
 
 func longMedian(s *results.Samples) float64 { return stats.Median(slices.Collect(maps.Values(s.Long))) }
@@ -118,25 +105,24 @@ func (s *Schedule) awaitsFreshSample(st *step) bool {
 
 // disputed returns the cases whose long runs contradict their samples. One long time may be an accident.
 func (s *Schedule) disputed(g *group) (steps []*step) {
-	const toConfirm = 2
-	live := keep(g.live(), func(st *step) bool { return st.count() >= stats.FewestSamples })
+	live := keep(g.live(), func(st *step) bool { return st.count() >= stats.FewestSamples && st.longRuns() > 0 })
 	for _, st := range live {
-		inTime := len(st.times.Long) >= toConfirm && s.isLevelDisputed(st) && !s.awaitsFreshSample(st)
-		if inTime || stats.LevelDisputed(st.cell.Unit(bytesUnit)) {
+		if st.longRuns() > 1 && s.isLevelDisputed(st) && !s.awaitsFreshSample(st) || st.hasOtherBytes() {
 			steps = append(steps, st)
 		}
 	}
-	for _, p := range pairsOf(live) {
-		if p.ratio.LongRuns() >= toConfirm && s.rule.Disputed(p.ratio) {
-			steps = append(steps, p.a, p.b)
+	for _, p := range s.pairsOf(s.rule, live) {
+		if p.LongRuns() > 1 && p.Disputed() {
+			steps = append(steps, p.a, p.base)
 		}
 	}
 	return keep(steps, func(st *step) bool { return !st.isLong() && !st.Fixed })
 }
 
-// lengthenSamples starts some cases again with samples several times as long, or says that there is no time to.
+// lengthenSamples starts some cases again with whole runs that are longer by a factor, or says that there is no time to.
+//
+// The samples that they are owed cost fixed + factor × growing seconds, which must fit into what is spare.
 func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, revision *Revision) {
-	const growth, leastGrowth, shareOfLeft = 8, 3, 0.8
 	members := keep(g.classOf(disputed...), func(st *step) bool { return !st.Fixed })
 	shortest, fixed, growing := math.Inf(1), 0.0, 0.0
 	for _, st := range members {
@@ -144,66 +130,62 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 		share := st.Length() / st.Seconds()
 		shortest, fixed, growing = min(shortest, st.Length()), fixed+all*(1-share), growing+all*share
 	}
-	longest := Tuning.LongRun / shortest
-	affordable := (shareOfLeft*(left-s.Needed()) - fixed) / growing
-	if factor := min(growth, longest, affordable); factor >= min(leastGrowth, longest) {
+	affordable := ((left-s.Needed())/Tuning.Margin - fixed) / growing
+	enough := Tuning.LongRun / shortest
+	if factor := min(Tuning.Growth*Tuning.Growth, enough, affordable); factor >= min(Tuning.Growth, enough) {
 		revision.restart(members, func(st *step) {
 			longest := float64(max(st.longCount(), st.Iterations))
 			st.Iterations = int(min(math.Ceil(float64(st.Iterations)*factor), longest))
+			if st.Way == results.Paused {
+				st.Way, st.Why = results.Whole, results.LongRunDisagreed
+			}
 		})
 		return
 	}
-	for _, st := range keep(disputed, func(st *step) bool { return !st.doubted && !s.isTrifle(st) }) {
+	for _, st := range disputed {
 		revision.caution(st, results.Unchecked, fmt.Sprintf(
-			"may miss a rare cost: long runs, at %s and %.0f B a call, disagree with its samples or those of a rival; "+
-				"raise --budget for longer samples",
+			"may not be what go test gives: long runs, at %s and %.0f B a call, disagree with its samples or those of "+
+				"a rival; raise --budget for longer samples",
 			humanize.SIWithDigits(longMedian(st.times), 1, "s"), longMedian(st.cell.Ensure(bytesUnit))))
 	}
 }
 
-// shed gives up the dearest cases if the machine has become too slow for all to get their samples.
+// shed gives up the slowest cases if the machine has become too slow for all to get their samples.
 func (s *Schedule) shed(left float64, revision *Revision) {
-	const trifle = 0.25 // seconds
 	// The allowance grows as the run goes on, so that what must go does so early, before much was spent on it.
-	allowed := max(left+max(Tuning.Overrun*(s.settings.BudgetSeconds-left), Tuning.LeastOverrun), trifle)
-	// Early samples cost about a tenth more than later ones, and a case that was given up does not come back.
-	const surely = 0.9
-	for s.settings.Rounds == 0 && surely*s.Needed() > allowed {
-		dearest, owner := s.dearest()
-		switch {
-		case dearest == nil:
+	overrun := max(Tuning.Overrun*(s.settings.BudgetSeconds-left), Tuning.LeastOverrun)
+	allowed := max(left+overrun, Tuning.LeastOverrun/2)
+	for s.settings.Rounds == 0 && s.Needed() > allowed {
+		slowest, owner := s.slowest()
+		if slowest == nil {
 			return
-		case dearest.owesExtras():
-			dearest.Rounds = max(dearest.count(), stats.FewestSamples)
-		default:
-			revision.restart([]*step{dearest}, func(st *step) { st.ended = true })
-			revision.Dropped = append(revision.Dropped, dearest.Key)
 		}
+		dropped := []*step{slowest}
+		if owner.comparesBuilds() { // one side alone compares nothing
+			dropped = owner.live()
+		}
+		revision.restart(dropped, func(st *step) {
+			st.ended, revision.Dropped = true, append(revision.Dropped, st.Key)
+		})
 		s.assess(owner)
 	}
 }
 
-// owesExtras reports whether a step is still owed samples beyond those that an interval needs.
-func (s *step) owesExtras() bool { return s.Rounds > max(s.count(), stats.FewestSamples) }
-
-// dearest returns the step with the slowest call, of those that may be given up or spared their extra samples.
-// A curve loses only its end, so that it gets no gap, and a point that write-ups quote goes after all others.
-func (s *Schedule) dearest() (dearest *step, owner *group) {
+// slowest returns the step with the slowest call, of those that may be given up. A curve loses only its end.
+func (s *Schedule) slowest() (slowest *step, owner *group) {
 	ends := map[int]float64{}
 	for _, g := range s.groups {
 		for _, st := range g.live() {
 			ends[st.Curve] = max(ends[st.Curve], st.Size)
 		}
 	}
-	var most []float64
 	for _, g := range s.groups {
 		for _, st := range g.steps {
-			rank := []float64{0, st.CallSeconds}
-			spare := st.owesExtras() || !st.Essential && st.Size >= ends[st.Curve]
-			if st.owing() > 0 && spare && slices.Compare(rank, most) > 0 {
-				dearest, owner, most = st, g, rank
+			mayGo := st.owing() > 0 && !st.Keep && st.Size >= ends[st.Curve]
+			if mayGo && (slowest == nil || st.Pilot.Call > slowest.Pilot.Call) {
+				slowest, owner = st, g
 			}
 		}
 	}
-	return dearest, owner
+	return slowest, owner
 }

@@ -13,13 +13,21 @@ import (
 // source gives a case's true time and its noise.
 type source struct{ seconds, noise float64 }
 
+func stepOf(name string, iterations int, call float64) *results.Step {
+	return &results.Step{
+		Key: results.Key{Name: name}, Pilot: results.Pilot{Call: call}, Rounds: 6,
+		Sampling: results.Sampling{Way: results.Whole, Iterations: iterations},
+	}
+}
+
 // play runs a plan whose groups are pairs, and returns the rounds that each case got, and all rounds.
 func play(settings Settings, budget float64, groups ...[2]source) (counts []int, rounds []Round) {
 	plan, sources, index := &results.Plan{}, map[*results.Step]source{}, map[*results.Step]int{}
 	for _, pair := range groups {
 		g := &results.PlannedGroup{}
 		for i, s := range pair {
-			step := &results.Step{Iterations: 1000, CallSeconds: 2e-5, Rounds: 6, Control: i == 0}
+			step := stepOf(fmt.Sprint(len(plan.Groups), i), 1000, 2e-5)
+			step.Control = i == 0
 			g.Steps, sources[step], index[step] = append(g.Steps, step), s, len(plan.Groups)
 		}
 		plan.Groups = append(plan.Groups, g)
@@ -32,7 +40,7 @@ func play(settings Settings, budget float64, groups ...[2]source) (counts []int,
 		for _, part := range round.Parts {
 			from := sources[part.Step]
 			taken = append(taken, Result{Time: from.seconds * math.Exp(from.noise*random.NormFloat64())})
-			took += float64(part.Count) * part.CallSeconds
+			took += float64(part.Count) * part.Pilot.Call
 		}
 		s.Record(round, taken, took)
 		if budget -= took; round.Purpose != Checking {
@@ -99,11 +107,10 @@ func TestEveryPartTakesEveryPositionEquallyOften(t *testing.T) {
 
 func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
 	plan := &results.Plan{}
-	for i, st := range []results.Step{
-		{Curve: 1, Size: 1, CallSeconds: 2}, {Curve: 1, Size: 2, CallSeconds: 3, Essential: true}, {Curve: 2, Size: 1, CallSeconds: 1},
-	} {
-		st.Name, st.Iterations, st.Rounds = fmt.Sprint(i), 1, 6
-		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{&st}})
+	for i, call := range []float64{2, 3, 1} {
+		st := stepOf(fmt.Sprint(i), 1, call)
+		st.Curve, st.Size, st.Keep = i/2, float64(i), i == 1
+		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{st}})
 	}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
 	round, _ := s.Next(27)
@@ -117,14 +124,12 @@ func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
 	dropped := func(slowRounds int) (count int) {
 		plan := &results.Plan{}
 		for i := range cases {
-			step := &results.Step{Curve: i, Iterations: 1, CallSeconds: 0.1, Rounds: 6}
+			step := stepOf(fmt.Sprint(i), 1, 0.1)
+			step.Curve = i
 			plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{step}})
 		}
-		s, left := New(
-			plan, Settings{Settings: results.Settings{BudgetSeconds: budget}}, &results.File{},
-		), float64(
-			budget,
-		)
+		s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: budget}}, &results.File{})
+		left := float64(budget)
 		for round, more := s.Next(left); more; round, more = s.Next(left) {
 			took := 0.1
 			if round.Number <= slowRounds {
@@ -150,8 +155,42 @@ func TestLateRoundsSpendNothingOnAQuietControlOrALooseLayout(t *testing.T) {
 	}
 	for i, r := range sampled {
 		early, hasTwin := i < 16, slices.ContainsFunc(r.Parts, func(p Part) bool { return p.Twin })
-		if hasTwin != early || early && r.Layout != i+1 || !early && !results.IsAligned(r.Layout) {
+		if hasTwin != early || i < 32 && r.Layout != i%16+1 || i >= 32 && !results.IsAligned(r.Layout) {
 			t.Errorf("round %d has layout %d, and a twin: %v", i+1, r.Layout, hasTwin)
 		}
+	}
+}
+
+func TestSamplingStopsOnlyAtAPlannedLook(t *testing.T) {
+	looks := []int{6, 9, 12, 16, 24, 32, 48, 64, 96}
+	seen := map[int]bool{}
+	for _, noise := range []float64{0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.13} {
+		counts, _ := play(Settings{}, 1000, [2]source{{2e-5, noise}, {3e-5, noise}})
+		if seen[counts[0]] = true; !slices.Contains(looks, counts[0]) {
+			t.Errorf("with a noise of %v it stopped after %d rounds", noise, counts[0])
+		}
+	}
+	if len(seen) < 3 {
+		t.Errorf("it stopped only at %v", seen)
+	}
+}
+
+func TestOrderAndLengthChangeFromRoundToRound(t *testing.T) {
+	_, rounds := play(Settings{Settings: results.Settings{Rounds: 6}}, 100, [2]source{{2e-5, 0}, {4e-5, 0}})
+	openers, counts := map[string]bool{}, map[int]bool{}
+	for _, r := range rounds {
+		openers[r.Parts[0].Name], counts[r.Parts[0].Count] = true, true
+	}
+	if len(openers) != 2 || len(counts) < 4 {
+		t.Errorf("rounds opened with %v, and had the counts %v", openers, counts)
+	}
+}
+
+func TestWhatLacksOnlyALongRunIsServedBeforeAnySharpening(t *testing.T) {
+	noisy := [2]source{{2e-5, 0.2}, {2.1e-5, 0.2}}
+	_, rounds := play(Settings{}, 5, noisy, noisy, [2]source{{2e-5, 0.001}, {2e-5, 0.001}}, noisy)
+	first := rounds[slices.IndexFunc(rounds, func(r Round) bool { return !r.Purpose.isOwed() })]
+	if first.Purpose != Checking || first.group.index != 2 {
+		t.Errorf("it went on with purpose %v in group %d", first.Purpose, first.group.index)
 	}
 }

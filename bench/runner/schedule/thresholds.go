@@ -1,57 +1,127 @@
 package schedule
 
-// Thresholds are all that is tunable in the runner. Times are in seconds.
+// Thresholds are all that is tunable in the runner and its schedule. Times are in seconds.
 type Thresholds struct {
+	// Lengths of runs.
+
 	// Turn is so short that neighbouring turns meet the same speed of a shared core. At 1 ms ratios are half as sharp.
 	Turn float64
-	// Pilot is long against the clock's grain and a cold start, and still costs less than a sample.
-	Pilot float64
 	// ShortestSample and Sample bound a sample's length. Below the first, starting processes is most of the cost.
-	// Above the second, more processes are better evidence than longer ones.
+	// Above the second, more processes are better evidence than longer ones, until a case has AmpleRounds.
 	ShortestSample, Sample float64
+	AmpleRounds            int
+	// Warmup is the share of a sample that the driver runs first, and Jitter that by which lengths vary.
+	Warmup, Jitter float64
+	// ShareOfStart is the least that a sample lasts of its set-up, which is paid for every one.
+	ShareOfStart float64
 	// LongRun is go test's own default, and meets any cost that comes twice a second.
 	LongRun float64
 	// SlowCall is the call from which a case stays out of rounds that do not need it.
 	SlowCall float64
 	// LongestCall is where a curve ends, unless the budget is generous.
 	LongestCall float64
-	// TinyCall is the iteration under which the line that a pause needs would add a tenth.
-	TinyCall float64
-	// CollectorShare is the share of its time in collections from which a case is not paused,
-	// since the collector would work on through the pause.
-	CollectorShare float64
-	// Near is the ratio up to which two cases may prove close, given one noisy pilot of each on one layout.
+	// Growth is how much longer a run is than the one that it checks or replaces.
+	Growth float64
+
+	// Agreement between two readings.
+
+	// Agreement is the ratio within which the quickest paused sample must lie of the referee's quickest.
+	// The referee runs at least FewestReferees times, and MostReferees before a pause is given up on a narrow miss.
+	Agreement                    float64
+	FewestReferees, MostReferees int
+	// Allocations is the ratio within which two counts are equal, since growing maps and pools make large ones vary.
+	Allocations float64
+	// Settled is how much slower a run may read than a longer one, before a cost that is paid once is suspected.
+	Settled float64
+	// Near is more than noise and layout together move one reading. Cases nearer than that may prove close.
 	Near float64
-	// Cold is how much slower turns may be than an unbroken stretch before they count as too short,
-	// as when a rival pushes their data out of the cache.
-	Cold float64
+	// Quoted is the ratio on either side within which the interval of a quoted ratio should lie.
+	Quoted float64
+
+	// The collector.
+
+	// CollectorShare is the share of its time in collections from which a case is bound by the collector.
+	CollectorShare float64
+	// QuickGarbage is the bytes a second from which a sample meets the heap's growth, and maybe a collection.
+	QuickGarbage float64
+
+	// Cautions.
+
 	// Empty is how much slower than an empty loop a case must be to show that it does something.
 	Empty float64
-	// Headline is how many times the cost of an ordinary case is worth spending on one that write-ups quote.
-	Headline float64
-	// Essential is the share of a default budget that the cases which every run keeps may take from the others.
-	Essential float64
+	// FirstCall is how many times the later ones a first call may take, beyond its allowance. That is ColdCode in a
+	// new process, ColdData where the code has run before, and PageFault for each page that it takes from the system.
+	FirstCall, ColdCode, ColdData, PageFault float64
+	// StrayBytes is what the runtime itself may allocate once in a run. NotableBytes is the least B/op worth a caution.
+	StrayBytes, NotableBytes float64
+
+	// The budget.
+
 	// Overrun is the share of the budget by which a run may pass it, rather than give up a point.
 	// LeastOverrun is the same in seconds, for a short budget.
 	Overrun, LeastOverrun float64
+	// ReportPerCase is kept for the report, up to MostForReport of the budget.
+	ReportPerCase, MostForReport float64
+	// ForSiblings is the share of the budget for running cases after one another, as go test does.
+	ForSiblings float64
+	// ForSentences is the share of a default budget that is kept for sharpening, however long whole curves take.
+	ForSentences float64
+	// Margin allows for the controls, the referee and a slower machine, where the cost of samples is foretold.
+	Margin float64
+	// Patience is how many times its expected length a process is waited for, and LeastPatience the seconds added.
+	// ShortestDeadline is the least for one of which nothing is known.
+	Patience, LeastPatience, ShortestDeadline float64
+	// MostDoubt caps the weight of a wide interval, or one hopeless pair would take the whole budget.
+	// A pair at the limit of a gate has AtTheGate instead.
+	MostDoubt, AtTheGate float64
 }
 
 // Tuning holds the thresholds in use.
 var Tuning = Thresholds{
 	Turn:           100e-6,
-	Pilot:          4e-3,
 	ShortestSample: 6e-3,
 	Sample:         24e-3,
+	AmpleRounds:    20,
+	Warmup:         1.0 / 6,
+	Jitter:         0.3,
+	ShareOfStart:   0.25,
 	LongRun:        1,
 	SlowCall:       0.1,
 	LongestCall:    2,
-	TinyCall:       5e-9,
-	CollectorShare: 0.1,
+	Growth:         3,
+
+	Agreement:      1.15,
+	FewestReferees: 2,
+	MostReferees:   5,
+	Allocations:    1.02,
+	Settled:        1.25,
 	Near:           2.5,
-	Cold:           1.15,
-	Empty:          1.4,
-	Headline:       30,
-	Essential:      1.0 / 3,
-	Overrun:        0.05,
-	LeastOverrun:   2,
+	Quoted:         1.1,
+
+	CollectorShare: 0.1,
+	QuickGarbage:   20e6,
+
+	Empty:        1.4,
+	FirstCall:    10,
+	ColdCode:     50e-6,
+	ColdData:     2e-6,
+	PageFault:    10e-6,
+	StrayBytes:   32 << 10,
+	NotableBytes: 8,
+
+	Overrun:          0.05,
+	LeastOverrun:     2,
+	ReportPerCase:    0.012,
+	MostForReport:    0.2,
+	ForSiblings:      0.03,
+	ForSentences:     1.0 / 3,
+	Margin:           1.3,
+	Patience:         5,
+	LeastPatience:    3,
+	ShortestDeadline: 10,
+	MostDoubt:        4,
+	AtTheGate:        1000,
 }
+
+// MostIterations is package testing's own limit.
+const MostIterations = 1e9

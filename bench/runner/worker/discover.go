@@ -10,16 +10,17 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// Discover finds the cases that a tour selects. It skips each as it reaches its loop, if the driver is there to
+// Discover finds the cases of a selection. It skips each as it reaches its loop, if the driver is there to
 // meet it, and otherwise runs it for one iteration.
-func (p Program) Discover(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
-	listing := tour
+func (p Program) Discover(ctx context.Context, chosen Selection, limits Limits) (Output, error) {
+	listing := chosen
 	listing.request.Way = driver.Listing
 	seen, err := p.survey(ctx, listing, limits)
-	// A parent may check what its children did, and end before its later ones are met. Only running them tells.
+	// A parent may check what its children did, and end before its later ones are met. Or it may wait for work that
+	// was skipped. Only running them tells.
 	var sound, doubted []string
 	for _, found := range seen.Found {
-		if function, _, _ := strings.Cut(found.Name, "/"); found.Outcome.Kind == results.Failed {
+		if function, _, _ := strings.Cut(found.Name, "/"); found.Outcome.IsFailure() {
 			doubted = append(doubted, function)
 		}
 	}
@@ -31,8 +32,8 @@ func (p Program) Discover(ctx context.Context, tour Tour, limits Limits) (Sights
 			sound = append(sound, Pattern(name))
 		}
 	}
-	tour.Skip = strings.Join(sound, "|")
-	again, err := p.survey(ctx, tour, limits)
+	chosen.Skip = strings.Join(sound, "|")
+	again, err := p.survey(ctx, chosen, limits)
 	seen.Found = slices.DeleteFunc(seen.Found, func(f Found) bool {
 		function, _, _ := strings.Cut(f.Name, "/")
 		return slices.Contains(doubted, function)
@@ -41,17 +42,17 @@ func (p Program) Discover(ctx context.Context, tour Tour, limits Limits) (Sights
 	return seen, err
 }
 
-// survey walks a tour with one iteration each. When a benchmark ends the process, that one
-// is recorded and the tour starts again without it.
-func (p Program) survey(ctx context.Context, tour Tour, limits Limits) (Sights, error) {
+// survey runs a selection with one iteration each. When a benchmark ends the process, that one
+// is recorded and the survey starts again without it.
+func (p Program) survey(ctx context.Context, chosen Selection, limits Limits) (Output, error) {
 	const mostDeaths = 200
-	tour.Benchtime = "1x"
-	var all Sights
-	skips := []string{tour.Skip}
+	chosen.Benchtime, chosen.verbose = "1x", true
+	var all Output
+	skips := []string{chosen.Skip}
 	known := map[string]bool{}
 	for range mostDeaths {
-		tour.Skip = results.JoinNonEmpty("|", skips...)
-		seen, err := p.Walk(ctx, tour, limits)
+		chosen.Skip = results.JoinNonEmpty("|", skips...)
+		seen, err := p.RunAll(ctx, chosen, limits)
 		if err != nil {
 			return all, err
 		}
@@ -60,7 +61,7 @@ func (p Program) survey(ctx context.Context, tour Tour, limits Limits) (Sights, 
 			return all, fmt.Errorf("the test binary ended before any benchmark ran (%s)", seen.Death.Reason)
 		}
 		if seen.Death.Kind != "" {
-			culprit, err := p.blame(ctx, seen, tour.Procs, limits)
+			culprit, err := p.blame(ctx, seen, chosen.Procs, limits)
 			if err != nil {
 				return all, err
 			}
@@ -80,9 +81,9 @@ func (p Program) survey(ctx context.Context, tour Tour, limits Limits) (Sights, 
 	return all, fmt.Errorf("%d benchmarks ended their process; choose sound ones with --bench", mostDeaths)
 }
 
-// blame finds the benchmark that ended a tour. Package testing goes on until a panic
+// blame finds the benchmark that ended a survey. Package testing goes on until a panic
 // is printed, so that may not be the last one begun: the latest few are tried alone.
-func (p Program) blame(ctx context.Context, seen Sights, procs int, limits Limits) (Found, error) {
+func (p Program) blame(ctx context.Context, seen Output, procs int, limits Limits) (Found, error) {
 	const mostSuspects = 8
 	last := len(seen.Announced) - 1
 	culprit := Found{Name: seen.Announced[last], Procs: procs, Outcome: seen.Death}
@@ -94,7 +95,7 @@ func (p Program) blame(ctx context.Context, seen Sights, procs int, limits Limit
 		if i < last && strings.HasPrefix(seen.Announced[i+1], name+"/") {
 			continue
 		}
-		alone, err := p.Walk(ctx, Tour{Bench: Pattern(name), Benchtime: "1x", Procs: procs}, limits)
+		alone, err := p.RunAll(ctx, Selection{Bench: Pattern(name), Benchtime: "1x", Procs: procs, verbose: true}, limits)
 		switch {
 		case err != nil:
 			return culprit, err

@@ -26,20 +26,22 @@ type Limits struct {
 
 // process is one child under watch. Its output and errors arrive as lines.
 type process struct {
-	cmd   *exec.Cmd
-	lines chan string // closed when it has exited
-	crowd *crowd
+	cmd    *exec.Cmd
+	lines  chan string // closed when it has exited
+	memory *memoryUse
+	// used is known once it has exited.
+	used host.Usage
 	// killed is set if it was ended for passing a limit.
 	killed results.Outcome
 }
 
 // start closes the files of the baton, so that the child's rivals notice when it ends.
-func (p Program) start(env, args []string, with *crowd, baton []*os.File) (*process, error) {
+func (p Program) start(env, args []string, with *memoryUse, baton []*os.File) (*process, error) {
 	defer closeAll(baton)
 	cmd := exec.Command(p.Binary, slices.Concat(args, p.Args)...)
 	cmd.Dir, cmd.ExtraFiles = p.Dir, baton
 	cmd.Env = slices.Concat(cmd.Environ(), p.Env, env)
-	child := &process{cmd: cmd, lines: make(chan string, 64), crowd: with}
+	child := &process{cmd: cmd, lines: make(chan string, 64), memory: with}
 	output := &lineWriter{lines: child.lines}
 	cmd.Stdout, cmd.Stderr = output, output
 	cmd.WaitDelay = 200 * time.Millisecond // a grandchild may hold the pipe open
@@ -48,9 +50,9 @@ func (p Program) start(env, args []string, with *crowd, baton []*os.File) (*proc
 		return nil, fmt.Errorf("cannot start a benchmark process: %w", err)
 	}
 	go func() {
-		_ = cmd.Wait()         // the state tells how it ended
-		host.Kill(cmd.Process) // for whatever the child started
-		with.weigh(child, 0)
+		child.used, _ = host.Wait(cmd) // the state tells how it ended
+		host.Kill(cmd.Process)         // for whatever the child started
+		with.update(child, 0)
 		close(child.lines)
 	}()
 	return child, nil
@@ -59,7 +61,7 @@ func (p Program) start(env, args []string, with *crowd, baton []*os.File) (*proc
 // Follow runs the program with some arguments of its own, and hands its lines to read, which reports whether a line
 // shows progress. The outcome is zero if it ended well.
 func (p Program) Follow(ctx context.Context, limits Limits, read func(line string) bool) (results.Outcome, error) {
-	child, err := p.start(nil, nil, &crowd{}, nil)
+	child, err := p.start(nil, nil, &memoryUse{}, nil)
 	if err != nil {
 		return results.Outcome{}, err
 	}
@@ -118,7 +120,7 @@ func (p *process) passed(l Limits, waited time.Duration) results.Outcome {
 	case waited > l.Deadline:
 		reason := fmt.Sprintf("timed out: no result within the --deadline of %v", l.Deadline.Round(time.Millisecond))
 		return results.Outcome{Kind: results.TimedOut, Reason: reason}
-	case l.Memory > 0 && p.crowd.weigh(p, host.Resident(p.cmd.Process.Pid)) > l.Memory:
+	case l.Memory > 0 && p.memory.update(p, host.Resident(p.cmd.Process.Pid)) > l.Memory:
 		reason := "memory limit: it passed the --memory-limit of " + humanize.IBytes(l.Memory)
 		return results.Outcome{Kind: results.OutOfMemory, Reason: reason}
 	default:
@@ -133,14 +135,14 @@ func (p *process) kill() {
 	}
 }
 
-// crowd is the processes that are alive together.
-type crowd struct {
+// memoryUse is what the processes that are alive together hold.
+type memoryUse struct {
 	mutex    sync.Mutex
 	resident map[*process]uint64
 }
 
-// weigh notes what one process holds, and returns what all do.
-func (c *crowd) weigh(p *process, resident uint64) (total uint64) {
+// update notes what one process holds, and returns what all do.
+func (c *memoryUse) update(p *process, resident uint64) (total uint64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.resident == nil {

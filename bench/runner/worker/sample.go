@@ -15,8 +15,8 @@ import (
 type Sample struct {
 	Iterations int
 	Values     []Value
-	// Wall is how long the benchmark took, with its set-up, and Process how long its process did.
-	Wall, Process time.Duration
+	// Wall is how long it took to come, with all set-up, and CPU what its whole process used.
+	Wall, CPU time.Duration
 	// Resident is the most memory that the process held, or 0 if that is not known.
 	Resident uint64
 	// Report is zero unless the driver met the loop.
@@ -51,36 +51,36 @@ func (s Sample) PerOp() float64 {
 	if reported := s.Value(Nanoseconds); reported > 0 && reported < 1e18 {
 		return reported
 	}
-	return float64(max(s.Wall, 1)) / float64(s.Iterations)
+	return float64(s.Wall) / float64(s.Iterations)
 }
 
-// takeTimeFromReport replaces what package testing timed, which holds the pauses, with the time of the turns.
-func (s *Sample) takeTimeFromReport() {
+// takeFromReport replaces what package testing measured, which holds the pauses and counts the warm-up,
+// with the figures of the timed turns.
+func (s *Sample) takeFromReport() {
 	r := s.Report
-	own := float64(max(r.Timed, 1)) / float64(r.Iterations)
+	perOp := func(total int) float64 { return float64(total) / float64(r.Iterations) }
 	withPauses := float64(r.Elapsed) / float64(s.Iterations)
 	for i, v := range s.Values {
-		switch v.Unit {
-		case Nanoseconds:
-			s.Values[i].Amount = own
-		case Bytes: // package testing rounds down, which makes 15 of a sample that just missed a slab of 16 a call
-			if exact := float64(r.Bytes) / float64(r.Iterations); v.Amount > 0 && math.Floor(exact) == v.Amount {
-				s.Values[i].Amount = math.Round(exact)
-			}
-		case Throughput:
-			s.Values[i].Amount *= withPauses / own
+		switch {
+		case v.Unit == Nanoseconds:
+			s.Values[i].Amount = perOp(int(r.Timed))
+		case v.Unit == Throughput:
+			s.Values[i].Amount *= withPauses / perOp(int(r.Timed))
+		case r.Loop == driver.Tasked: // it told package testing its count, which leaves out what is not timed
+		case v.Unit == Allocations:
+			s.Values[i].Amount = math.Floor(perOp(r.Allocations))
+		case v.Unit == Bytes && perOp(r.Bytes) >= 1:
+			// Rounding down would make 15 of a sample that just missed a slab of 16 a call.
+			s.Values[i].Amount = math.Round(perOp(r.Bytes))
 		}
 	}
 	s.Iterations = r.Iterations
 }
 
-// HasOwnMetrics reports whether the benchmark reported any figure itself. It may have worked that out from the clock.
-func (s Sample) HasOwnMetrics() bool {
-	const printedPrecision = 0.01
+// HasOwnUnits reports whether the benchmark reported a figure in a unit of its own.
+func (s Sample) HasOwnUnits() bool {
 	usual := []string{Nanoseconds, Bytes, Allocations, Throughput}
-	timed := float64(s.Report.Elapsed) / float64(s.Iterations)
-	return math.Abs(s.Value(Nanoseconds)-timed) > printedPrecision*timed ||
-		slices.ContainsFunc(s.Values, func(v Value) bool { return !slices.Contains(usual, v.Unit) })
+	return slices.ContainsFunc(s.Values, func(v Value) bool { return !slices.Contains(usual, v.Unit) })
 }
 
 // String writes the sample as a line of benchmark output, from the iteration count on.

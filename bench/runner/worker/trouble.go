@@ -11,7 +11,7 @@ import (
 // trouble gathers from a process's output why a benchmark gave no result.
 type trouble struct {
 	failed, skipped bool
-	// message is the latest that the benchmark logged, and last the latest line of any kind.
+	// message is the last that the benchmark logged, and last the latest line of any kind.
 	message, crash, last string
 }
 
@@ -30,7 +30,7 @@ func (t *trouble) read(line string) {
 	if t.crash == "" && (strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")) {
 		t.crash = line
 	}
-	if match := logLine.FindStringSubmatch(line); match != nil && !t.failed && !t.skipped {
+	if match := logLine.FindStringSubmatch(line); match != nil && !t.skipped {
 		t.message = match[1]
 	}
 }

@@ -3,6 +3,9 @@
 // [Run] takes one sample of each of some cases, each in a fresh process. Several run at once only to hand a baton
 // round. [Program.Discover] lists the cases of a binary. Either way the process is an ordinary test binary, and what
 // is known of it comes from package testing's own output and from the report of package driver.
+//
+// A benchmark can tell whether its output is verbose, and may do other work then. So no sample is. Only a listing
+// is, and a second run that asks why the first gave no result.
 package worker
 
 import (
@@ -13,7 +16,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,39 +35,36 @@ type Job struct {
 	// Name has no Benchmark prefix.
 	Name  string
 	Procs int
-	// Request needs neither a token nor a name.
+	// Benchtime is as for go test. If it is empty, the count is that of the request.
+	Benchtime string
+	// Repeats, if set, runs the benchmark so many times in its one process.
+	Repeats int
+	// Request is for the driver, if it has a way. It needs neither a token nor a name.
 	Request driver.Request
-	// Tasked is set if the driver has the loop, and package testing is only to call the benchmark.
-	Tasked bool
-	// Ramp, if set, has package testing choose the count for a run of that length.
-	Ramp time.Duration
-	// Twice runs the benchmark once more first, which is the only way to warm up an unchanged loop.
-	Twice bool
 }
+
+// Times is the Benchtime of a fixed count.
+func Times(count int) string { return strconv.Itoa(count) + "x" }
 
 // Result is a sample, or the outcome of a case that gave none.
 type Result struct {
 	Sample
 	Outcome results.Outcome
+	// Reports are the driver's, one for each repeat. The sample is that of the last.
+	Reports []driver.Report
 }
 
-func (j Job) tour() Tour {
-	tour := Tour{
+func (j Job) selection() Selection {
+	j.Request.Name = "Benchmark" + j.Name
+	return Selection{
 		Bench: Pattern(j.Name),
 		// A pattern also matches longer names.
 		Skip:      Pattern(j.Name) + "/.*",
-		Benchtime: strconv.Itoa(j.Request.Total()) + "x",
+		Benchtime: cmp.Or(j.Benchtime, Times(j.Request.Total())),
 		Procs:     j.Procs,
-		twice:     j.Twice,
+		repeats:   j.Repeats,
 		request:   j.Request,
 	}
-	tour.request.Name = "Benchmark" + j.Name
-	if j.Tasked {
-		tour.Benchtime = "1x"
-	} else if j.Ramp > 0 {
-		tour.Benchtime = j.Ramp.String()
-	}
-	return tour
 }
 
 // Run takes a sample of each job. If there are several, they must be paused, and take turns in this order.
@@ -75,18 +74,27 @@ func Run(ctx context.Context, jobs []Job, limits Limits) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	taken, together := make([]Result, len(jobs)), &crowd{}
+	taken, together := make([]Result, len(jobs)), &memoryUse{}
 	var running errgroup.Group
 	for i, job := range jobs {
 		running.Go(func() error {
-			began := time.Now()
-			seen, err := job.walk(ctx, job.tour(), limits, together, batons[i])
+			seen, err := job.run(ctx, job.selection(), limits, together, batons[i])
 			taken[i] = seen.resultOf(job)
-			taken[i].Process = time.Since(began)
+			if err == nil && taken[i].IsMissing() && len(jobs) == 1 {
+				taken[i].Outcome, err = job.whySilent(ctx, limits)
+			}
 			return err
 		})
 	}
 	return taken, running.Wait()
+}
+
+// whySilent tells a benchmark that skips itself from one that is not there. Only verbose output does.
+func (j Job) whySilent(ctx context.Context, limits Limits) (results.Outcome, error) {
+	again := j.selection()
+	again.verbose = true
+	seen, err := j.RunAll(ctx, again, limits)
+	return cmp.Or(seen.resultOf(j).Outcome, noSuchCase), err
 }
 
 // ring returns, for each paused job, the pipe from which it takes the baton and the one to its successor.
@@ -127,24 +135,23 @@ var noSuchCase = results.Outcome{
 // IsMissing reports whether the binary has no such case.
 func (r Result) IsMissing() bool { return r.Outcome == noSuchCase }
 
-func (s Sights) resultOf(job Job) Result {
+func (o Output) resultOf(job Job) Result {
 	// A parent that fails or skips itself speaks for its child.
-	i := slices.IndexFunc(s.Found, func(f Found) bool { return f.Name == job.Name || f.Outcome.Kind != "" })
-	switch {
-	case s.Death.Kind != "":
-		return Result{Outcome: s.Death}
-	case i < 0:
-		return Result{Outcome: cmp.Or(s.Complaint, noSuchCase)}
+	i := slices.IndexFunc(o.Found, func(f Found) bool { return f.Name == job.Name || f.Outcome.Kind != "" })
+	result := Result{Outcome: cmp.Or(o.Death, o.Complaint, noSuchCase), Reports: o.reports}
+	if i >= 0 && o.Death.Kind == "" {
+		result.Sample, result.Outcome = o.Found[i].Sample, cmp.Or(o.Found[i].Outcome, o.Complaint)
 	}
-	found := s.Found[i]
-	result := Result{found.Sample, cmp.Or(found.Outcome, s.Complaint)}
-	if failure := found.Report.Failure; failure != "" {
+	if len(o.reports) > 0 {
+		result.Report = o.reports[len(o.reports)-1]
+	}
+	if failure := result.Report.Failure; failure != "" {
 		result.Outcome = results.Outcome{Kind: results.Failed, Reason: failure}
 	}
-	if r := result.Report; r.Regular && (!job.Request.Inspect || r.Loop == driver.Tasked) {
-		result.takeTimeFromReport()
+	if result.Report.Regular && result.Outcome.Kind == "" {
+		result.takeFromReport()
 	}
-	result.Resident = max(uint64(found.Report.Resident), s.resident)
+	result.CPU, result.Resident = o.used.CPU, max(uint64(result.Report.Resident), o.used.Peak)
 	return result
 }
 

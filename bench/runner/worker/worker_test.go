@@ -3,7 +3,6 @@ package worker
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +22,8 @@ func subject(t *testing.T, env ...string) Program {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Program{Binary: self, Env: append(env, subjectVariable+"=1")}
+	// Under go test -cover a child would otherwise end with a warning.
+	return Program{Binary: self, Env: append(env, subjectVariable+"=1", "GOCOVERDIR="+t.TempDir())}
 }
 
 func TestMain(m *testing.M) {
@@ -54,6 +54,14 @@ func BenchmarkSubject(b *testing.B) {
 		b.Run("quietly", func(b *testing.B) { task(b, func() {}) })
 	})
 	b.Run("skips", func(b *testing.B) { b.Skip("not today") })
+	b.Run("fails", func(b *testing.B) { task(b, func() { b.Fatal("on purpose") }) })
+	b.Run("quiet", func(b *testing.B) {
+		task(b, func() {
+			if fmt.Print("no line end"); testing.Verbose() {
+				b.Fatal("a sample is verbose")
+			}
+		})
+	})
 	b.Run("signs", func(b *testing.B) {
 		log, _ := os.OpenFile(os.Getenv("LOG"), os.O_WRONLY|os.O_APPEND, 0)
 		task(b, func() { _, _ = log.WriteString(os.Getenv("MARK")) })
@@ -65,16 +73,16 @@ func BenchmarkSubject(b *testing.B) {
 
 func job(p Program, name string, way driver.Way, turns int) Job {
 	request := driver.Request{Way: way, Count: turns, Laps: turns, Turns: turns}
-	return Job{Program: p, Name: "Subject/" + name, Tasked: true, Request: request}
+	return Job{Program: p, Name: "Subject/" + name, Benchtime: Times(1), Request: request}
 }
 
 func TestDiscoveryListsEveryCaseAndRunsNone(t *testing.T) {
-	seen, err := subject(t).Discover(t.Context(), Tour{Bench: "."}, limits)
+	seen, err := subject(t).Discover(t.Context(), Selection{Bench: "."}, limits)
 	var got []string
 	for _, found := range seen.Found {
 		got = append(got, strings.TrimPrefix(found.Name, "Subject/")+found.Outcome.Reason)
 	}
-	want := []string{"/users", "/users/", "talks/quietly", "skipsskipped itself: not today", "signs", "hoards"}
+	want := []string{"/users", "/users/", "talks/quietly", "skipsskipped itself: not today", "fails", "quiet", "signs", "hoards"}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -85,18 +93,22 @@ func TestASampleIsOfItsOwnCaseOrSaysWhyNot(t *testing.T) {
 		{"/users", "A=", ""},
 		{"talks/quietly", "A=", ""},
 		{"/users/", "A=", "crashed: panic: too long a name"},
+		{"quiet", "A=", ""},
+		{"skips", "A=", "skipped itself: not today"},
+		{"fails", "A=", "failed: on purpose"},
 		{"absent", "A=", noSuchCase.Reason},
 		{"/users", "LEAK=1", "failed after its benchmarks: goroutines left behind"},
 	} {
 		taken, err := Run(t.Context(), []Job{job(subject(t, c.env), c.name, driver.Whole, 5)}, limits)
-		if err != nil || taken[0].Outcome.Reason != c.want || c.want == "" && taken[0].Iterations != 5 {
+		if err != nil || !strings.HasPrefix(taken[0].Outcome.Reason, c.want) || (taken[0].Outcome.Kind == "") != (c.want == "") ||
+			c.want == "" && taken[0].Iterations != 5 {
 			t.Errorf("%s: %+v, %v", c.name, taken, err)
 		}
 	}
 }
 
 func needsLinux(t *testing.T) {
-	if runtime.GOOS != "linux" {
+	if !driver.CanPause {
 		t.Skip("only Linux pauses loops")
 	}
 }

@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"errors"
+	"math"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner/worker"
+)
+
+// inspect runs the driver's copy of an ordinary benchmark's loop, whose pace the referee has given.
+func (p *probe) inspect(referee reading) error {
+	p.whole = results.NoOrdinaryLoop
+	count := int(math.Ceil(min(tuning.ShortestSample/referee.call, referee.count)))
+	result, err := p.tryCopy(p.inspection(warmupsOf(count), count))
+	if !result.Report.Regular {
+		return err
+	}
+	p.whole = ""
+	p.takeInspection(readDriven(result.Sample))
+	if referee.HasOwnUnits() { // it may work them out from the clock, which runs on during a pause
+		p.whole = results.OwnMetrics
+	}
+	return p.checkFirstCall(referee, result.Report.Company)
+}
+
+// tryCopy runs the copy of a loop. Its failure is not the benchmark's, and only makes the result empty.
+func (p *probe) tryCopy(job worker.Job) (worker.Result, error) {
+	expected := setUps*p.first.Wall.Seconds() + float64(job.Request.Total())*p.pilot.Call
+	limits := p.limits(expected)
+	limits.Deadline = patienceFor(expected)
+	result, err := p.run(job, limits)
+	if _, failed := errors.AsType[*stopped](err); failed {
+		return worker.Result{}, nil
+	}
+	return result, err
+}
+
+// takeInspection notes what would go on during a pause, and gives a loop the heap and the length that it needs.
+func (p *probe) takeInspection(r reading) {
+	report, bytes := r.Report, r.Value(worker.Bytes)
+	p.pilot.Empty, p.isSerial = report.Empty/1e9, !report.Company
+	if bytes > 0 && report.Runway > 0 {
+		cycle := float64(report.Runway) / bytes // the calls from one collection to the next
+		share := report.Collection.Seconds() / (cycle * r.call)
+		if share > tuning.CollectorShare {
+			p.whole = results.Collects
+		}
+		p.collects = share > tuning.CollectorShare/2
+		if bytes/r.call > tuning.QuickGarbage && p.sample == nil {
+			// One call's memory is not yet swept when the next takes its own.
+			p.pilot.Heap, p.pilot.Overshoot = report.Runway, int(min(2*bytes, float64(report.Runway)))
+		}
+		p.least = max(p.least, int(min(callsToCollect(cycle, share), tuning.LongRun/2/r.call)))
+	}
+	if report.Company {
+		p.whole = results.HasGoroutines
+	}
+}
+
+// callsToCollect is the calls in which the median sample holds its share of the collections, given the calls
+// from one to the next and their share of the time.
+func callsToCollect(cycle, share float64) float64 {
+	switch calls := math.Round(cycle); {
+	// Such a collection falls inside a call, where it also scans that call's stack and data. The share leaves those out.
+	case calls > 1 && calls <= tuning.Growth+1:
+		return 2 * cycle
+	case share > tuning.CollectorShare/2:
+		return cycle
+	default:
+		return 0
+	}
+}

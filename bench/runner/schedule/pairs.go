@@ -1,0 +1,124 @@
+package schedule
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
+)
+
+// pair is a comparison that the report may make, as it stands.
+type pair struct {
+	a, base *step
+	stats.Comparison
+}
+
+// want is what one pair lacks.
+type want struct {
+	a, base *step
+	need    stats.Need
+	// doubt weighs more rounds for it against those for others.
+	doubt float64
+	// quoted is set if a sentence waits for it.
+	quoted bool
+}
+
+// ruleOf returns the rule for a group, with the noise that its controls have shown so far.
+func (s *Schedule) ruleOf(g *group) stats.Rule {
+	var cells []*results.Cell
+	for _, st := range g.steps {
+		cells = append(cells, st.cell)
+	}
+	rule := s.rule
+	rule.Floor, _ = stats.Floor(cells, results.TimeUnit)
+	return rule
+}
+
+func quickestFirst(steps []*step) []*step {
+	return slices.SortedStableFunc(slices.Values(steps), func(a, b *step) int {
+		return cmp.Compare(stats.Median(a.times.Values), stats.Median(b.times.Values))
+	})
+}
+
+// pairsOf sets each case against the first, and against its neighbour in the ranking.
+// They do not depend on the report's baseline, so neither does the run.
+func (s *Schedule) pairsOf(rule stats.Rule, steps []*step) (pairs []pair) {
+	gated, ranked := rule, quickestFirst(steps)
+	gated.Limit = s.settings.Limit
+	for i := 1; i < len(steps); i++ {
+		pairs = append(pairs, pair{steps[i], steps[0], gated.Compare(steps[i].cell, steps[0].cell)})
+		if a, base := ranked[i], ranked[i-1]; a != steps[0] && base != steps[0] {
+			pairs = append(pairs, pair{a, base, rule.Compare(a.cell, base.cell)})
+		}
+	}
+	return pairs
+}
+
+// wantsOf lists what a group's comparisons lack.
+func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
+	live := g.live()
+	for _, p := range s.pairsOf(rule, live) {
+		wants = append(wants, p.want())
+	}
+	for _, names := range g.Quoted {
+		ranked := quickestFirst(keep(live, func(st *step) bool { return slices.Contains(names, st.Name) }))
+		for place := 1; place < len(ranked); place++ {
+			p := pair{ranked[place], ranked[0], rule.Among(len(ranked)).Compare(ranked[place].cell, ranked[0].cell)}
+			wants = append(wants, p.wantOfSentence(place == 1))
+		}
+	}
+	return wants
+}
+
+// want turns to one core where all cores leave a comparison in doubt, and the plan allows for that.
+func (p pair) want() want {
+	w := want{a: p.a, base: p.base, need: p.Needs(), doubt: doubtOf(p.Comparison)}
+	inDoubt := p.Verdict == stats.Unresolved || p.IsAtLimit()
+	if w.need != stats.MoreRounds || !inDoubt || p.a.oneCore == nil || p.base.oneCore == nil {
+		return w
+	}
+	switch a, base := p.a.oneCore, p.base.oneCore; {
+	case a.ended || base.ended:
+		return w
+	case p.OneCore == nil:
+		return want{a: a, base: base, need: stats.MoreRounds, doubt: w.doubt}
+	case p.OneCore.Needs() == stats.MoreRounds, p.OneCore.Needs() == stats.LongRun:
+		return want{a: a, base: base, need: p.OneCore.Needs(), doubt: doubtOf(*p.OneCore)}
+	case p.OneCore.Verdict == stats.Unresolved, p.IsAtLimit() && !p.Clearance().IsDecided():
+		return w // one core has said all that it can
+	default:
+		return want{need: stats.Nothing}
+	}
+}
+
+// wantOfSentence asks for a ratio that is fit to quote and, of the two leaders, for a verdict.
+func (p pair) wantOfSentence(leaders bool) want {
+	var w want
+	width := math.Log(p.High/p.Low) / 2 / math.Log(Tuning.Quoted)
+	switch {
+	case !(width <= 1) && p.Rounds < stats.MostRounds:
+		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width)}
+	case leaders && p.Verdict == stats.Unresolved:
+		w = p.want()
+		w.doubt = min(w.doubt, 1) // a close pair is always many times too wide, and must not starve the ratios
+	}
+	w.quoted = true
+	return w
+}
+
+func doubtOf(c stats.Comparison) float64 {
+	if c.IsAtLimit() {
+		return Tuning.AtTheGate
+	}
+	return weigh(c.Width())
+}
+
+// weigh squares how many times too wide an interval is, since its width falls with the root of the rounds.
+func weigh(width float64) float64 {
+	if !(width < Tuning.MostDoubt) {
+		width = Tuning.MostDoubt
+	}
+	return math.Pow(max(width, 1/Tuning.MostDoubt), 2)
+}
