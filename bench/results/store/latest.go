@@ -53,7 +53,8 @@ func (l Latest) LeadTo(name string) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if name == "" || symlink(name, path) == nil {
+	// Wine says that it has made a link, and makes none.
+	if name == "" || symlink(name, path) == nil && l.Name() == name {
 		return nil
 	}
 	address := html.EscapeString("../" + url.PathEscape(name) + "/index.html")

@@ -9,7 +9,8 @@ import (
 
 func TestLatestLeadsToARunWithOrWithoutSymbolicLinks(t *testing.T) {
 	defer func() { symlink = os.Symlink }()
-	for _, symlink = range []func(string, string) error{os.Symlink, func(string, string) error { return os.ErrPermission }} {
+	refuses, pretends := func(string, string) error { return os.ErrPermission }, func(string, string) error { return nil }
+	for _, symlink = range []func(string, string) error{os.Symlink, refuses, pretends} {
 		dir := t.TempDir()
 		latest := filepath.Join(dir, "latest")
 		if err := errors.Join(Latest(latest).LeadTo("first"), Latest(latest).LeadTo("second")); err != nil {
