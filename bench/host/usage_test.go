@@ -1,6 +1,8 @@
 package host
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -18,6 +20,8 @@ func TestHoarding(t *testing.T) {
 	for i := range pages {
 		pages[i] = 1
 	}
+	fmt.Println("ready")
+	_, _ = io.Copy(io.Discard, os.Stdin)
 	runtime.KeepAlive(pages)
 	os.Exit(3)
 }
@@ -26,10 +30,20 @@ func TestWaitTellsWhatAChildUsedThoughItFailed(t *testing.T) {
 	cmd := exec.Command(os.Args[0], "-test.run=^TestHoarding$")
 	cmd.Env = append(cmd.Environ(), "HOARD=1")
 	Isolate(cmd)
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
+	_, _ = out.Read(make([]byte, 1))
+	if held := Resident(cmd.Process.Pid); held < hoard && (held > 0 || runtime.GOOS == "windows") {
+		t.Errorf("it holds %d bytes", held)
+	}
+	_ = in.Close()
 	used, err := Wait(cmd)
+	if os.Getenv("WINEPREFIX") != "" && runtime.GOOS == "windows" {
+		t.Skip("Wine keeps no figures of a process that has ended")
+	}
 	if err == nil || used.CPU <= 0 || used.Peak < hoard || used.Peak > 8*hoard {
 		t.Errorf("got %+v, %v", used, err)
 	}
