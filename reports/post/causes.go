@@ -57,13 +57,14 @@ func (f *filler) profiles(names ...string) (analysis.Causes, error) {
 }
 
 // profileChart names a chart of a case by its kind, and by all that its drawing depends on.
-func (f *filler) profileChart(kind string, drawn *chart.Chart, arguments ...string) string {
-	name := figure.Names{}.New(f.cases[arguments[0]].Series.Name,
-		kind) + "-" + results.Fingerprint([]byte(strings.Join(arguments, "\n")))[:6]
-	return f.Picture(figure.Single(name, drawn))
+func (f *filler) profileChart(kind string, drawn *chart.Chart, arguments, settings []string) (string, error) {
+	fingerprint := results.Fingerprint([]byte(strings.Join(arguments, "\n")))
+	name := figure.Names{}.New(f.cases[arguments[0]].Series.Name, kind) + "-" + fingerprint[:6]
+	return f.picture(figure.Single(name, drawn), settings)
 }
 
-func (f *filler) flame(name string, other ...string) (string, error) {
+func (f *filler) flame(name string, rest ...string) (string, error) {
+	other, settings := f.splitOptions(rest)
 	if len(other) > 1 {
 		return "", mistake("flame takes one case, or an old and a new one")
 	}
@@ -72,7 +73,7 @@ func (f *filler) flame(name string, other ...string) (string, error) {
 	if causes == nil {
 		return "", err
 	}
-	return f.profileChart("flame", figure.Flame(causes), names...), nil
+	return f.profileChart("flame", figure.Flame(causes), names, settings)
 }
 
 func functionOf(p *results.Profile, typed string) (results.Function, error) {
@@ -86,7 +87,8 @@ func functionOf(p *results.Profile, typed string) (results.Function, error) {
 	return results.Function{}, unknown("function in the profile called", typed, names)
 }
 
-func (f *filler) hotLines(name string, functions ...string) (string, error) {
+func (f *filler) hotLines(name string, rest ...string) (string, error) {
+	functions, settings := f.splitOptions(rest)
 	causes, err := f.profiles(name)
 	if causes == nil {
 		return "", err
@@ -102,7 +104,7 @@ func (f *filler) hotLines(name string, functions ...string) (string, error) {
 	if shown == nil {
 		shown = figure.HotFunctions(causes[0], 1)
 	}
-	return f.profileChart("lines", figure.HotLines(causes[0], shown), append([]string{name}, functions...)...), nil
+	return f.profileChart("lines", figure.HotLines(causes[0], shown), append([]string{name}, functions...), settings)
 }
 
 // shareOf returns an estimate with no samples if the run lacks the profile.
