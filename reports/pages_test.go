@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,6 +44,33 @@ func TestTheSearchFindsAndMarks(test *testing.T) {
 	t.expect(`filter.value === "" && ` + onScreen("section:target", "."))
 }
 
+func TestTheSearchTellsMachinesAndProcessorCountsApart(test *testing.T) {
+	t, dir := openBrowser(test), out(test)
+	text := ""
+	for _, cpu := range []string{"Xeon", "Apple M2"} {
+		text += "cpu: " + cpu + "\n"
+		for _, procs := range []string{"-16", "", "-4"} {
+			for i, name := range []string{"a/n=1", "a/n=10", "b/n=1", "b/n=10"} {
+				text += fmt.Sprintf("BenchmarkFind/impl=%s%s 1 %d ns/op\n", name, procs, i+1)
+			}
+		}
+	}
+	report(test, parse(test, text), dir, "svg")
+	t.open(dir, 375, 667)
+	const found = "section:not([hidden]) "
+	for query, heading := range map[string]string{
+		"BenchmarkFind/impl=b/n=1 xeon": `procs=1\b.*Xeon|Xeon.*procs=1\b`,
+		"m2 procs=1":                    `procs=1\b.*M2|M2.*procs=1\b`,
+		"cpu: Apple M2 BenchmarkFind/impl=b/n=1-4 1 3 ns/op": `procs=4.*M2|M2.*procs=4`,
+	} {
+		t.expect(fmt.Sprintf(`filter.value = %q, filter.dispatchEvent(new Event("input")), true`, query))
+		t.expect(`all("` + found + `").length === 1 && ` + onScreen(found+"h3", heading))
+	}
+	t.do(chromedp.Click(chromedp.CSS(found + ".tabs button:nth-child(2)")))
+	t.do(chromedp.Reload())
+	t.expect(`all("` + found + `").length === 1 && ` + onScreen(found+"figure:nth-of-type(2) .narrow", "."))
+}
+
 // comparison is a run in which each case takes so many times as long in the tree.
 func comparison(t *testing.T, factors ...float64) []*results.File {
 	text := "# puzzlebench procs=1\n"
@@ -81,6 +109,8 @@ func TestAComparisonOpensWithItsDirection(test *testing.T) {
 		}
 		t.open(dir, 375, 667)
 		t.expect(onScreen(".verdict", direction) + " && " + onScreen(".card li", `100 ns → 201 ns.*0 B → 64 B`))
+		t.expect(`all("section td").some((td) => /^(worse|slower)/.test(td.innerText) &&
+			td.getBoundingClientRect().right <= innerWidth)`)
 		t.expect(`navigator.clipboard.writeText = async (text) => { window.copied = text }, true`)
 		t.do(chromedp.Click(chromedp.CSS("header [data-action=copy]")))
 		t.expect(`window.copied?.includes("| Case | Old | New |")`)
@@ -143,6 +173,9 @@ func TestAProfileCanBeExplored(test *testing.T) {
 	t.expect(`zoomOut.disabled && frames.every((f) => !f.box.hidden)`)
 	t.do(chromedp.KeyEvent(kb.ArrowUp), chromedp.KeyEvent(kb.ArrowUp), chromedp.KeyEvent("s"))
 	t.expect(onScreen("details:target", `p.a26`))
+	t.expect(`scrollTo(0, 0), true`)
+	t.do(chromedp.KeyEvent("S")) // the address stays the same, and the focus has left the graph
+	t.expect(onScreen("details:target", `p.a26`))
 	t.expect(`!document.querySelector(".assembly").checkVisibility()`)
 	t.do(chromedp.Click(chromedp.CSS("#assembly")))
 	t.expect(`/60 µs.*ADDQ/s.test(document.querySelector(".listing tr + .assembly").innerText)`)
@@ -150,7 +183,26 @@ func TestAProfileCanBeExplored(test *testing.T) {
 		document.querySelector("#flame svg").textContent.includes("more levels")`)
 	t.do(chromedp.EmulateViewport(375, 700))
 	t.expect(`document.documentElement.scrollWidth <= 375`)
+	t.do(chromedp.Reload())
+	// A touch must not move the graph before its click comes.
+	t.expect(`(() => { const top = graph.offsetTop; select(frames.at(-1)); return graph.offsetTop === top })()`)
 	if found := faults(); len(found) > 0 {
 		t.Errorf("the page logged or requested %q", found)
 	}
+}
+
+func TestAFrameOfTheOldCodeLeadsToTheOldSource(test *testing.T) {
+	t, dir := openBrowser(test), out(test)
+	old, now := manyFunctions("a"), manyFunctions("a")
+	old.Build, now.Build = "main", "tree"
+	now.Stacks = slices.DeleteFunc(now.Stacks, func(s results.Stack) bool { return s.Work == results.Copying })
+	if _, err := Causes(analysis.Causes{old, now}, nil, dir, Options{Formats: []string{"svg"}}); err != nil {
+		t.Fatal(err)
+	}
+	t.open(dir, 1280, 800)
+	t.expect(onScreen("h1 + p", "a in main and tree"))
+	t.expect(`select(frames.findLast((f) => f.box.dataset.name === "runtime.memmove")), true`)
+	t.expect(`all(".to-source:not([hidden])").map((a) => a.innerText).join() === "Source in main"`)
+	t.do(chromedp.KeyEvent("s"))
+	t.expect(`document.querySelector("details:target")?.parentNode.firstElementChild.innerText === "main"`)
 }

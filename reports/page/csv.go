@@ -32,19 +32,20 @@ func chartRows(c *chart.Chart) [][]string {
 	if len(c.Frames) > 0 {
 		return frameRows(c.Frames)
 	}
+	if c.Grid != nil {
+		rows := c.Grid.Table()
+		for _, row := range rows {
+			for i := range row {
+				row[i] = CSVText(row[i])
+			}
+		}
+		return rows
+	}
 	rows := [][]string{{"variant", "size", "unit", "value", "low", "high"}}
 	add := func(label string, p chart.Point) {
-		rows = append(
-			rows,
-			[]string{
-				CSVText(label),
-				CSVNumber(p.X),
-				CSVText(c.Y.Unit),
-				CSVNumber(p.Value),
-				CSVNumber(p.Low),
-				CSVNumber(p.High),
-			},
-		)
+		rows = append(rows, []string{
+			CSVText(label), CSVNumber(p.X), CSVText(c.Y.Unit), CSVNumber(p.Value), CSVNumber(p.Low), CSVNumber(p.High),
+		})
 	}
 	for _, curve := range c.Curves {
 		for _, p := range curve.Points {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"puzzlebench/reports/chart"
@@ -16,44 +17,10 @@ import (
 
 var (
 	markup = strings.NewReplacer(
-		`\`,
-		`\\`,
-		"`",
-		"\\`",
-		"*",
-		`\*`,
-		"_",
-		`\_`,
-		"<",
-		"&lt;",
-		">",
-		"&gt;",
-		"&",
-		"&amp;",
-		"|",
-		`\|`,
-		"~",
-		`\~`,
-		"$",
-		`\$`,
-		"#",
-		`\#`,
-		"](",
-		`\]\(`,
-		"][",
-		`\]\[`,
-		"://",
-		`\://`,
-		"www.",
-		`www\.`,
-		"@ ",
-		"@ ",
-		"@",
-		`\@`,
-		"\n",
-		" ",
-		"\r",
-		" ",
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "|", `\|`, "~", `\~`, "$", `\$`, "#", `\#`, // marks
+		"<", "&lt;", ">", "&gt;", "&", "&amp;", // HTML
+		"](", `\]\(`, "][", `\]\[`, "://", `\://`, "www.", `www\.`, "@ ", "@ ", "@", `\@`, // links
+		"\n", " ", "\r", " ",
 	)
 	// blockStart is what would open a list, a rule, a task box or a link definition at the start of a line.
 	blockStart = regexp.MustCompile(`^(\d*)([-+=\[]|[.)](?:\s|$))`)
@@ -158,7 +125,11 @@ func picture(address, description string, sources ...source) string {
 }
 
 // Markdown builds a page block by block.
-type Markdown struct{ strings.Builder }
+type Markdown struct {
+	strings.Builder
+	// noted are the notes that the section's figures have had so far.
+	noted []string
+}
 
 // Block adds Markdown as it is.
 func (m *Markdown) Block(markdown string) {
@@ -197,6 +168,11 @@ func (d *Document) Markdown(links Links) []byte {
 	var m Markdown
 	m.Block("# " + Escape(d.Title))
 	m.Block(Escape(d.Machine) + ".")
+	for _, part := range d.Parts {
+		for _, s := range part.Sections {
+			m.opening(part, s, links)
+		}
+	}
 	m.Block("## Findings")
 	for _, part := range d.Parts {
 		var answers []string
@@ -207,7 +183,7 @@ func (d *Document) Markdown(links Links) []byte {
 			}
 		}
 		for _, s := range part.Sections {
-			if s.Featured {
+			if s.Featured && s.Opening == nil {
 				answers = append(answers, "- **"+Escape(s.Heading)+"** "+Escape(s.Answer))
 			}
 		}
@@ -217,7 +193,7 @@ func (d *Document) Markdown(links Links) []byte {
 		m.Block(strings.Join(answers, "\n"))
 	}
 	for _, f := range d.Overviews {
-		m.Block(links.Picture(f))
+		m.figure(f, links)
 	}
 	m.List("## How to read this", d.Notes)
 	m.List("## Warnings", d.Warnings)
@@ -225,7 +201,9 @@ func (d *Document) Markdown(links Links) []byte {
 		m.Block("## " + Escape(part.Title))
 		m.Block(Escape(part.Summary))
 		for _, s := range part.Sections {
-			m.section(s, links)
+			if !slices.ContainsFunc(d.Overviews, func(f *figure.Figure) bool { return f.Name == s.ID }) {
+				m.section(s, links)
+			}
 		}
 	}
 	m.Block("## Repeating the run")
@@ -233,19 +211,40 @@ func (d *Document) Markdown(links Links) []byte {
 	return []byte(m.String())
 }
 
+// figure adds a picture, and under it those of its notes that are new to the section.
+func (m *Markdown) figure(f *figure.Figure, links Links) {
+	m.Block(links.Picture(f))
+	notes := slices.DeleteFunc(slices.Clone(f.Chart().Notes), func(n string) bool { return slices.Contains(m.noted, n) })
+	m.Block(Escape(strings.Join(notes, " ")))
+	m.noted = append(m.noted, notes...)
+}
+
+// opening answers a question that comes before all others.
+func (m *Markdown) opening(part *Part, s Section, links Links) {
+	if s.Opening == nil {
+		return
+	}
+	m.Block("## " + Escape(s.Entry))
+	m.Block(Escape(part.Title+". "+s.Subject) + " **" + Escape(s.Answer) + "**")
+	for _, f := range s.Opening {
+		m.figure(f, links)
+	}
+}
+
 func (m *Markdown) section(s Section, links Links) {
 	const openFigures = 2
+	m.noted = nil
 	m.Block("### " + Escape(s.Heading))
 	m.Block(strings.TrimSpace(Escape(s.Subject) + " **" + Escape(s.Answer) + "**"))
 	m.List("", s.Findings)
 	open := min(len(s.Figures), openFigures)
 	for _, f := range s.Figures[:open] {
-		m.Block(links.Picture(f))
+		m.figure(f, links)
 	}
-	if len(s.Tables) > 0 {
-		m.Table(s.Tables[0])
+	for _, t := range s.Tables {
+		m.Table(t)
 	}
-	if len(s.Figures) == open && len(s.Tables) <= 1 && len(s.Growth)+len(s.Diffs) == 0 {
+	if len(s.Figures) == open && len(s.MoreTables)+len(s.Growth)+len(s.Diffs) == 0 {
 		return
 	}
 	m.Block("<details>\n<summary>More figures</summary>")
@@ -254,11 +253,11 @@ func (m *Markdown) section(s Section, links Links) {
 		m.Block(Escape(diff.Heading))
 		m.Block(Fenced(diff.Blocks))
 	}
-	for _, t := range s.Tables[min(1, len(s.Tables)):] {
+	for _, t := range s.MoreTables {
 		m.Table(t)
 	}
 	for _, f := range s.Figures[open:] {
-		m.Block(links.Picture(f))
+		m.figure(f, links)
 	}
 	m.Block("</details>")
 }

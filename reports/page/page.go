@@ -6,6 +6,7 @@ package page
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -55,7 +56,8 @@ type Section struct {
 	Answer, Brief    string
 	Findings, Growth []string
 	Figures          []*figure.Figure
-	Tables           []figure.Table
+	// Tables are shown, and MoreTables are folded away.
+	Tables, MoreTables []figure.Table
 	// Topic is what the contents list it under, and Entry what they call it.
 	Topic, Entry string
 	// Names are its benchmarks as they were named, for searching.
@@ -65,6 +67,8 @@ type Section struct {
 	Diffs    []Diff
 	// Featured sections are those whose answers open the report.
 	Featured bool
+	// Opening is set if its question comes before all others. These figures then open the Markdown.
+	Opening []*figure.Figure
 }
 
 // Diff is the code that one step of a ladder changed.
@@ -103,6 +107,11 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 	}
 	d.addQuestions(report, figures)
 	for _, file := range report.Files {
+		for _, p := range file.Profiles {
+			if p.Failure != "" {
+				d.Warnings = append(slices.Clip(d.Warnings), analysis.Failure(p))
+			}
+		}
 		if file.Run != nil {
 			d.Repeat = append(d.Repeat, repeat(file.Run))
 		}
@@ -120,31 +129,61 @@ func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
 	for i, q := range report.Questions {
 		g, section := q.Group, sectionOf(q, figures.ByQuestion[q])
 		section.Featured = slices.Contains(featured, q)
-		if g.Problem == nil {
-			d.add("Results", "", section)
+		if section.Featured && q.First && report.Changes == nil {
+			section.Opening = figures.Opening(q)
+		}
+		if i == 0 || report.Questions[i-1].Group != g {
+			d.addMaps(g, figures, func(m figure.Winners) bool { return m.Whole && !q.First })
+		}
+		part := d.addOf(g, section)
+		if i+1 < len(report.Questions) && report.Questions[i+1].Group == g {
 			continue
 		}
-		title := strings.TrimSuffix(g.Problem.Title+": "+g.Source, ": ")
-		part := d.add(title, g.Problem.Summary, section)
-		if part.Variants = g.Problem.Variants; part.Verdicts == nil && report.Changes == nil {
-			part.Verdicts = []Verdict{{ID: section.ID, Text: g.Overview().Winner() + "."}}
-		}
-		lastOfGroup := i+1 == len(report.Questions) || report.Questions[i+1].Group != g
-		for _, steps := range figures.Ladders {
-			if lastOfGroup && steps.Rungs[0].Series.Group == g {
-				ladder := ladderSection(steps, "From textbook to fastest")
-				ladder.Topic, part.Verdicts = section.Topic, leadingTo(part.Verdicts, ladder.ID)
-				d.add(title, "", ladder)
+		for _, f := range figures.Overviews {
+			if all := f.Question(); all.Group == g {
+				overview := Section{ID: f.Name, Heading: "All variants", Answer: all.Winner() + ".", Topic: section.Topic}
+				overview.Figures = []*figure.Figure{f}
+				if d.addOf(g, overview); report.Changes == nil {
+					part.Verdicts = []Verdict{{ID: overview.ID, Text: overview.Answer}}
+				}
 			}
+		}
+		for _, steps := range figures.Ladders {
+			if steps.Rungs[0].Series.Group == g {
+				ladder := ladderSection(steps, "From textbook to fastest")
+				ladder.Topic = section.Topic
+				d.addOf(g, ladder)
+			}
+		}
+		d.addMaps(g, figures, func(m figure.Winners) bool { return !part.has(m.Figure.Name) })
+	}
+}
+
+// addMaps adds some of the maps whose first row is a group.
+func (d *Document) addMaps(g *analysis.Group, figures *figure.Set, isWanted func(figure.Winners) bool) {
+	for _, m := range figures.Maps {
+		if m.Group == g && isWanted(m) {
+			d.addOf(g, Section{
+				ID: m.Figure.Name, Heading: m.Heading(), Subject: m.Subject, Answer: m.Answer(), Brief: m.Headline() + ".",
+				Findings: m.Findings(), Figures: []*figure.Figure{m.Figure}, Featured: m.IsOpening(),
+				MoreTables: []figure.Table{figure.MapTable(m.Map)},
+			})
 		}
 	}
 }
 
-func leadingTo(verdicts []Verdict, id string) []Verdict {
-	for i := range verdicts {
-		verdicts[i].ID = id
+// addOf adds a section to the part of a group's problem.
+func (d *Document) addOf(g *analysis.Group, section Section) *Part {
+	if g.Problem == nil {
+		return d.add("Results", "", section)
 	}
-	return verdicts
+	part := d.add(strings.TrimSuffix(g.Problem.Title+": "+g.Source, ": "), g.Problem.Summary, section)
+	part.Variants = g.Problem.Variants
+	return part
+}
+
+func (p *Part) has(id string) bool {
+	return slices.ContainsFunc(p.Sections, func(s Section) bool { return s.ID == id })
 }
 
 // titleOf names what was measured.
@@ -185,28 +224,33 @@ func (d *Document) add(title, summary string, section Section) *Part {
 	return d.Parts[i]
 }
 
-// Leads returns the sections whose answers follow the verdicts at the top of the page.
-func (p *Part) Leads() []Section {
-	const most = 6
-	leads := slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return !s.Featured })
-	return leads[:min(len(leads), most)]
+// mostLeads is the answers that a card has room for.
+const mostLeads = 6
+
+func (p *Part) featured() []Section {
+	return slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return !s.Featured })
 }
+
+// Leads returns the sections whose answers follow the verdicts at the top of the page.
+func (p *Part) Leads() []Section { return p.featured()[:min(len(p.featured()), mostLeads)] }
+
+// Rest returns the sections that the card has no room for.
+func (p *Part) Rest() []Section { return p.featured()[len(p.Leads()):] }
 
 func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 	g := q.Group
 	s := Section{
 		ID: figures[0].Name, Heading: strings.TrimSuffix(g.Name+": "+q.Text, ": "),
 		Answer: q.Answer(), Brief: q.TimeHeadline() + ".", Findings: q.Findings(),
-		Figures: slices.DeleteFunc(slices.Clone(figures), func(f *figure.Figure) bool { return f.Blank }),
+		Figures: figures,
 		Tables:  []figure.Table{figure.Standings(q, q.Size())},
 	}
 	if g.Problem != nil {
-		s.Entry, s.Subject, s.Topic = cmp.Or(q.Text,
-			"Results"), g.Workload.Summary+".", g.Workload.Name+": "+g.Workload.Summary
-		s.Heading = s.Entry + " (" + g.Workload.Name + ")"
+		s.Entry, s.Subject = cmp.Or(q.Text, "Results"), g.Workload.Summary+"."
+		s.Heading, s.Topic = s.Entry+" ("+g.Input()+")", g.Input()+": "+g.Workload.Summary
 	}
 	if work := figure.Work(q); len(work.Rows) > 0 {
-		s.Tables = append(s.Tables, work)
+		s.MoreTables = append(s.MoreTables, work)
 	}
 	for _, series := range q.Series {
 		if g.CountsWork() && len(series.With(results.TimeUnit)) > 0 {
@@ -216,10 +260,18 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 			s.Variants = append(s.Variants, series.Variant)
 		}
 		for _, p := range series.Points {
-			s.Names = append(s.Names, "Benchmark"+p.Cell.Name)
+			s.Names = append(s.Names, printedName(results.KeyOf(p.Cell)))
 		}
 	}
 	return s
+}
+
+// printedName is a case's name as go test prints it.
+func printedName(key results.Key) string {
+	if key.Procs > 1 {
+		return fmt.Sprint("Benchmark", key.Name, "-", key.Procs)
+	}
+	return "Benchmark" + key.Name
 }
 
 func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
@@ -241,7 +293,7 @@ func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*
 		}
 	}
 	for _, change := range c.Time().Changes {
-		s.Names = append(s.Names, "Benchmark"+change.Key.Name)
+		s.Names = append(s.Names, printedName(change.Key))
 	}
 	for _, absent := range c.Absent {
 		s.Findings = append(s.Findings, absent.Name+": "+absent.String()+".")

@@ -32,6 +32,9 @@ func repeat(run *results.Run) string {
 	if run.Quick {
 		command += " --quick"
 	}
+	if run.Full {
+		command += " --full"
+	}
 	within := ""
 	if run.Within > 0 && run.Within != 100*stats.DefaultWithin {
 		within = fmt.Sprint(run.Within)

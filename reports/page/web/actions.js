@@ -42,7 +42,7 @@ function copyBySelecting(text) {
 const actions = {
   show(button) {
     show(button.dataset.name);
-    history.replaceState(null, "", "#" + button.dataset.name);
+    history.replaceState(history.state, "", "#" + button.dataset.name);
   },
   svg(button) {
     for (const [theme, suffix] of Object.entries(suffixes)) {

@@ -34,12 +34,17 @@ function drawShown() {
   }
 }
 
+// What the reader chose is kept with the page's entry in the history, so a reload shows the same.
+const earlier = history.state;
+const remember = (choices) => history.replaceState({ ...history.state, ...choices }, "");
+
 function show(name) {
   const figure = all("figure").find((f) => f.dataset.name === name);
   const section = figure?.closest("section");
   for (const other of section ? all("figure", section) : []) other.classList.toggle("shelved", other !== figure);
   for (const tab of section ? all(".tabs button", section) : []) tab.setAttribute("aria-pressed", tab.dataset.name === name);
   drawShown();
+  remember({ shown: all("section figure[id]:not(.shelved)").map((shown) => shown.id) });
   return section ?? figure;
 }
 
@@ -50,4 +55,6 @@ function followAddress() {
   target?.scrollIntoView();
 }
 addEventListener("hashchange", followAddress);
-addEventListener("DOMContentLoaded", followAddress);
+earlier?.shown?.forEach(show);
+// After a reload the browser goes back to where the reader was.
+addEventListener("DOMContentLoaded", () => (earlier?.shown?.length ? drawShown() : followAddress()));

@@ -1,60 +1,77 @@
 // The search, which hides the sections that do not match, and marks what does.
 const filter = document.getElementById("filter");
-const searched = "h3, .muted, .answer, .names pre, td:first-child";
+// What a section is about comes before what it only mentions.
+const scopes = ["h3, .names pre", "h3, .names pre, .muted, .answer, td:first-child"];
+const partsOf = (section, scope) => [section.parentNode.querySelector("h2"), ...all(scope, section)];
+const matches = (section, { scope, pattern }) => partsOf(section, scope).some((part) => pattern.test(part.textContent));
 
-// A whole line may be pasted from go test. Only its name counts, with or without its processor count.
+// Output may be pasted from go test. Only its name counts, and its processor if the report has several.
 function wordsOf(query) {
-  const pasted = query.match(/(benchmark\S+)\s+\d+\s+[\d.]+\s/);
-  return (pasted ? [pasted[1]] : query.split(/\s+/)).filter(Boolean).map((word) => [word, word.replace(/(.)-\d+$/, "$1\n"), word.replace(/(.)-\d+$/, "$1")]);
+  const name = query.match(/(benchmark\S+)\s+\d+\s+[\d.]+\s/i)?.[1];
+  if (!name) return query.split(/\s+/).filter(Boolean);
+  const cpu = query.match(/cpu: (.+?)\s+(benchmark|\w+:)/i)?.[1].replace(/\((R|TM)\)/g, "");
+  return cpu && all("h3").some((heading) => heading.textContent.includes(cpu)) ? [name, cpu] : [name];
 }
 
-function rangesOf(part, words) {
-  const text = part.firstChild?.data?.toLowerCase() ?? "";
-  return words.flatMap((forms) => {
-    const form = forms.find((one) => text.includes(one));
-    if (!form) return [];
+// A word has its strictest meaning that finds anything: a whole name, a whole number, any text,
+// and at last the name with another processor count.
+function meaningOf(word) {
+  const text = word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const stem = text.replace(/(.)-\d+$/, "$1");
+  const whole = /^benchmark.|-\d+$/i.test(word) ? [text + "$"] : [];
+  const forms = [...whole, text + (/\d$/.test(word) ? "(?!\\d)" : ""), text, stem + "(-\\d+)?$", stem];
+  const meanings = forms.flatMap((form) => scopes.map((scope) => ({ scope, pattern: new RegExp(form, "im") })));
+  return meanings.find((meaning) => all("section").some((section) => matches(section, meaning))) ?? meanings[0];
+}
+
+function rangesOf(part, meanings) {
+  return meanings.flatMap(({ pattern }) => {
+    const found = part.firstChild?.data?.match(pattern);
+    if (!found) return [];
     const range = new Range();
-    range.setStart(part.firstChild, text.indexOf(form));
-    range.setEnd(part.firstChild, Math.min(text.indexOf(form) + form.length, part.firstChild.length));
+    range.setStart(part.firstChild, found.index);
+    range.setEnd(part.firstChild, found.index + found[0].length);
     return [range];
   });
 }
 
+// The benchmark that matches best is named under the heading, so that both are in view.
+function nameOf(section, meanings) {
+  const score = (name) => meanings.filter(({ pattern }) => pattern.test(name)).length;
+  const names = section.querySelector(".names pre")?.textContent.split("\n") ?? [];
+  return names.reduce((best, name) => (score(name) > score(best) ? name : best), "");
+}
+
 function search() {
-  const words = wordsOf(filter.value.toLowerCase());
+  for (const line of all(".found")) line.textContent = "";
+  const meanings = wordsOf(filter.value).map(meaningOf);
   const entries = new Map(all("nav a").map((link) => [link.hash.slice(1), link]));
   const ranges = [];
   for (const section of all("section")) {
-    const parts = [section.parentNode.querySelector("h2"), ...all(searched, section)];
-    const text = parts.map((part) => part.textContent).join("\n").toLowerCase();
-    section.hidden = entries.get(section.id).hidden = !words.every((forms) => forms.some((form) => text.includes(form)));
-    if (!section.hidden) ranges.push(...parts.flatMap((part) => rangesOf(part, words)));
+    section.hidden = entries.get(section.id).hidden = !meanings.every((meaning) => matches(section, meaning));
+    if (section.hidden || !meanings.length) continue;
+    section.querySelector(".found").textContent = nameOf(section, meanings);
+    ranges.push(...partsOf(section, ".found, " + scopes[1]).flatMap((part) => rangesOf(part, meanings)));
   }
   for (const article of all("article")) article.hidden = !article.querySelector("section:not([hidden])");
-  document.querySelector("nav").classList.toggle("filtered", words.length > 0);
+  document.querySelector("nav").classList.toggle("filtered", meanings.length > 0);
   document.getElementById("nothing").hidden = !!document.querySelector("section:not([hidden])");
   CSS.highlights?.set("found", new Highlight(...ranges));
   // The cards would keep the first match below the screen.
-  document.querySelector("header").hidden = words.length > 0;
-  return ranges[0];
+  document.querySelector("header").hidden = meanings.length > 0;
+  remember({ query: filter.value });
 }
 
 filter.addEventListener("input", () => {
-  const first = search();
-  const part = first?.startContainer.parentNode;
-  part?.closest("details")?.setAttribute("open", "");
+  search();
   scrollTo(0, 0);
-  if (!first) return;
-  part.scrollTop += first.getBoundingClientRect().top - part.getBoundingClientRect().top - 8;
-  // On a phone the field would scroll away under the reader's hands.
-  if (innerWidth >= 1100) part.scrollIntoView({ block: "nearest" });
 });
-addEventListener("pageshow", search);
+filter.value = history.state?.query ?? "";
+search();
 
 // A link to something that the search has hidden ends the search.
 addEventListener("hashchange", () => {
-  if (!document.getElementById(location.hash.slice(1))?.closest("[hidden]")) return;
-  filter.value = "";
+  if (document.getElementById(location.hash.slice(1))?.closest("[hidden]")) filter.value = "";
   search();
   followAddress();
 });
