@@ -56,13 +56,31 @@ func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-// expect waits for a condition in the page.
+// expect waits for a condition in the page. It goes on through errors, since the page may be loading.
 func (t tab) expect(condition string) {
 	t.Helper()
-	_, err := chromedp.Run(t.ctx, chromedp.Poll[bool](condition, chromedp.WithPollingTimeout(20*time.Second)))
-	if err != nil {
-		t.Fatalf("%s: %v", condition, err)
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		holds, err := chromedp.Run(t.ctx, chromedp.Evaluate[bool]("!!("+condition+")"))
+		if holds {
+			return
+		} else if time.Since(began) > 20*time.Second {
+			t.Fatalf("%s: %v", condition, err)
+		}
 	}
+}
+
+// load waits for a new page by itself: chromedp takes the page's own entries in the history for a navigation.
+func (t tab) load(navigation chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	t.expect(`window.stale = true`)
+	t.do(navigation)
+	t.expect(`!window.stale && document.readyState === "complete"`)
+}
+
+func (t tab) open(dir string, width, height int64) {
+	t.Helper()
+	t.do(chromedp.EmulateViewport(width, height))
+	t.load(chromedp.Navigate("file://" + filepath.ToSlash(dir) + "/index.html"))
 }
 
 func (t tab) must(_ any, err error) {
@@ -111,8 +129,7 @@ func TestTheFirstViewHasAnAnswerForEveryPuzzle(test *testing.T) {
 	t, dir := openBrowser(test), out(test)
 	report(test, load(test, "hardest|farthest|Elevator.*random"), dir, "svg")
 	for _, screen := range [][2]int64{{1280, 800}, {375, 667}} {
-		t.do(chromedp.EmulateViewport(screen[0], screen[1]),
-			chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
+		t.open(dir, screen[0], screen[1])
 		t.expect(
 			`[...document.querySelectorAll(".card .verdict")].filter((p) => p.checkVisibility() && p.getBoundingClientRect().bottom <= innerHeight && /fastest|lead|as fast/.test(p.innerText)).length >= 3`,
 		)
@@ -130,14 +147,14 @@ func TestThePageInABrowser(test *testing.T) {
 		chromedp.CallBrowser(t.ctx, browser.SetDownloadBehavior,
 			browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}),
 	)
-	t.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
+	t.open(dir, 1200, 900)
 	t.expect(`!document.querySelector("b, i") && document.body.innerText.includes("<script>alert(1)")`)
 
 	const second, tip = "section figure:nth-of-type(2) ", `document.getElementById("tip")`
 	t.do(chromedp.Click(chromedp.CSS("section .tabs button:nth-child(2)")))
 	const secondShown = `[...document.querySelector("section").querySelectorAll("figure")].every((f, i) => f.checkVisibility() === (i === 1))`
 	t.expect(secondShown + ` && location.hash.endsWith("-ratio")`)
-	t.do(chromedp.Reload()) // the address alone leads back to the chart
+	t.load(chromedp.Reload()) // the address alone leads back to the chart
 	t.expect(secondShown + ` && !!document.querySelector("` + second + `svg")`)
 	t.do(chromedp.Focus(chromedp.CSS("section .tabs button:last-child")), chromedp.KeyEvent(kb.Tab),
 		chromedp.KeyEvent(kb.ArrowRight))
@@ -171,11 +188,11 @@ func TestThePageInABrowser(test *testing.T) {
 	)
 	t.do(chromedp.SendKeys(chromedp.CSS("#filter"), "BenchmarkA/../../x/impl=a|b/n=1-8"))
 	t.expect(`document.querySelectorAll("section:not([hidden])").length === 1`)
-	t.do(chromedp.Reload())
+	t.load(chromedp.Reload())
 	t.expect(
 		`themeControl.value = "dark", themeControl.dispatchEvent(new Event("change")), getComputedStyle(document.body).backgroundColor === "rgb(13, 17, 23)"`,
 	)
-	t.do(chromedp.Reload())
+	t.load(chromedp.Reload())
 	t.expect(`themeControl.value === "dark" && root.dataset.theme === "dark"`)
 	t.expect(`setTheme(storedTheme("")), true`)
 

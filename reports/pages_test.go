@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,11 +12,6 @@ import (
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
 )
-
-func (t tab) open(dir string, width, height int64) {
-	t.Helper()
-	t.do(chromedp.EmulateViewport(width, height), chromedp.Navigate("file://"+filepath.ToSlash(dir)+"/index.html"))
-}
 
 // onScreen is a condition: the first element of a selector is in the window, and its text matches.
 func onScreen(selector, pattern string) string {
@@ -67,7 +61,7 @@ func TestTheSearchTellsMachinesAndProcessorCountsApart(test *testing.T) {
 		t.expect(`all("` + found + `").length === 1 && ` + onScreen(found+"h3", heading))
 	}
 	t.do(chromedp.Click(chromedp.CSS(found + ".tabs button:nth-child(2)")))
-	t.do(chromedp.Reload())
+	t.load(chromedp.Reload())
 	t.expect(`all("` + found + `").length === 1 && ` + onScreen(found+"figure:nth-of-type(2) .narrow", "."))
 }
 
@@ -183,7 +177,7 @@ func TestAProfileCanBeExplored(test *testing.T) {
 		document.querySelector("#flame svg").textContent.includes("more levels")`)
 	t.do(chromedp.EmulateViewport(375, 700))
 	t.expect(`document.documentElement.scrollWidth <= 375`)
-	t.do(chromedp.Reload())
+	t.load(chromedp.Reload())
 	// A touch must not move the graph before its click comes.
 	t.expect(`(() => { const top = graph.offsetTop; select(frames.at(-1)); return graph.offsetTop === top })()`)
 	if found := faults(); len(found) > 0 {

@@ -126,7 +126,9 @@ func TestACardLeadsToTheFigureThatItQuotesAndSaysWhatItLeavesOut(t *testing.T) {
 	d := documentOf(t, stored(t, ""))
 	for _, part := range d.Parts {
 		for _, verdict := range part.Verdicts {
-			if !part.has(verdict.ID) || !strings.HasSuffix(verdict.ID, "-overview") {
+			isWhole := strings.Contains(verdict.Text, " cases")
+			if !part.has(verdict.ID) || isWhole != strings.Contains(verdict.ID, "winners") ||
+				!isWhole && !strings.HasSuffix(verdict.ID, "-overview") {
 				t.Errorf("%q leads to %s", verdict.Text, verdict.ID)
 			}
 		}

@@ -69,6 +69,7 @@ type Section struct {
 	Featured bool
 	// Opening is set if its question comes before all others. These figures then open the Markdown.
 	Opening []*figure.Figure
+	isMap   bool
 }
 
 // Diff is the code that one step of a ladder changed.
@@ -83,17 +84,17 @@ func New(report *analysis.Report, figures *figure.Set) *Document {
 		Title: titleOf(report), Machine: analysis.Machines(report.Points()),
 		Overviews: figures.Overviews, Notes: report.Notes, Warnings: report.Warnings,
 	}
-	for _, c := range report.Changes {
-		if shown := figures.ByChange[c]; len(shown) > 0 {
-			part := d.add("Changes", "", changesSection(report, c, shown))
-			if report.IsRange() {
-				part.Verdicts = nil // the last has the whole range
-			}
-			part.Verdicts = append(
-				part.Verdicts,
-				Verdict{shown[0].Name, figure.Direction(c) + ".", figure.LargestChanges(c)},
-			)
+	for i, c := range report.Changes {
+		section := changesSection(report, c, figures.ByChange[c])
+		section.ID = fmt.Sprint("changes_", i) // no figure's name has an underscore
+		if len(section.Figures) > 0 {
+			section.ID = section.Figures[0].Name
 		}
+		part := d.add("Changes", "", section)
+		if report.IsRange() {
+			part.Verdicts = nil // the last has the whole range
+		}
+		part.Verdicts = append(part.Verdicts, Verdict{section.ID, figure.Direction(c) + ".", figure.LargestChanges(c)})
 	}
 	for _, steps := range figures.Commits {
 		d.add("Changes", "", ladderSection(steps, steps.Rungs[0].Cell.Name+", commit by commit"))
@@ -144,7 +145,7 @@ func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
 				overview := Section{ID: f.Name, Heading: "All variants", Answer: all.Winner() + ".", Topic: section.Topic}
 				overview.Figures = []*figure.Figure{f}
 				if d.addOf(g, overview); report.Changes == nil {
-					part.Verdicts = []Verdict{{ID: overview.ID, Text: overview.Answer}}
+					part.conclude(overview)
 				}
 			}
 		}
@@ -166,7 +167,7 @@ func (d *Document) addMaps(g *analysis.Group, figures *figure.Set, isWanted func
 			d.addOf(g, Section{
 				ID: m.Figure.Name, Heading: m.Heading(), Subject: m.Subject, Answer: m.Answer(), Brief: m.Headline() + ".",
 				Findings: m.Findings(), Figures: []*figure.Figure{m.Figure}, Featured: m.IsOpening(),
-				MoreTables: []figure.Table{figure.MapTable(m.Map)},
+				MoreTables: []figure.Table{figure.MapTable(m.Map)}, isMap: true,
 			})
 		}
 	}
@@ -180,6 +181,14 @@ func (d *Document) addOf(g *analysis.Group, section Section) *Part {
 	part := d.add(strings.TrimSuffix(g.Problem.Title+": "+g.Source, ": "), g.Problem.Summary, section)
 	part.Variants = g.Problem.Variants
 	return part
+}
+
+// conclude gives the part its verdict. One workload's winner is no answer where the part opens with a map of several.
+func (p *Part) conclude(overview Section) {
+	p.Verdicts = []Verdict{{ID: overview.ID, Text: overview.Answer}}
+	if first := &p.Sections[0]; first.isMap && first.Featured {
+		p.Verdicts, first.Featured = []Verdict{{ID: first.ID, Text: first.Brief}}, false
+	}
 }
 
 func (p *Part) has(id string) bool {
@@ -246,8 +255,11 @@ func sectionOf(q *analysis.Question, figures []*figure.Figure) Section {
 		Tables:  []figure.Table{figure.Standings(q, q.Size())},
 	}
 	if g.Problem != nil {
-		s.Entry, s.Subject = cmp.Or(q.Text, "Results"), g.Workload.Summary+"."
-		s.Heading, s.Topic = s.Entry+" ("+g.Input()+")", g.Input()+": "+g.Workload.Summary
+		s.Entry, s.Subject = cmp.Or(q.Text, g.Input()), g.Workload.Summary+"."
+		s.Heading, s.Topic = s.Entry, g.Workload.Summary
+		if q.Text != "" {
+			s.Heading, s.Topic = q.Text+" ("+g.Input()+")", g.Input()+": "+g.Workload.Summary
+		}
 	}
 	if work := figure.Work(q); len(work.Rows) > 0 {
 		s.MoreTables = append(s.MoreTables, work)
@@ -277,26 +289,20 @@ func printedName(key results.Key) string {
 func changesSection(report *analysis.Report, c *analysis.Comparison, figures []*figure.Figure) Section {
 	run := report.Files[0].Run
 	s := Section{
-		ID:      figures[0].Name,
 		Heading: c.New + " against " + c.Old,
-		Answer:  figure.Unchanged(c),
-		Figures: figures,
 		Subject: "From " + analysis.DescribeBuild(run, c.Old) + " to " + analysis.DescribeBuild(run, c.New) + ".",
+		Answer:  figure.Tally(c), Findings: figure.ChangeFindings(c), Figures: figures,
 	}
-	for _, u := range c.Units {
-		shown := &analysis.UnitChanges{
-			Unit:    u.Unit,
-			Changes: slices.DeleteFunc(slices.Clone(u.Changes), analysis.Change.IsNothing),
-		}
-		if len(shown.Changes) > 0 {
-			s.Tables = append(s.Tables, figure.ChangesTable(shown))
+	const longestOpenTable = 12
+	for i, table := range figure.ChangeTables(c) {
+		if i == 0 || len(table.Rows) <= longestOpenTable {
+			s.Tables = append(s.Tables, table)
+		} else {
+			s.MoreTables = append(s.MoreTables, table)
 		}
 	}
 	for _, change := range c.Time().Changes {
 		s.Names = append(s.Names, printedName(change.Key))
-	}
-	for _, absent := range c.Absent {
-		s.Findings = append(s.Findings, absent.Name+": "+absent.String()+".")
 	}
 	return s
 }
