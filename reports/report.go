@@ -66,6 +66,8 @@ type Outcome struct {
 	Notes, Warnings []string
 	// Answers are those to the questions that come before all others.
 	Answers []string
+	// OnlyChanges is set if nothing was timed, so that there are the lists of changes, and no page or chart.
+	OnlyChanges bool
 }
 
 // reportFiles are what every report holds beside its charts.
@@ -84,6 +86,10 @@ func CheckFolder(dir string, options Options, ofBuilds bool) error {
 func Report(files []*results.File, dir string, options Options) (Outcome, error) {
 	if err := options.Validate(); err != nil {
 		return Outcome{}, err
+	}
+	if len(files) == 1 && analysis.HasBuilds(files[0]) && !analysis.HasSamples(files[0]) {
+		text, err := Unmeasured(files[0], dir, options)
+		return Outcome{Leaders: text, Warnings: files[0].Warnings, OnlyChanges: true}, err
 	}
 	report, err := analysis.Analyse(files, options.Layout)
 	if err != nil {
@@ -133,7 +139,7 @@ func reportContents(report *analysis.Report, figures *figure.Set, options Option
 	for _, causes := range storedProfiles(report) {
 		short := strings.NewReplacer("workload=", "", "variant=", "").Replace(causes[0].Name)
 		name := names.New("profile "+short, "") + ".html"
-		document.Profiles = append(document.Profiles, page.Link{Text: causes[0].Name, Address: name})
+		document.Profiles = append(document.Profiles, page.Link{Text: causes.Title(), Address: name})
 		writers[name] = page.NewProfile(causes).HTML
 	}
 	var work errgroup.Group

@@ -80,14 +80,15 @@ func gridOf(rows map[string][]string) (counts []int, filled bool) {
 	return counts, varying > 1 && float64(len(rows)) > cells/2
 }
 
-// readGrid is given each function's pieces. It takes the first column with the most values for the variant.
+// readGrid is given each function's pieces. The variant is the first column that varies, as in Gin_Static,
+// unless a later one has half as many values again, as in Encode_JSON beside Gob and XML.
 func readGrid(rows map[string][]string) map[string]reading {
 	const fewestRows = 4
 	counts, filled := gridOf(rows)
 	if !filled || len(rows) < fewestRows {
 		return nil
 	}
-	chosen := slices.Index(counts, slices.Max(counts))
+	chosen := slices.IndexFunc(counts, func(count int) bool { return count > 1 && 3*count > 2*slices.Max(counts) })
 	readings := map[string]reading{}
 	for function, pieces := range rows {
 		readings[function] = reading{

@@ -107,7 +107,6 @@ func newGroup(p naming.Placement) *Group {
 		SeriesKey: p.SeriesKey,
 		Within:    toleranceOf(p.File),
 		Guessed:   p.Guessed,
-		Listed:    p.Guessed,
 		function:  p.Function,
 		keys:      p.Keys,
 		sizeNames: map[float64]string{},

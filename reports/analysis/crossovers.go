@@ -17,7 +17,11 @@ type Crossover struct {
 
 // findCrossovers walks down from the ranking's size, so that the last crossover leads to the ranking's leader.
 // It also reports whether they tell the whole story: no other variant is resolved to lead anywhere.
-func (q *Question) findCrossovers() (crossovers []Crossover, whole bool) {
+func (q *Question) findCrossovers(isSlower func(p, other *Point) bool) (crossovers []Crossover, whole bool) {
+	beats := func(best *Point, rival *Series) bool {
+		p := rival.At(best.Size)
+		return p.Has(results.TimeUnit) && results.MayLead(p.Cell) && isSlower(p, best)
+	}
 	var held []*Point // the points at which the present holder is the best, the largest first
 	whole = true
 	for _, size := range slices.Backward(q.Sizes()) {
@@ -30,11 +34,11 @@ func (q *Question) findCrossovers() (crossovers []Crossover, whole bool) {
 			held = append(held, best)
 			continue
 		}
-		if !clearlySlower(held[0].Series.At(size), best) {
+		if !beats(best, held[0].Series) {
 			continue
 		}
 		slices.Reverse(held)
-		won := slices.IndexFunc(held, func(p *Point) bool { return clearlySlower(best.Series.At(p.Size), p) })
+		won := slices.IndexFunc(held, func(p *Point) bool { return beats(p, best.Series) })
 		if won >= 0 {
 			crossovers = slices.Insert(crossovers, 0, Crossover{best.Series, held[won].Series, best.X, held[won].X})
 		}
@@ -46,19 +50,22 @@ func (q *Question) findCrossovers() (crossovers []Crossover, whole bool) {
 // clearlySlower wants the whole interval above the noise floor. A crossover is sought
 // at every size, so a test that errs once in twenty would find some between equal curves.
 func clearlySlower(p, other *Point) bool {
-	if !p.Has(results.TimeUnit) || !results.MayLead(p.Cell) {
-		return false
-	}
 	r := RatioOf(p, other, Time)
 	return r.Verdict == stats.Worse && r.Low > 1+max(p.Noise.Floor, stats.LeastFloor)
 }
 
-// Sentence says where the lead changes.
-func (c Crossover) Sentence() string { return c.clause() + "." }
+// looksSlower is for cases with too few samples for any verdict, whose curves a reader still sees cross.
+func looksSlower(p, other *Point) bool {
+	const visible = 1.1
+	return lacksInterval(p) && p.Time().Value > visible*other.Time().Value
+}
 
-func (c Crossover) clause() string {
+// Sentence says where the lead changes.
+func (c Crossover) Sentence() string { return c.clause(c.Before.Group.Guessed) + "." }
+
+func (c Crossover) clause(neutral bool) string {
 	g, format := c.Before.Group, "The lead passes from %s to %s between %s and %s"
-	if g.Guessed {
+	if neutral {
 		format = "The curves of %s and %s cross between %s and %s"
 	}
 	return fmt.Sprintf(format, words.Name(c.Before.Label), words.Name(c.After.Label), g.Where(c.From), g.Where(c.To))
@@ -68,15 +75,34 @@ func (c Crossover) clause() string {
 // It is empty if the lead does not change.
 func (q *Question) changeOfLead() string {
 	if len(q.Crossovers) == 0 {
+		if seen, _ := q.findCrossovers(looksSlower); len(seen) > 0 {
+			return seen[len(seen)-1].clause(true) + ", on too few samples for a verdict"
+		}
+		return ""
+	}
+	if q.hasOnlyAHeadStart() {
 		return ""
 	}
 	g, first, last := q.Group, q.Crossovers[0], q.Crossovers[len(q.Crossovers)-1]
 	if g.Guessed || !q.crossoversTellAll || len(q.Crossovers) > 2 {
-		return last.clause()
+		return last.clause(g.Guessed)
 	}
 	text := words.Name(first.Before.Label) + " is ahead up to " + g.Where(first.From) + ", "
 	if first != last {
 		text += "then " + words.Name(last.Before.Label) + ", and "
 	}
 	return text + words.Name(last.After.Label) + " from " + g.Where(last.To)
+}
+
+// hasOnlyAHeadStart reports whether the one change of lead ends a slight lead at the very smallest of many sizes.
+// That is a matter of fixed costs, and would take the title from what the rest of the curves show.
+func (q *Question) hasOnlyAHeadStart() bool {
+	const slight, many = 1.5, 5
+	sizes := q.Sizes()
+	if len(q.Crossovers) != 1 || len(sizes) < many {
+		return false
+	}
+	c := q.Crossovers[0]
+	before, after := c.Before.At(sizes[0]), c.After.At(sizes[0])
+	return before != nil && before.X == c.From && RatioOf(after, before, Time).Value < slight
 }

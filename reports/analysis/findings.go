@@ -38,7 +38,7 @@ func (q *Question) Findings() []string {
 	sentences = append(sentences, q.payoffs()...)
 	sentences = append(sentences, q.standing(inFull.field)+".")
 	for _, c := range q.Crossovers {
-		if len(q.Crossovers) > 1 { // the answer has all that there is to say of a single one
+		if len(q.Crossovers) > 1 || q.hasOnlyAHeadStart() { // or the answer has said it
 			sentences = append(sentences, c.Sentence())
 		}
 	}
@@ -59,7 +59,7 @@ func (g *Group) guessNote() string {
 
 // onOneCore states the comparisons with the leader that were also made on one core.
 func (q *Question) onOneCore() (sentences []string) {
-	for i := 1; i < len(q.Ranking) && q.Unit == Time; i++ {
+	for i := 1; i < len(q.Ranking) && q.Unit == Time && q.Ranking[0].OneCore != nil; i++ {
 		p, best := q.Ranking[i], q.Ranking[0]
 		if r := q.Behind(p); r.OneCore != nil {
 			sentences = append(sentences, at(p, "%s on one core; with all cores, %s.",
@@ -121,8 +121,8 @@ func (q *Question) bytesMoved() []string {
 				rate := words.Quantity(p.Values[fact].Value/p.Time().Value, "B/s", 2)
 				sentences = append(
 					sentences,
-					at(p, "%s has %s of %s: %s over its whole time.",
-						p.name(), p.Text(fact), UnitTitle(fact), rate),
+					at(p, "the %s by %s come to %s: %s over its whole time.",
+						UnitTitle(fact), p.name(), p.Text(fact), rate),
 				)
 			}
 		}

@@ -101,13 +101,20 @@ func (g *Group) LadderAt(size float64) *Ladder {
 	return l
 }
 
-// Commits returns a ladder of the run's range of commits for each case that changed, the largest change first.
+const mostCommitLadders = 12
+
+// Commits returns a ladder of the run's range of commits for each of the cases that changed most.
 // If none did, it returns that of the first case.
-func (r *Report) Commits() (ladders []*Ladder) {
-	const most = 12
+func (r *Report) Commits() []*Ladder {
+	ladders, changed := r.commitLadders()
+	return ladders[:min(max(changed, 1), len(ladders), mostCommitLadders)]
+}
+
+// commitLadders has a ladder for every case, the largest change first, and counts those that changed.
+func (r *Report) commitLadders() (ladders []*Ladder, changed int) {
 	run := r.Files[0].Run
 	if !r.IsRange() {
-		return nil
+		return nil, 0
 	}
 	reach := map[*Ladder]float64{}
 	for _, p := range r.Points() {
@@ -135,7 +142,7 @@ func (r *Report) Commits() (ladders []*Ladder) {
 		ladders = append(ladders, l)
 	}
 	slices.SortStableFunc(ladders, func(a, b *Ladder) int { return cmp.Compare(reach[b], reach[a]) })
-	return ladders[:min(max(len(reach), 1), len(ladders), most)]
+	return ladders, len(reach)
 }
 
 // Headline states the whole gain, or the loss, and counts the steps that the ladder has.

@@ -84,11 +84,17 @@ func (l *Lead) Note() string {
 	case Tied:
 		return "same as " + l.Next.Series.Label
 	case InDoubt:
+		if !l.Margin.showsALead() {
+			return "in doubt"
+		}
 		return l.Margin.String() + ", in doubt"
 	default:
 		return l.Margin.String()
 	}
 }
+
+// showsALead reports whether a ratio reads as more than 1. One taken round by round may not, though the medians do.
+func (r Ratio) showsALead() bool { return words.Round(r.Value, 3) > 1 }
 
 // Sentence states the lead with its interval, and with the reason for any doubt.
 func (l *Lead) Sentence() string { return at(l.Best, "%s", inFull.lead(l)) + "." }
@@ -135,6 +141,8 @@ func (v voice) field(l *Lead) string {
 		return v.lead(l) + ", and " + v.ratio(gap) + " as fast as " + last.name()
 	case l.Kind == InDoubt && v == brief:
 		return v.pair(l.Best, last, gap) + ", but its lead over " + l.Next.name() + " is in doubt"
+	case l.Kind == Tied && v == brief:
+		return v.names(l.Same) + " share the lead, at " + v.ratio(gap) + " as fast as " + last.name()
 	default:
 		return v.lead(l) + "; " + v.longer(last, l.Best, gap)
 	}
@@ -152,7 +160,7 @@ func (v voice) pair(a, b *Point, r Ratio) string {
 		return v.longer(b, a, r)
 	case r.OneCore != nil && r.OneCore.Verdict != stats.Unresolved:
 		return v.pair(a, b, *r.OneCore) + " on one core; with all cores, " + r.WithInterval()
-	case r.Value > 1 && !guessed:
+	case r.showsALead() && !guessed:
 		return a.name() + " is ahead of " + b.name() + " by " + r.WithInterval() + v.doubt(r)
 	default: // the names are a guess, or the rounds do not bear out the order of the medians
 		return inFull.longer(b, a, r) + v.doubt(r)
@@ -178,7 +186,7 @@ func (v voice) doubt(r Ratio) string {
 func (v voice) names(points []*Point) string {
 	const few = 2
 	if v == brief && len(points) > few {
-		return words.Count(len(points), "variant")
+		return points[0].name() + " and " + words.Count(len(points)-1, "other")
 	}
 	var names []string
 	for _, p := range points {

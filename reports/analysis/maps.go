@@ -24,6 +24,8 @@ type Map struct {
 	// Whole is set if it has every group of its problem or function.
 	Whole bool
 
+	// axes names the size and what the rows differ in.
+	axes      string
 	questions []*Question
 }
 
@@ -77,6 +79,7 @@ func newMaps(groups []*Group, whole bool) (found []*Map) {
 			Name:     results.JoinNonEmpty(" ", function, c.name, fixed, first.Source),
 			Subject:  results.JoinNonEmpty(", ", subject, fixed, first.Source) + "." + timeOf[c.name],
 			RowLabel: words.List(varying), Group: first, Whole: whole,
+			axes: words.List(append([]string{first.SizeKey}, varying...)),
 		}
 		for _, g := range groups {
 			m.add(g.spell(varies), g.overview(g.contests(g.Series)[i]))
@@ -177,7 +180,7 @@ func (m *Map) winners() (winners []*Point, wins map[string]int) {
 // Heading names the map among a report's sections.
 func (m *Map) Heading() string {
 	if m.Group.Guessed {
-		return m.Name + " by " + m.Group.SizeKey + " and " + m.RowLabel
+		return m.Name + " by " + m.axes
 	}
 	return "Who leads where? (" + m.Name + ")"
 }
@@ -189,7 +192,7 @@ func (m *Map) Headline() string {
 	cases := len(m.leads())
 	switch {
 	case m.Group.Guessed:
-		return "The shortest time at each " + m.Group.SizeKey + " and " + m.RowLabel
+		return "The shortest time at each " + m.axes
 	case len(winners) == 0:
 		return "No variant has a clear lead in any of " + words.Count(cases, "case")
 	case wins[winners[0].Series.Name] == cases:

@@ -57,7 +57,7 @@ type Group struct {
 	Scale     naming.Scale
 	sizeNames map[float64]string
 	// Guessed is set if nothing says that the series are rivals. They are compared in neutral words, and none wins.
-	Guessed, Listed bool
+	Guessed bool
 	// Aside is set for a build other than the main one. Its cases can be named, but get no charts of their own.
 	Aside bool
 	// Within is the largest difference, as a fraction, that is called the same.

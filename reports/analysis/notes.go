@@ -44,6 +44,10 @@ func (r *Report) notes() []string {
 			notes = append(notes, prefix+noise)
 		}
 	}
+	if _, changed := r.commitLadders(); changed > mostCommitLadders {
+		notes = append(notes, fmt.Sprintf("%d cases changed in the range; the %d that changed most are shown commit by commit.",
+			changed, mostCommitLadders))
+	}
 	points := r.Points()
 	few, unpaired := 0, false
 	for _, p := range points {
@@ -91,8 +95,7 @@ func (r *Report) choices() []string {
 			choice = "size from " + describeKey(g.SizeKey) + " (--x " + g.SizeKey + ")"
 		}
 		if g.Guessed && len(g.Series) > 1 {
-			choice += "; the variant is a guess, from " + describeKey(g.SeriesKey) +
-				", so nothing is ranked (" + g.Confirmation() + " confirms it)"
+			choice += "; the variant is only a guess, so nothing is ranked (" + g.Confirmation() + " confirms it)"
 		} else {
 			choice += "; variant from " + describeKey(g.SeriesKey) + " (" + g.Confirmation() + ")"
 		}
@@ -116,7 +119,7 @@ func (r *Report) choices() []string {
 		}
 		baselines = slices.Compact(baselines)
 		if len(baselines) == 1 {
-			choice += "; baseline " + baselines[0]
+			choice += "; baseline " + words.Name(baselines[0])
 		}
 		lines = append(lines, fmt.Sprintf("Read %s with %s.", words.List(names), choice))
 	}

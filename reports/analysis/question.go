@@ -108,7 +108,7 @@ func (g *Group) Ask(series []*Series, baseline *Series) *Question {
 	}
 	q.ofBuilds = !slices.ContainsFunc(series, func(s *Series) bool { return !isBuild(s) })
 	q.Ranking = q.rankLargest(q.Unit, 2)
-	q.Crossovers, q.crossoversTellAll = q.findCrossovers()
+	q.Crossovers, q.crossoversTellAll = q.findCrossovers(clearlySlower)
 	return q
 }
 
@@ -210,12 +210,6 @@ func (q *Question) rankLargest(unit Unit, enough int) []*Point {
 }
 
 func lacksInterval(p *Point) bool { return !p.Time().Bounded() }
-
-// Leaders returns the best point of the ranking and those that cannot be told from it.
-func (q *Question) Leaders() []*Point {
-	return slices.DeleteFunc(slices.Clone(q.Ranking),
-		func(p *Point) bool { return q.Group.Listed || q.Behind(p).Verdict == stats.Worse })
-}
 
 // Behind compares p with the best point, allowing for that having been picked as the best of many.
 func (q *Question) Behind(p *Point) Ratio { return ratioAmong(p, q.Ranking[0], q.Unit, len(q.Ranking)) }

@@ -1,10 +1,12 @@
 package figure
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 )
 
@@ -49,15 +51,27 @@ func sizeOf(p *analysis.Point) string {
 func leader(l *analysis.Lead) string {
 	name := l.Best.Series.Name
 	switch {
+	case l.Kind == analysis.Alone:
+		return name + " (no rival)"
 	case l.Kind == analysis.Tied:
-		return name + " (same as " + l.Next.Series.Name + ")"
+		return name + " (same as " + others(l.Same[1:]) + ")"
 	case l.Kind == analysis.InDoubt && !l.Margin.Bounded():
 		return name + " (too few samples)"
+	case l.Kind == analysis.InDoubt && l.Margin.OneCore != nil && l.Margin.OneCore.Verdict == stats.Worse:
+		return name + " (on one core; with all, in doubt against " + l.Next.Series.Name + ")"
 	case l.Kind == analysis.InDoubt:
-		return name + " (in doubt against " + l.Next.Series.Name + ")"
+		return name + " (in doubt against " + others(l.Open) + ")"
 	default:
 		return name
 	}
+}
+
+// others names the first of some rivals, and counts the rest.
+func others(points []*analysis.Point) string {
+	if len(points) == 1 {
+		return points[0].Series.Name
+	}
+	return fmt.Sprintf("%s and %d more", points[0].Series.Name, len(points)-1)
 }
 
 // unranked is a row of [Leaders] for each series, at its largest size.
@@ -68,8 +82,8 @@ func unranked(q *analysis.Question) (rows [][]string) {
 			continue
 		}
 		last, name := s.Points[len(s.Points)-1], g.Name+": "+s.Name
-		if s.Name == g.Name {
-			name = s.Name
+		if len(q.Series) == 1 && strings.HasPrefix(g.Name, s.Name) {
+			name = g.Name
 		} else if rest, ofFunctions := strings.CutPrefix(g.Name, "Benchmarks"); ofFunctions {
 			name = s.Name + strings.TrimPrefix(rest, " by "+g.SizeKey)
 		}

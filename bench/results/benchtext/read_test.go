@@ -139,6 +139,15 @@ func TestPackagesProcessorsAndMachinesAreNeverPooled(t *testing.T) {
 	}
 }
 
+func TestAKeyWithADotIsConfigurationAndAFileOrPackageIsNot(t *testing.T) {
+	for key, cells := range map[string]int{"go.version": 2, "cache.size": 2, "lib_test.go": 1, "example.com/lib": 1} {
+		file := read(t, key+": 1.26\nBenchmarkA 1 240 ns/op\n"+key+": 1.27\nBenchmarkA 1 900 ns/op\n")
+		if len(file.Cells) != cells {
+			t.Errorf("%s: %q", key, dump(file))
+		}
+	}
+}
+
 func TestATrailingNumberIsNotAlwaysTheProcessorCount(t *testing.T) {
 	for names, want := range map[string]string{
 		"A/len-64 A/len-64-2 A/len-2 A/len-2-2": "A/len-64:1 A/len-64:2 A/len-2:1 A/len-2:2",
@@ -250,7 +259,7 @@ func TestATableOfComparisonsIsNamedOnce(t *testing.T) {
 func TestTimesThatCannotBeOneCaseAreDoubted(t *testing.T) {
 	for times, want := range map[string]results.CautionKind{
 		"5 6 5 900 950 910": results.Mixed, "900 5": results.Mixed, "0.0004 0.0003": results.IgnoresN,
-		"5 6 900 5 6 5": "", "900 5 6 5 6 5": "", "5 6 9 10": "", "0.24 0.25": "",
+		"5 6 900 5 6 5": "", "900 5 6 5 6 5": "", "5 6 9 10": "", "0.24 0.25": "", "0.095": results.EmptyLoop,
 	} {
 		text := ""
 		for time := range strings.FieldsSeq(times) {
