@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"testing"
+	"time"
 )
 
 // Task is a variant, and the pool of inputs to time it on.
@@ -13,9 +14,10 @@ type Task struct {
 	Run func(from, to int)
 	// Idle, if set, is the same loop around a variant that does nothing.
 	Idle func(from, to int)
-	// Restore, if set, undoes what a pass over the pool did to its inputs. It is neither timed nor counted in B/op.
+	// Restore, if set, makes the pool again after a pass has used it up. It is neither timed nor counted in B/op.
 	Restore func()
-	// Check, if set, judges the answers. Its error is a cause of a few words, a colon and the detail.
+	// Check, if set, judges the answers, right after the last timed call.
+	// Its error is a cause of a few words, a colon and the detail.
 	Check func() error
 }
 
@@ -41,6 +43,9 @@ func Time(b *testing.B, newTask func() Task) {
 	}
 	var before runtime.MemStats
 	for turn := s.nextTurn(); turn > 0; turn = s.nextTurn() {
+		if s.report.Iterations == 0 { // the warm-up's collections are not counted
+			p.restoring = 0
+		}
 		if first {
 			runtime.ReadMemStats(&before)
 			s.resumed = b.Elapsed()
@@ -52,12 +57,15 @@ func Time(b *testing.B, newTask func() Task) {
 		p.run(turn)
 	}
 	b.StopTimer()
-	b.ReportMetric(float64(s.report.Collections)/float64(r.Count), "GCs/op")
-	if r.Inspect && p.Idle != nil {
-		s.report.Empty = paceOf((&pass{Task: Task{Inputs: p.Inputs, Run: p.Idle}}).run)
+	b.ReportMetric(float64(max(s.report.Collections-p.restoring, 0))/float64(r.Count), "GCs/op")
+	if r.Inspect && r.Warmup == 0 && p.Inputs > 1 {
+		s.report.Peak = max(s.report.Peak, p.laterPeak())
 	}
 	if err := p.check(); err != nil {
 		s.report.Failure = err.Error()
+	}
+	if r.Inspect && p.Idle != nil {
+		s.report.Empty = paceOf((&pass{Task: Task{Inputs: p.Inputs, Run: p.Idle}}).run)
 	}
 }
 
@@ -66,6 +74,8 @@ type pass struct {
 	Task
 	b    *testing.B
 	next int
+	// restoring counts the collections that ended while the pool was made again.
+	restoring int
 }
 
 func (p *pass) run(calls int) {
@@ -83,9 +93,42 @@ func (p *pass) rewind() {
 	p.next = 0
 	if p.Restore != nil {
 		p.b.StopTimer()
+		before := collections()
 		p.Restore()
+		p.restoring += collections() - before
 		p.b.StartTimer()
 	}
+}
+
+func collections() int {
+	var stats debug.GCStats
+	debug.ReadGCStats(&stats)
+	return int(stats.NumGC)
+}
+
+// sampleInputs makes untimed calls on the first inputs, for a moment, and returns how many it has made.
+func (p *pass) sampleInputs(most int, moment time.Duration, call func(input int)) (calls int) {
+	if p.Restore != nil && p.next > 0 {
+		p.Restore()
+	}
+	for began := now(); calls < min(most, p.Inputs) && now()-began < moment; calls++ {
+		call(calls)
+	}
+	return calls
+}
+
+// laterPeak is the largest peak among the first inputs, since the very first may be a trivial one.
+func (p *pass) laterPeak() (peak int) {
+	const most, moment = 32, 5 * time.Millisecond
+	var before, after runtime.MemStats
+	p.sampleInputs(most, moment, func(input int) {
+		runtime.ReadMemStats(&before)
+		p.Run(input, input+1)
+		if runtime.ReadMemStats(&after); after.NumGC == before.NumGC { // nothing was freed, so the total is the peak
+			peak = max(peak, int(after.TotalAlloc-before.TotalAlloc))
+		}
+	})
+	return peak
 }
 
 func (p *pass) check() error {
@@ -96,7 +139,13 @@ func (p *pass) check() error {
 }
 
 // timeAsGoTestAsks makes each of package testing's iterations a pass, and then counts the calls in their place.
+// A slow variant makes do with the start of the pool.
 func (p *pass) timeAsGoTestAsks() {
+	const longestPass = 100 * time.Millisecond
+	if p.Inputs > 1 {
+		p.Inputs = max(p.sampleInputs(p.Inputs, longestPass, func(input int) { p.Run(input, input+1) }), 1)
+		p.rewind()
+	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	p.b.ResetTimer()

@@ -18,70 +18,110 @@ type fit struct {
 }
 
 func (f fit) mistake() error {
-	return f.errorf("%s is a %s, but %s must be a %s", f.Name, f.signature(), f.role, f.wanted)
+	return f.errorf("%s is a %s, but %s must be a %s", f.Func, f.signature(), f.role, f.wanted)
 }
 
-func (d *Declared) workloadSignature() string {
-	signature := strings.TrimSpace("func(size int, rng *rand.Rand) " + resultList(d.Arguments()))
-	return signature + ", with rand from math/rand/v2"
+func fitOf(f *function, role string, parameters, results []string) fit {
+	counts := len(f.parameters) == len(parameters) && len(f.results) == len(results)
+	return fit{f, role, signature(parameters, results), counts}
 }
 
-// fits lists the variants, then the workloads, and then the function that judges answers.
+const generator = "rng *rand.Rand"
+
+// made are the types that a workload returns.
+func (d *Declared) made() []string {
+	if d.queries != nil {
+		return d.arguments()[:d.tableLength()]
+	}
+	return d.arguments()
+}
+
+func (d *Declared) workloadSignature(further []string) string {
+	return signature(slices.Concat([]string{"size int"}, further, []string{generator}), d.made()) +
+		", with rand from math/rand/v2"
+}
+
+// helper returns a function that an option of a directive names.
+func (d *Declared) helper(name string, of *function) *function {
+	return d.newFunction(d.code.function(name), of.where)
+}
+
+// fits lists every function that generated code calls.
 func (d *Declared) fits() (all []fit) {
-	reference, parts := d.Reference, d.Parts()
 	for _, v := range d.Variants {
-		counts := len(v.parameters) == len(reference.parameters) && len(v.results) == len(reference.results)
-		if len(parts) == 0 {
-			all = append(all, fit{&v.function, "a variant", "function with arguments or results", false})
-			continue
-		}
-		all = append(all, fit{&v.function, "like " + reference.Name + " it", reference.signature(), counts})
+		all = append(all, d.fitsOf(v)...)
 	}
 	for _, w := range d.Workloads {
-		counts := len(w.parameters) == 2 && len(w.results) == len(reference.parameters)
-		all = append(all, fit{&w.function, "a workload", d.workloadSignature(), counts})
+		counts := len(w.parameters) >= 2 && len(w.results) == len(d.made())
+		all = append(all, fit{w.function, "a workload", d.workloadSignature(w.furtherNames()), counts})
+		if w.Counts != "" {
+			all = append(all, fitOf(d.helper(w.Counts, w.function), "counts", d.arguments(), countsResult))
+		}
 	}
+	if f := d.queries; f != nil {
+		all = append(all, fitOf(f, "queries", append(slices.Clone(d.Workloads[0].results), generator), d.inputTypes()))
+	}
+	if f := d.examples; f != nil {
+		all = append(all, fitOf(f, "examples", []string{"try " + signature(d.arguments(), nil)}, nil))
+	}
+	parts := d.partTypes()
 	if f := d.equal; f != nil && len(parts) > 0 {
 		counts := len(f.parameters) == 2*len(d.judged()) && len(f.results) == 1
 		all = append(all, fit{f, "equal", "func(got, want " + parts[0] + ") bool", counts})
 	}
 	if f := d.check; f != nil && len(parts) > 0 {
-		counts := len(f.parameters) == len(reference.parameters)+len(d.judged()) && len(f.results) == 1
-		wanted := "func(" + strings.Join(slices.Concat(d.Arguments(), parts), ", ") + ") error"
-		all = append(all, fit{f, "check", wanted, counts})
+		wanted := d.arguments()
+		for _, i := range d.judged() {
+			wanted = append(wanted, parts[i])
+		}
+		all = append(all, fitOf(f, "check", wanted, []string{"error"}))
 	}
 	return all
 }
 
-// judged lists the parts of an answer that the equal or check function takes: all, or the first one of its type.
-func (d *Declared) judged() (indexes []int) {
-	var taken []string
+var countsResult = []string{"map[string]float64"}
+
+func (d *Declared) fitsOf(v *Variant) (all []fit) {
+	like := "like " + d.Reference.Name + " it"
 	switch {
-	case d.equal != nil:
-		taken = d.equal.parameters[:len(d.equal.parameters)/2]
-	case d.check != nil:
-		taken = d.check.parameters[min(len(d.Reference.parameters), len(d.check.parameters)):]
+	case len(d.Parts()) == 0:
+		all = []fit{{v.function, "a variant", "function with arguments or results", false}}
+	case v.Build == "":
+		all = []fit{fitOf(v.function, like, d.arguments(), d.Reference.results)}
 	default:
-		return nil
+		parameters := []string{"size int"}
+		if d.queries != nil {
+			parameters = d.made()
+		}
+		all = []fit{
+			fitOf(v.function, like, d.inputTypes(), d.Reference.results),
+			fitOf(d.helper(v.Build, v.function), "a builder", parameters, []string{v.receiver()}),
+		}
+		if d.queries == nil {
+			all[1].wanted += ", unless there is a " + prefix + "queries"
+		}
 	}
-	if len(taken) == 1 {
-		return []int{max(slices.Index(d.Parts(), taken[0]), 0)}
+	if v.Needs != "" {
+		all = append(all, fitOf(d.helper(v.Needs, v.function), "needs", nil, []string{"error"}))
 	}
-	for i := range d.Parts() {
-		indexes = append(indexes, i)
+	if v.Limit != "" {
+		all = append(all, fitOf(d.helper(v.Limit, v.function), "a limit", d.arguments(), []string{"error"}))
 	}
-	return indexes
+	if v.Counts != "" {
+		all = append(all, fitOf(d.helper(v.Counts, v.function), "counts", d.arguments(), countsResult))
+	}
+	return all
 }
 
 // The generated code for the i-th fit claims to lie in a file with i in its name.
 const fitFile = "zz_puzzlebench_fit_"
 
-var misfit = regexp.MustCompile(fitFile + `(\d+)_test\.go:\d+`)
+var misfit = regexp.MustCompile(fitFile + `(\d+)_test\.go:[\d:]+ (.*)`)
 
 // Explain turns the compiler's errors about generated code into those of the functions that do not fit.
 func (d *Declared) Explain(compiler error) error {
-	var mistakes error
-	fits, told := d.fits(), map[int]bool{}
+	fits := d.fits()
+	var misfits []fit
 	for line := range strings.Lines(compiler.Error()) {
 		found := misfit.FindStringSubmatch(line)
 		if found == nil && strings.Contains(line, ".go:") && !strings.Contains(line, "zz_puzzlebench") &&
@@ -91,12 +131,38 @@ func (d *Declared) Explain(compiler error) error {
 		if found == nil {
 			continue
 		}
-		if i, _ := strconv.Atoi(found[1]); i < len(fits) && !told[i] {
-			mistakes, told[i] = errors.Join(mistakes, fits[i].mistake()), true
+		i, _ := strconv.Atoi(found[1])
+		if i >= len(fits) || slices.ContainsFunc(misfits, func(f fit) bool { return f.syntax == fits[i].syntax }) {
+			continue
+		}
+		// The signatures as they are written cannot show what is wrong with a type parameter, or with a value.
+		if fits[i].generic || !strings.Contains(found[2], "puzzlebench_") {
+			fits[i].wanted += " (" + generatedName.ReplaceAllString(found[2], "a value") + ")"
+		}
+		misfits = append(misfits, fits[i])
+	}
+	if len(misfits) == 0 {
+		return fmt.Errorf("cannot build the problem's benchmark: %w", compiler)
+	}
+	return d.blame(misfits)
+}
+
+var generatedName = regexp.MustCompile(`puzzlebench_[\w.\[\]]*`)
+
+// blame goes by the reference: if even that does not take an input, the fault is with what made it.
+func (d *Declared) blame(misfits []fit) (mistakes error) {
+	if !d.Reference.generic && slices.ContainsFunc(misfits, func(f fit) bool { return f.syntax == d.Reference.syntax }) {
+		makers := slices.DeleteFunc(d.fits(), func(f fit) bool {
+			isWorkload := slices.ContainsFunc(d.Workloads, func(w *Workload) bool { return w.function == f.function })
+			return !(isWorkload && !slices.Equal(f.results, d.made()) ||
+				f.function == d.queries && !slices.Equal(f.results, d.inputTypes()))
+		})
+		if len(makers) > 0 {
+			misfits = makers
 		}
 	}
-	if mistakes == nil {
-		return fmt.Errorf("cannot build the problem's benchmark: %w", compiler)
+	for _, f := range misfits {
+		mistakes = errors.Join(mistakes, f.mistake())
 	}
 	return mistakes
 }

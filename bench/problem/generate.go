@@ -1,11 +1,11 @@
 package problem
 
 import (
-	"bytes"
 	"fmt"
+	"go/token"
 	"path/filepath"
+	"slices"
 	"strings"
-	"text/template"
 )
 
 // TimedIn opens the name of the function that holds a variant's timed loop.
@@ -14,139 +14,124 @@ const TimedIn = "puzzlebench_timed_"
 // TestFileName is that of [Declared.TestFile].
 const TestFileName = "zz_puzzlebench_problem_test.go"
 
-// testFile learns the types from the reference by inference, so it needs none of the user's imports.
-// Each loop calls its variant directly, as a hand-written benchmark would, and stores the results to keep them alive.
-var testFile = template.Must(template.New("").Parse(`//go:build go1.22
+// In generated code a § stands for the prefix that keeps our names apart from the user's.
+const opening = `//go:build %s
 
-package {{.Package}}
+package %s
 
 import (
-	puzzlebench_rand "math/rand/v2"
-	puzzlebench_testing "testing"
+	§rand "math/rand/v2"
+	§runtime "runtime"
+	§testing "testing"
 
-	puzzlebench_driver {{printf "%q" .Driver}}
-	puzzlebench_harness {{printf "%q" .Harness}}
+	§driver %q
+	§harness %q
 )
 
-func puzzlebench_problemOf[{{.Types}} any]({{.Signature}}) (p puzzlebench_harness.Problem[
-	struct{ {{.Arguments}} }, struct{ {{.Results}} }], nothing {{.Signature}}) {
-	return p, func({{.Parameters}}) ({{.Named}}) { return }
-}
+var _ = §runtime.KeepAlive
 
-var puzzlebench_p, puzzlebench_nothing = puzzlebench_problemOf({{.Reference}})
-
-func Benchmark{{.Function}}(b *puzzlebench_testing.B) {
-	puzzlebench_p.Serve(b, func(b *puzzlebench_testing.B, task func() puzzlebench_harness.Task) {
-		puzzlebench_driver.Time(b, func() puzzlebench_driver.Task { return task() })
+func Benchmark%s(b *§testing.B) {
+	§harness.Serve(b, §bindings(), §driver.Draw(), func(b *§testing.B, task func() §harness.Task) {
+		§driver.Time(b, func() §driver.Task { return task() })
 	})
 }
+`
 
-func init() {
-	puzzlebench_p.Idle = {{.TimedIn}}puzzlebench_nothing
-	puzzlebench_p.Judged = {{printf "%#v" .Judged}}
-	puzzlebench_p.Variants = map[string]func(int, int){}
-	puzzlebench_p.Workloads = map[string]func(int, *puzzlebench_rand.Rand){}
-{{- range .Statements}}
-{{.}}
-{{- end}}
-}
-{{range .Loops}}
-//line {{$.Path}}:1
-func {{$.TimedIn}}{{.}}(puzzlebench_from, puzzlebench_to int) {
-	puzzlebench_inputs := puzzlebench_p.Inputs[puzzlebench_from:puzzlebench_to]
-	for puzzlebench_i := range puzzlebench_inputs {
-		{{$.Sink}}{{.}}({{$.Passed}})
-	}
-}
-{{end}}`))
-
-// numbered writes a format for each of n indexes.
-func numbered(format string, n int, separator string) string {
-	words := make([]string, n)
-	for i := range words {
-		words[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i))
-	}
-	return strings.Join(words, separator)
-}
-
-// assigning is the left side of an assignment to n fields, if there are any.
-func assigning(format string, n int) string {
-	if n == 0 {
-		return ""
-	}
-	return numbered(format, n, ", ") + " = "
+// testFile is the generated code as it grows. It learns every type by inference, so it needs none of the user's imports.
+type testFile struct {
+	*Declared
+	dir  string
+	fits []fit
+	// top holds the declarations, and body the statements that fill in the bindings.
+	top, body strings.Builder
+	// helpers counts the functions that infer a type.
+	helpers int
+	// ranges is set once a loop ranges over a function.
+	ranges bool
 }
 
 // TestFile returns the code that joins the problem to the driver and the harness, which have these import paths.
 // Its line directives name the package's folder, or the binary would hold the scratch folder's changing path.
 func (d *Declared) TestFile(dir, driverPath, harnessPath string) []byte {
-	in, out := len(d.Reference.parameters), len(d.Reference.results)
-	data := struct {
-		Path, Package, Driver, Harness, Function, Reference, TimedIn          string
-		Types, Signature, Parameters, Named, Arguments, Results, Sink, Passed string
-		Judged                                                                []int
-		Statements, Loops                                                     []string
-	}{
-		Path: filepath.Join(dir, TestFileName), Package: d.packageName, Driver: driverPath, Harness: harnessPath,
-		Function: d.Function, Reference: d.Reference.Name, TimedIn: TimedIn,
-		Types:      strings.Trim(numbered("A#", in, ", ")+", "+numbered("R#", out, ", "), ", "),
-		Parameters: numbered("A#", in, ", "), Named: numbered("_ R#", out, ", "),
-		Arguments: numbered("A# A#", in, "; "), Results: numbered("R# R#", out, "; "),
-		Sink:   assigning("puzzlebench_p.Got.Results.R#", out),
-		Passed: numbered("puzzlebench_inputs[puzzlebench_i].A#", in, ", "),
-		Judged: d.judged(), Statements: d.statements(dir), Loops: []string{"puzzlebench_nothing"},
-	}
-	if in > 0 && strings.HasPrefix(d.Reference.parameters[in-1], "...") {
-		last := fmt.Sprint("A", in-1)
-		data.Parameters, data.Passed = strings.TrimSuffix(data.Parameters, last)+"..."+last, data.Passed+"..."
-		data.Arguments = strings.TrimSuffix(data.Arguments, last) + "[]" + last
-	}
-	data.Signature = "func(" + data.Parameters + ") (" + data.Named + ")"
-	for _, v := range d.Variants {
-		data.Loops = append(data.Loops, v.Name)
-	}
-	var text bytes.Buffer
-	_ = testFile.Execute(&text, data) // the template is fixed, and a buffer takes everything
-	return text.Bytes()
-}
-
-// statements hand each function to the harness, in the order of the fits.
-func (d *Declared) statements(dir string) (all []string) {
-	add := func(format string, args ...any) {
-		position := fmt.Sprintf("//line %s%d_test.go:1\n\t", filepath.Join(dir, fitFile), len(all))
-		all = append(all, position+fmt.Sprintf(format, args...))
-	}
-	for _, v := range d.Variants {
-		add("if false { puzzlebench_nothing = %s }; puzzlebench_p.Variants[%[1]q] = %s%[1]s", v.Name, TimedIn)
-	}
-	in := len(d.Reference.parameters)
+	t := &testFile{Declared: d, dir: dir, fits: d.fits()}
+	var made [][]string
 	for _, w := range d.Workloads {
-		add("puzzlebench_p.Workloads[%q] = func(puzzlebench_n int, puzzlebench_r *puzzlebench_rand.Rand) { "+
-			"%s%[1]s(puzzlebench_n, puzzlebench_r) }", w.Name, assigning("puzzlebench_p.Made.A#", in))
+		if !slices.ContainsFunc(made, func(types []string) bool { return slices.Equal(types, w.results) }) {
+			(&binding{testFile: t, number: len(made)}).write(w)
+			made = append(made, w.results)
+		}
 	}
-	if d.equal != nil {
-		add(
-			"puzzlebench_p.Equal = func() bool { return %s(%s, %s) }",
-			d.equal.Name,
-			d.partsOf("Got"),
-			d.partsOf("Want"),
-		)
+	language := "go1.22"
+	if t.ranges {
+		language = "go1.23"
 	}
-	if d.check != nil {
-		add("puzzlebench_p.Check = func() error { return %s(%s%s) }",
-			d.check.Name, numbered("puzzlebench_p.Made.A#, ", in, ""), d.partsOf("Got"))
-	}
-	return all
+	ours := func(text string) string { return strings.ReplaceAll(text, "§", "puzzlebench_") }
+	text := fmt.Sprintf(ours(opening), language, d.packageName, driverPath, harnessPath, d.Function) + ours(t.top.String()+
+		"\nfunc §bindings() (§all []*§harness.Binding) {\n\tvar §b *§harness.Binding\n"+t.body.String()+"\treturn §all\n}\n")
+	return []byte(strings.ReplaceAll(text, "\n//line ", "\n//line "+t.dir+string(filepath.Separator)))
 }
 
-func (d *Declared) partsOf(answer string) string {
-	field := ".Results.R"
-	if d.InPlace() {
-		field = ".Arguments.A"
+// position is the line directive that lays the compiler's errors at a function's door.
+func (t *testFile) position(f *function) string {
+	i := slices.IndexFunc(t.fits, func(other fit) bool { return other.syntax == f.syntax })
+	return fmt.Sprintf("//line %s%d_test.go:1\n", fitFile, i)
+}
+
+func (t *testFile) declare(f *function, format string, args ...any) {
+	fmt.Fprintf(&t.top, "\n"+t.position(f)+format+"\n", args...)
+}
+
+func (t *testFile) state(f *function, format string, args ...any) {
+	fmt.Fprintf(&t.body, t.position(f)+"\t"+format+"\n", args...)
+}
+
+// numbered writes a format for each of n indexes.
+func numbered(format string, n int) []string {
+	words := make([]string, n)
+	for i := range words {
+		words[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i))
 	}
-	var parts []string
-	for _, i := range d.judged() {
-		parts = append(parts, fmt.Sprint("puzzlebench_p.", answer, field, i))
+	return words
+}
+
+func commas(words ...[]string) string { return strings.Join(slices.Concat(words...), ", ") }
+
+// assigning is the left side of an assignment, if there is anything to assign to.
+func assigning(places []string, operator string) string {
+	if len(places) == 0 {
+		return ""
 	}
-	return strings.Join(parts, ", ")
+	return commas(places) + " " + operator + " "
+}
+
+// callOf spells a call, and spreads the last argument of a variadic function.
+func callOf(callee string, f *function, arguments ...[]string) string {
+	if f.isVariadic() {
+		return callee + "(" + commas(arguments...) + "...)"
+	}
+	return callee + "(" + commas(arguments...) + ")"
+}
+
+// resultsOf declares a struct with a field for each result of a function, which is not called.
+// A generic one is instantiated from its first arguments.
+func (t *testFile) resultsOf(variable, callee string, f *function, parameters int, arguments []string) {
+	t.helpers++
+	in, out := numbered("P#", parameters), numbered("R#", len(f.results))
+	taken := slices.Clone(in)
+	if f.isVariadic() {
+		taken[len(in)-1] = "..." + in[len(in)-1]
+	}
+	if !f.generic {
+		arguments = nil
+	}
+	tied := strings.ReplaceAll(commas([]string{""}, taken[:len(arguments)]), "...", "[]")
+	t.declare(f, "func §resultsOf%d[%s any](func(%s) (%s)%s) (results struct{ %s }) { return results }",
+		t.helpers, commas(in, out), commas(taken), commas(out), tied, strings.Join(numbered("V# R#", len(out)), "; "))
+	t.declare(f, "var %s = §resultsOf%d(%s)", variable, t.helpers, commas([]string{callee}, arguments))
+}
+
+// stateOf names the package variables that a variant uses, and that the test file can see.
+func (d *Declared) stateOf(v *Variant) []string {
+	return slices.DeleteFunc(d.code.variablesOf(v.syntax, d.code.function(v.Build)),
+		func(name string) bool { return d.Outside && !token.IsExported(name) })
 }

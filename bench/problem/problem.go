@@ -1,15 +1,11 @@
-// Package problem reads a user's own problem from the comments above plain functions:
+// Package problem reads a problem from the comments above plain functions. docs/problems.md lists those directives.
 //
-//	//puzzlebench:variant [baseline] [improves=FUNC] [label="…"] [max=SIZE]
-//	//puzzlebench:workload [sizes=2,4,8 | sizes=100..1e5]
-//	//puzzlebench:equal
-//	//puzzlebench:check
+// [Read] turns a package's files into a [Declared] problem. That gives the description which a run stores, its cases,
+// and a test file that joins the functions to package harness. Package check then holds the variants' answers against
+// each other, and readies the cases to be timed. The built-in puzzles go the same way as a user's own problem.
 //
-// [Read] turns a package's files into a [Declared] problem. That gives the same description and cases as a built-in
-// puzzle does, and a test file that joins the functions to package harness. Package check then holds the variants'
-// answers against each other.
-//
-// Reading goes by syntax alone. Whether the types fit is left to the compiler, whose errors [Declared.Explain] rewords.
+// Reading needs no Go toolchain, and so knows nothing of imported packages. Whether the types fit is left to the
+// compiler, whose errors [Declared.Explain] rewords.
 package problem
 
 import (
@@ -21,152 +17,169 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/source"
 )
 
 // Declared is a package's problem.
 type Declared struct {
 	// Function opens the names of its cases.
-	Function  string
+	Function string
+	Heading  Heading
+	// Variants include the oracle and the counter-examples.
 	Variants  []*Variant
 	Workloads []*Workload
-	// Reference is the baseline, or else the first variant.
-	Reference *Variant
+	// Baseline is the variant of that word, or else the first. Reference is the oracle, or else the baseline.
+	Baseline, Reference *Variant
+	// Outside is set if the test file is for another package, which imports this one with a dot.
+	Outside bool
 
-	packageName, summary string
-	equal, check         *function
-	declarations         source.Declarations
+	packageName, summary            string
+	equal, check, queries, examples *function
+	code                            *code
 }
 
-// function is one that has a directive.
+// function is one that a directive stands above, or names.
 type function struct {
-	source.Declaration
+	// Func is its name in Go.
+	Func   string
+	syntax *ast.FuncDecl
 	// where is the file and line of the directive.
 	where string
-	// parameters and results are types, as they are written.
-	parameters, results []string
+	// parameters and results are types, as they are written, and names are those of the parameters.
+	parameters, results, names []string
+	generic                    bool
 }
 
 // Variant is one way to do the job.
 type Variant struct {
-	function
-	Label, Improves string
+	*function
+	// Name is the one in the names of its cases.
+	Name, Label, Improves string
 	// Max is the largest size that it takes, or 0.
-	Max      int64
+	Max int64
+	// Build, Needs, Limit and Counts name the functions that help it.
+	Build, Needs, Limit, Counts string
+	// A Floor has no answer, an Oracle is not timed, and a Wrong one is a counter-example.
+	Keep, Floor, Oracle, Wrong bool
+	// Scratch is set if it is declared to change its arguments.
+	Scratch bool
+
 	baseline bool
+	// scratch and answer name parameters.
+	scratch, answer []string
+	profile         int64
+	// show names files, and shown is their text.
+	show  []string
+	shown string
 }
 
 // Workload makes inputs of some sizes, which ascend.
 type Workload struct {
-	function
+	*function
+	Name  string
 	Sizes []int64
+	// Min is the smallest size that is checked, and Inputs the fewest that a pool has.
+	Min, Inputs int64
+	Parameters  []results.Parameter
+	Counts      string
+
+	quick []int64
 }
 
-func typesOf(fields *ast.FieldList) (all []string) {
-	for i := 0; fields != nil && i < len(fields.List); i++ {
-		field := fields.List[i]
-		all = append(all, slices.Repeat([]string{types.ExprString(field.Type)}, max(len(field.Names), 1))...)
+// Family is a workload with a value for each further parameter.
+type Family struct {
+	*Workload
+	Setting results.Setting
+}
+
+// String is the name by which the harness knows it.
+func (f Family) String() string { return results.JoinNonEmpty("/", f.Name, string(f.Setting)) }
+
+// Families lists them all.
+func (d *Declared) Families() (all []Family) {
+	for _, w := range d.Workloads {
+		for _, setting := range (results.Workload{Parameters: w.Parameters}).Settings() {
+			all = append(all, Family{w, setting})
+		}
 	}
 	return all
+}
+
+// FamilyAt returns the family of a case.
+func (d *Declared) FamilyAt(place results.Place) Family {
+	i := slices.IndexFunc(d.Workloads, func(w *Workload) bool { return w.Name == place.Workload })
+	return Family{d.Workloads[i], place.Setting}
+}
+
+// VariantAt returns the variant of a case, and whether it is its builder that the case times.
+func (d *Declared) VariantAt(place results.Place) (_ *Variant, builder bool) {
+	for _, v := range d.Variants {
+		for _, timed := range v.timed() {
+			if timed.Name == place.Variant {
+				return v, timed.Role == results.Setup
+			}
+		}
+	}
+	return nil, false
+}
+
+// timed lists the forms in which a variant is measured.
+func (v *Variant) timed() []results.Variant {
+	label := cmp.Or(v.Label, v.Name)
+	switch {
+	case v.Oracle || v.Wrong:
+		return nil
+	case v.Floor:
+		return []results.Variant{{Name: v.Name, Label: label, Role: results.Floor}}
+	case v.Build != "":
+		return []results.Variant{
+			{Name: v.Name + results.SetupSuffix, Label: label + ": build", Role: results.Setup},
+			{Name: v.Name + results.QuerySuffix, Label: label + ": one query", Role: results.Query},
+		}
+	default:
+		return []results.Variant{{Name: v.Name, Label: label, Role: results.Ranked}}
+	}
+}
+
+// answers reports whether its answers are meant to be right.
+func (v *Variant) answers() bool { return !v.Floor && !v.Wrong }
+
+// HasQueries reports whether the workloads make tables, from which the inputs are drawn.
+func (d *Declared) HasQueries() bool { return d.queries != nil }
+
+// HasCheck reports whether an answer can be judged by itself.
+func (d *Declared) HasCheck() bool { return d.check != nil }
+
+// HasExamples reports whether it offers inputs beside those of its workloads.
+func (d *Declared) HasExamples() bool { return d.examples != nil }
+
+func fieldsOf(fields *ast.FieldList) (names, written []string) {
+	for i := 0; fields != nil && i < len(fields.List); i++ {
+		field := fields.List[i]
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+		if len(field.Names) == 0 {
+			names = append(names, "_")
+		}
+		written = append(written, slices.Repeat([]string{types.ExprString(field.Type)}, len(names)-len(written))...)
+	}
+	return names, written
 }
 
 func (f *function) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s", f.where, fmt.Sprintf(format, args...))
 }
 
-func (f *function) signature() string {
-	return strings.TrimSpace("func(" + strings.Join(f.parameters, ", ") + ") " + resultList(f.results))
-}
+func (f *function) signature() string { return signature(f.parameters, f.results) }
 
-func resultList(results []string) string {
+func signature(parameters, results []string) string {
+	list := strings.Join(results, ", ")
 	if len(results) > 1 {
-		return "(" + strings.Join(results, ", ") + ")"
+		list = "(" + list + ")"
 	}
-	return strings.Join(results, "")
+	return strings.TrimSpace("func(" + strings.Join(parameters, ", ") + ") " + list)
 }
 
-// Arguments are the types that a workload returns.
-func (d *Declared) Arguments() (all []string) {
-	for _, parameter := range d.Reference.parameters {
-		all = append(all, strings.Replace(parameter, "...", "[]", 1))
-	}
-	return all
-}
-
-// InPlace reports whether the variants have no results, and answer by changing their arguments.
-func (d *Declared) InPlace() bool { return len(d.Reference.results) == 0 }
-
-// Parts are the types of an answer.
-func (d *Declared) Parts() []string {
-	if d.InPlace() {
-		return d.Arguments()
-	}
-	return d.Reference.results
-}
-
-// Describe returns what a run stores of the problem.
-func (d *Declared) Describe() results.Problem {
-	p := results.Problem{
-		Function: d.Function, Title: d.Function, Summary: d.summary, Baseline: d.Reference.Name,
-		SizeKey: "n", SizeLabel: "Size n", Element: "element",
-	}
-	for _, w := range d.Workloads {
-		summary := strings.TrimSuffix(strings.Join(strings.Fields(w.Doc.Text()), " "), ".")
-		p.Workloads = append(
-			p.Workloads,
-			results.Workload{Name: w.Name, Summary: cmp.Or(summary, "Inputs from "+w.Name)},
-		)
-	}
-	for _, v := range d.Variants {
-		p.Variants = append(p.Variants, results.Variant{
-			Name: v.Name, Label: cmp.Or(v.Label, v.Name), Role: results.Ranked, Improves: v.Improves,
-			Idea: paragraphs(v.Doc.Text()), Source: v.Code,
-			Support: d.declarations.NeededBy(source.Declarations{v.Declaration}).String(),
-		})
-	}
-	return p
-}
-
-func paragraphs(comment string) string {
-	all := strings.Split(comment, "\n\n")
-	for i, paragraph := range all {
-		all[i] = strings.Join(strings.Fields(paragraph), " ")
-	}
-	return strings.Join(all, "\n\n")
-}
-
-// Cases lists every workload, size and variant.
-func (d *Declared) Cases() (cases []results.Case) {
-	p := d.Describe()
-	for _, w := range d.Workloads {
-		for i, size := range w.Sizes {
-			for _, v := range d.Variants {
-				c := p.Case(w.Name, v.Name, size)
-				c.Quick = results.InPreview(i, len(w.Sizes))
-				if v.Max > 0 && size > v.Max {
-					reason := fmt.Sprintf("%s: %s has max=%d", results.BeyondLimit, v.Name, v.Max)
-					c.Outcome = results.Outcome{Kind: results.Skipped, Reason: reason}
-				}
-				cases = append(cases, c)
-			}
-		}
-	}
-	return cases
-}
-
-// ChangedWorkloads names the workloads that another revision has with other code.
-func (d *Declared) ChangedWorkloads(other *Declared) (names []string) {
-	code := func(d *Declared, w *Workload) (all []string) {
-		for _, used := range append(d.declarations.NeededBy(source.Declarations{w.Declaration}), w.Declaration) {
-			all = append(all, used.Code)
-		}
-		return all
-	}
-	for _, w := range d.Workloads {
-		i := slices.IndexFunc(other.Workloads, func(o *Workload) bool { return o.Name == w.Name })
-		if i >= 0 && !slices.Equal(code(d, w), code(other, other.Workloads[i])) {
-			names = append(names, w.Name)
-		}
-	}
-	return names
+func (f *function) isVariadic() bool {
+	return len(f.parameters) > 0 && strings.HasPrefix(f.parameters[len(f.parameters)-1], "...")
 }

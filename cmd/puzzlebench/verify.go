@@ -57,7 +57,7 @@ func (a *app) verifyPackages(packages []string, tags string) (wrong []string, _ 
 		var rows [][]string
 		for _, report := range assembly.Checks {
 			for _, v := range report.Variants {
-				if rows = append(rows, []string{report.Function, v.Name, v.String()}); v.Outcome.IsFailure() {
+				if rows = append(rows, []string{report.Problem.Function, v.Name, v.String()}); v.HasFailed() {
 					wrong = append(wrong, v.Name)
 				}
 			}

@@ -1,34 +1,42 @@
-// Package check holds the variants of a user's problem to one answer, before any of them is timed.
+// Package check holds the variants of a problem to one answer, and readies their cases to be timed.
 //
-// It goes up the sizes, with one process for each workload and size: first every small size on many seeds, so that
-// a fault is shown where it is easiest to read, and then every input that will be timed. On the way it learns how
-// each variant grows, so a size that would take too long is never started, and how many inputs a sample can afford.
+// [Run] goes up the sizes: first every small one on many seeds, so that a fault is shown where it is easiest to read,
+// and then those that will be timed. [Report.HoldTo] compares the answers with another revision's. [Apply] then uses
+// what was measured on the way to give each case a pool of inputs, and a rival that checks its samples.
+//
+// Since each sample checks its own answers, Run need not be exhaustive: a slow variant rests at the larger sizes.
 package check
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"puzzlebench/bench/problem"
 	"puzzlebench/bench/problem/harness"
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/runner"
 	"puzzlebench/bench/runner/worker"
 )
 
-const (
-	// Every size up to smallSizes is checked on smallSeeds inputs, by the variants that take at most smallCall seconds.
-	smallSizes, smallSeeds, smallCall = 64, 32, 0.02
-	// A pool has poolElements in all, which is more branches than a predictor can learn, in at most mostInputs.
-	poolElements, mostInputs = 1 << 16, 4096
-	// longestPass is the seconds after which a slow variant makes do with the start of the pool.
-	longestPass = 0.1
+// Every size up to smallSizes is checked on smallSeeds inputs.
+const smallSizes, smallSeeds = 64, 32
+
+// effort is how far a check goes.
+type effort struct {
+	// small and listed are the seconds that a variant gets at one size of either kind.
+	small, listed float64
+	// inputs is the most at a listed size.
+	inputs int
+}
+
+var (
+	beforeTiming = effort{small: 0.001, listed: 0.01, inputs: 256}
+	thorough     = effort{small: 0.02, listed: 0.1, inputs: problem.MostInputs}
 )
+
+// slowCall is the seconds of a call after which a variant rests.
+const slowCall = 0.02
 
 // Options say how far to go.
 type Options struct {
@@ -36,251 +44,292 @@ type Options struct {
 	Limits  worker.Limits
 	// LongestCall is the seconds at which a curve ends.
 	LongestCall float64
+	// Thorough is set if no samples follow. Nothing rests then, and the examples are tried.
+	Thorough bool
+	// Receipts is set if the answers are to be held to another revision's.
+	Receipts bool
+	// Share, if set, is the time after which even the reference rests where it is slow.
+	Share time.Duration
 }
 
 // Report is what the checks found.
 type Report struct {
-	// Function is that of the problem.
-	Function string
+	Problem *problem.Declared
 	// Variants has every variant that was checked, with the reference first.
 	Variants []*Verdict
 	Warnings []string
-	cases    map[results.Place]checked
+
+	// ask carries out an order.
+	ask    func(harness.Order) (reply, error)
+	curves []*curve
+	// rules are by family, and surveys by family and size.
+	rules   map[string]*harness.Rules
+	surveys map[step]harness.Survey
 }
 
 // Verdict is how one variant did. Its outcome is zero if it was never wrong.
 type Verdict struct {
 	*problem.Variant
 	Outcome results.Outcome
-	// Inputs were answered, the largest of them of size Reach.
-	Inputs int
-	Reach  int64
-	// Changes is set if it changes its arguments.
-	Changes bool
+	// Changes is set if a call changes its arguments, and BuildChanges if its builder does.
+	Changes, BuildChanges bool
+	// Recall is set if it remembers earlier calls.
+	Recall *harness.Recall
+
+	curves []*curve
+	// examples counts those on which it was compared.
+	examples int
+	// excused is a fault at a size that the workload does not take.
+	excused string
+	// scratch names the arguments that it changes, and that are no part of the answer.
+	scratch []string
 }
 
-// checked is one case.
-type checked struct {
-	inputs  int
-	seconds float64 // of a call
+// step is one family at one size.
+type step struct {
+	family problem.Family
+	size   int64
+}
+
+func (s step) isListed() bool { return slices.Contains(s.family.Sizes, s.size) }
+
+// curve is one variant on one family.
+type curve struct {
+	*Verdict
+	family problem.Family
+	// at has what is known of each size.
+	at map[int64]*point
+	// end is the outcome that all further sizes share.
+	end results.Outcome
+	// outlasts is set for a variant to keep, once a call has taken longer than a check waits.
+	outlasts bool
+}
+
+// point is one variant at one step. Its outcome is set if that case alone cannot be timed.
+type point struct {
+	harness.Finding
 	outcome results.Outcome
 }
 
-// curve is one variant on one workload.
-type curve struct {
-	*Verdict
-	points []runner.Point
-	// latest is the seconds of a call at the last size, and end the outcome that all further sizes share.
-	latest float64
-	end    results.Outcome
+// seconds is the time of a call, with its build.
+func (p *point) seconds() float64 { return p.Seconds + p.BuildSeconds }
+
+// before returns the largest size up to some size at which the variant has answered, and how long that took.
+func (on *curve) before(size int64) (largest int64, seconds float64) {
+	for at, p := range on.at {
+		if p.Inputs > 0 && at <= size && at > largest {
+			largest, seconds = at, p.seconds()
+		}
+	}
+	return largest, seconds
 }
 
 type checker struct {
 	Options
 	*Report
-	problem *problem.Declared
+	effort
+	began time.Time
+	// touched are the arguments that any variant has changed, and hidden is set if an input had state that cannot be seen.
+	touched []int
+	hidden  bool
 }
 
-// Run checks what some cases of a problem need.
+// Run checks what some cases of a problem need. A problem whose answers cannot be compared is an error.
 func Run(ctx context.Context, d *problem.Declared, cases []results.Case, options Options) (*Report, error) {
-	c := &checker{options, &Report{Function: d.Function, cases: map[results.Place]checked{}}, d}
-	timed, largest, sizes := map[results.Place]bool{}, map[string]int64{}, []int64{}
+	return run(d, cases, options, func(order harness.Order) (reply, error) { return options.carryOut(ctx, d, order) })
+}
+
+func run(
+	d *problem.Declared, cases []results.Case, options Options, ask func(harness.Order) (reply, error),
+) (*Report, error) {
+	c := &checker{Options: options, effort: beforeTiming, began: time.Now(), Report: &Report{
+		Problem: d, ask: ask, rules: map[string]*harness.Rules{}, surveys: map[step]harness.Survey{},
+	}}
+	if c.Thorough {
+		c.effort = thorough
+	}
+	c.choose(cases)
+	var steps []step
+	largest := map[problem.Family]int64{}
 	for _, wanted := range cases {
-		timed[results.Place{Workload: wanted.Workload, Size: wanted.Size}] = true
-		largest[wanted.Workload], sizes = max(
-			largest[wanted.Workload],
-			int64(wanted.Size),
-		), append(
-			sizes,
-			int64(wanted.Size),
-		)
-	}
-	c.Variants = []*Verdict{{Variant: d.Reference}}
-	for _, v := range d.Variants {
-		if v != d.Reference && slices.ContainsFunc(cases, func(c results.Case) bool { return c.Variant == v.Name }) {
-			c.Variants = append(c.Variants, &Verdict{Variant: v})
+		if s := (step{d.FamilyAt(wanted.Place), int64(wanted.Size)}); !slices.Contains(steps, s) {
+			steps, largest[s.family] = append(steps, s), max(largest[s.family], s.size)
 		}
 	}
-	curves := map[string][]*curve{}
-	for _, w := range d.Workloads {
-		for _, v := range c.Variants {
-			curves[w.Name] = append(curves[w.Name], &curve{Verdict: v})
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.size, b.size) })
+	for _, family := range d.Families() {
+		// A family that is not timed may still be the only one to show that there is an answer.
+		if largest[family] == 0 && d.AnswersByWriting() {
+			largest[family] = family.Sizes[0]
+		}
+		if err := c.takeSmall(family, largest[family]); err != nil {
+			return nil, err
 		}
 	}
-	for size := range int64(smallSizes) {
-		sizes = append(sizes, size+1)
+	for _, s := range steps {
+		if err := c.takeListed(s); err != nil {
+			return nil, err
+		}
 	}
-	slices.Sort(sizes)
-	for _, size := range slices.Compact(sizes) {
-		for _, w := range d.Workloads {
-			s := step{w, size, timed[results.Place{Workload: w.Name, Size: float64(size)}]}
-			if !s.timed && size > min(largest[w.Name], smallSizes) {
-				continue
-			}
-			if err := c.take(ctx, s, curves[w.Name]); err != nil {
-				return nil, err
-			}
+	for _, stage := range []func() error{c.requireAnswer, c.tryExamples, c.probe} {
+		if err := stage(); err != nil {
+			return nil, err
 		}
 	}
 	return c.Report, nil
 }
 
-// step is one workload at one size.
-type step struct {
-	workload *problem.Workload
-	size     int64
-	timed    bool
-}
-
-func (c *checker) take(ctx context.Context, s step, curves []*curve) error {
-	const rough = 1.5 // a near miss is tried
-	for _, on := range curves {
-		if likely, _ := runner.Predict(on.points, float64(s.size)); s.timed && likely > rough*c.LongestCall {
-			on.end = results.SlowerThan(c.LongestCall)
+// choose takes the reference, the variants that have cases and, in a thorough check, the counter-examples.
+func (c *checker) choose(cases []results.Case) {
+	d := c.Problem
+	c.Variants = []*Verdict{{Variant: d.Reference}}
+	wanted := map[*problem.Variant]bool{}
+	for _, one := range cases {
+		v, _ := d.VariantAt(one.Place)
+		wanted[v] = true
+	}
+	// The reference needs a second voice, even if it alone is timed.
+	needsAll := len(wanted) == 1 && wanted[d.Reference]
+	for _, v := range d.Variants {
+		if v != d.Reference && (wanted[v] || v.Wrong && c.Thorough || needsAll && !v.Wrong) {
+			c.Variants = append(c.Variants, &Verdict{Variant: v})
 		}
 	}
-	for {
-		able := slices.DeleteFunc(slices.Clone(curves), func(on *curve) bool {
-			return on.Outcome.Kind != "" || on.end.Kind != "" || on.Max > 0 && s.size > on.Max ||
-				!s.timed && on.latest > smallCall
+	for _, family := range d.Families() {
+		rules := d.Rules(family)
+		c.rules[family.String()] = &rules
+		for _, v := range c.Variants {
+			on := &curve{Verdict: v, family: family, at: map[int64]*point{}}
+			c.curves, v.curves = append(c.curves, on), append(v.curves, on)
+		}
+	}
+}
+
+func (r *Report) curvesOf(family problem.Family) []*curve {
+	return slices.DeleteFunc(slices.Clone(r.curves), func(on *curve) bool { return on.family != family })
+}
+
+// orderOf is the start of an order about a step.
+func (r *Report) orderOf(purpose harness.Purpose, s step, variants ...harness.Entry) harness.Order {
+	order := harness.Order{
+		Purpose: purpose, Family: s.family.String(), Sizes: []int{int(s.size)}, Variants: variants,
+		Tables: 1, Inputs: 1, Rules: *r.rules[s.family.String()],
+	}
+	order.Borrowed, order.Unseeded = r.surveys[s].Borrowed, r.surveys[s].Unseeded
+	return order
+}
+
+func (v *Verdict) entry() harness.Entry {
+	return harness.Entry{Name: v.Name, Max: int(v.Max), Floor: v.Floor}
+}
+
+// checkOf is the order to check some curves on so many inputs.
+func (c *checker) checkOf(s step, curves []*curve, inputs int, seconds float64) harness.Order {
+	const queriesOfATable = 16
+	order := c.orderOf(harness.ToCheck, s)
+	order.Inputs, order.Seconds, order.Receipts = inputs, seconds, c.Receipts
+	if c.Problem.HasQueries() && s.size <= smallSizes {
+		order.Tables, order.Inputs = inputs/2, queriesOfATable
+	}
+	for _, on := range curves {
+		order.Variants = append(order.Variants, on.entry())
+	}
+	return order
+}
+
+// takeSmall checks all small sizes in one process, which goes on from where an earlier one has died.
+func (c *checker) takeSmall(family problem.Family, largest int64) error {
+	var sizes []int
+	for size := family.Min; size <= largest && c.Problem.Heading.Elements(size) <= smallSizes; size++ {
+		sizes = append(sizes, int(size))
+	}
+	for announce, ended := false, map[*curve]bool{}; len(sizes) > 0; announce = true {
+		able := slices.DeleteFunc(c.curvesOf(family), func(on *curve) bool {
+			_, seconds := on.before(smallSizes)
+			return on.Outcome.Kind != "" || ended[on] || seconds > c.small
 		})
 		if len(able) == 0 {
 			break
 		}
-		found, calling, death, err := c.ask(ctx, s, able)
-		if err != nil {
+		order := c.checkOf(step{family, int64(sizes[0])}, able, smallSeeds, c.small)
+		order.Sizes, order.Announce = sizes, announce
+		answer, err := c.ask(order)
+		for _, found := range answer.found {
+			err = cmp.Or(err, c.note(step{family, int64(found.Size)}, able, found))
+		}
+		if sizes = sizes[len(answer.found):]; err != nil || answer.death.Kind == "" || len(sizes) == 0 {
 			return err
 		}
-		i := slices.IndexFunc(able, func(on *curve) bool { return on.Name == calling })
-		if death.Kind == "" || i < 0 {
-			c.note(s, able, found, death)
-			break
+		if i := answer.culprit(able); i >= 0 {
+			ended[able[i]] = true
+			err = c.blame(step{family, int64(sizes[0])}, able[i], answer.death)
+		} else if announce {
+			break // a workload need not make sizes that it does not list
 		}
-		c.blame(s, able[i], death)
-	}
-	for _, on := range curves {
-		if on.end.Kind != "" {
-			c.cases[c.placeOf(s, on)] = checked{outcome: on.end}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (c *checker) placeOf(s step, on *curve) results.Place {
-	return results.Place{
-		Problem:  c.problem.Function,
-		Workload: s.workload.Name,
-		Variant:  on.Name,
-		Size:     float64(s.size),
-	}
-}
-
-// ask runs one process. If that dies, calling is the variant that it was in.
-func (c *checker) ask(
-	ctx context.Context, s step, able []*curve,
-) (found harness.Findings, calling string, death results.Outcome, err error) {
-	order := harness.Order{
-		Workload: s.workload.Name, Size: int(s.size), Reference: c.problem.Reference.Name,
-		Inputs: smallSeeds, Seconds: smallCall,
-	}
-	if s.timed {
-		order.Inputs, order.Seconds = int(min(max(poolElements/s.size, 1), mostInputs)), longestPass
-	}
-	for _, on := range able {
-		order.Variants = append(order.Variants, on.Name)
-	}
-	program := c.Program
-	program.Env = slices.Concat(program.Env, environmentOf(order))
-	program.Args = slices.Concat(
-		[]string{
-			"-test.run=^$",
-			"-test.benchtime=1x",
-			"-test.bench=" + worker.Pattern(c.problem.Function),
-		},
-		program.Args,
-	)
-	// A variant has a shorter deadline than a workload, or than our own copying of a large answer.
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	cutOff := time.Duration(1.25 * c.LongestCall * float64(time.Second))
-	watchdog := time.AfterFunc(cutOff, func() { cancel(context.DeadlineExceeded) })
-	watchdog.Stop()
-	defer watchdog.Stop()
-	limits := c.Limits
-	limits.Deadline = max(limits.Deadline, 2*cutOff)
-	death, err = program.Follow(ctx, limits, func(line string) bool {
-		if text, isFindings := strings.CutPrefix(line, harness.FindingsMark); isFindings {
-			return json.Unmarshal([]byte(text), &found) == nil
-		}
-		name, isCall := strings.CutPrefix(line, harness.CallingMark)
-		if isCall && ctx.Err() == nil {
-			watchdog.Stop()
-			if calling = name; name != "" {
-				watchdog.Reset(cutOff)
+// takeListed checks a size that will be timed. It starts again without a variant that ends the process.
+func (c *checker) takeListed(s step) error {
+	curves := c.curvesOf(s.family)
+	defer func() {
+		for _, on := range curves {
+			if on.end.Kind != "" {
+				on.at[s.size] = &point{outcome: on.end}
 			}
 		}
-		return isCall
-	})
-	switch {
-	case errors.Is(context.Cause(ctx), context.DeadlineExceeded):
-		reason := fmt.Sprintf("timed out: no answer within %v", cutOff)
-		return found, calling, results.Outcome{Kind: results.TimedOut, Reason: reason}, nil
-	case death.Kind == "" && found.Variants == nil:
-		death = results.Outcome{Kind: results.Failed, Reason: "crashed: it ended the process"}
-	}
-	return found, calling, death, err
-}
-
-func environmentOf(order harness.Order) []string {
-	text, _ := json.Marshal(order) // plain values always encode
-	return []string{harness.OrderVariable + "=" + string(text)}
-}
-
-// blame ends the curve of a variant that ended its process. It is a failure unless growth explains it.
-func (c *checker) blame(s step, on *curve, death results.Outcome) {
-	_, utmost := runner.Predict(on.points, float64(s.size))
-	const aMoment = 1e-3
-	switch {
-	case death.Kind == results.TimedOut && (utmost >= c.LongestCall || on.latest > aMoment):
-		on.end = results.SlowerThan(c.LongestCall)
-	case death.Kind == results.OutOfMemory && s.size > smallSizes:
-		on.end = results.Outcome{Kind: results.Skipped, Reason: death.Reason}
-	default:
-		reason := fmt.Sprintf("%s: %s at n=%d of %s%s", death.Cause(), on.Name, s.size, s.workload.Name,
-			strings.TrimPrefix(death.Reason, string(death.Cause())))
-		on.Outcome = results.Outcome{Kind: results.Failed, Reason: reason}
-	}
-}
-
-func (c *checker) note(s step, able []*curve, found harness.Findings, death results.Outcome) {
-	panics := func(on *curve) bool { f := found.Variants[on.Name]; return f.Fault != nil && f.Fault.Panic != "" }
-	if why := results.JoinNonEmpty("", found.Unmade, death.Reason); why != "" {
-		for i := 0; s.timed && i < len(able); i++ { // a workload need not make sizes that it does not list
-			reason := fmt.Sprintf(
-				"no input: making or judging one of %s at n=%d failed (%s)", s.workload.Name, s.size, why,
-			)
-			able[i].Outcome = results.Outcome{Kind: results.Failed, Reason: reason}
+	}()
+	for {
+		able := slices.DeleteFunc(slices.Clone(curves), func(on *curve) bool {
+			return on.Outcome.Kind != "" || on.end.Kind != "" || on.Wrong || on.Max > 0 && s.size > on.Max
+		})
+		if len(able) == 0 {
+			return nil
 		}
-		return
-	}
-	if !s.timed && len(able) > 1 && !slices.ContainsFunc(able, func(on *curve) bool { return !panics(on) }) {
-		return // nor need such a size be part of the problem
-	}
-	if warning := unseeded(s.workload.Name); found.Unseeded && !slices.Contains(c.Warnings, warning) {
-		c.Warnings = append(c.Warnings, warning)
-	}
-	for _, on := range able {
-		f := found.Variants[on.Name]
-		on.Inputs, on.Reach, on.Changes = on.Inputs+f.Inputs, s.size, on.Changes || f.Changes
-		on.latest = f.Seconds / float64(f.Inputs)
-		// The times of neighbouring small sizes differ by less than their noise.
-		n := len(on.points)
-		standsApart := n == 0 || float64(s.size) >= 1.5*on.points[n-1].Size
-		if standsApart || s.timed && s.size > smallSizes || on.latest > smallCall {
-			on.points = append(on.points, runner.Point{Size: float64(s.size), Seconds: on.latest})
+		order := c.checkOf(s, able, c.inputs, c.listed)
+		order.Announce = true
+		c.rest(s, able, order.Variants)
+		answer, err := c.ask(order)
+		switch i := answer.culprit(able); {
+		case err != nil:
+			return err
+		case len(answer.found) > 0:
+			return c.note(s, able, answer.found[0])
+		case i < 0:
+			c.noteUnmade(s, able, answer.death)
+			return nil
+		default:
+			if err := c.blame(s, able[i], answer.death); err != nil {
+				return err
+			}
 		}
-		if c.cases[c.placeOf(s, on)] = (checked{inputs: f.Inputs, seconds: on.latest}); f.Fault != nil {
-			on.Outcome = results.Outcome{Kind: results.Failed, Reason: c.describe(s, on.Name, f.Fault)}
+	}
+}
+
+// rest spares the slow variants, as far as that leaves enough answers to compare. Their samples check them.
+func (c *checker) rest(s step, able []*curve, entries []harness.Entry) {
+	lastCall := func(i int) float64 { _, seconds := able[i].before(s.size); return seconds }
+	var quickestFirst []int
+	for i := range able {
+		quickestFirst = append(quickestFirst, i)
+	}
+	slices.SortStableFunc(quickestFirst, func(a, b int) int { return cmp.Compare(lastCall(a), lastCall(b)) })
+	lacking := 2
+	if c.Problem.HasCheck() {
+		lacking = 1
+	}
+	hasTime := c.Share == 0 || time.Since(c.began) < c.Share
+	for _, i := range quickestFirst {
+		on := able[i]
+		speaks := !on.Floor && on.Needs == "" && on.Limit == ""
+		isNeeded := lacking > 0 && !on.Floor || c.Thorough || hasTime && (c.Receipts || on.Variant == c.Problem.Reference)
+		entries[i].Rests = on.outlasts || lastCall(i) > slowCall && !isNeeded
+		if !entries[i].Rests && speaks {
+			lacking--
 		}
 	}
 }

@@ -1,231 +1,251 @@
 package harness
 
 import (
-	"encoding/json"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
-	"strings"
-	"time"
 )
 
-// A check announces each call, so that one which never returns can be named. It ends with its [Findings], as JSON.
-const (
-	CallingMark  = "puzzlebench-calling "
-	FindingsMark = "puzzlebench-findings "
-)
-
-// Findings are what a check has learned.
-type Findings struct {
-	Variants map[string]*Finding
-	// Unmade is why the workload gave no input.
-	Unmade string
-	// Unseeded is set if it made two different inputs from one seed.
-	Unseeded bool
+// checker holds some variants' answers against each other, at one size.
+type checker struct {
+	*session
+	lanes []*lane
+	found Findings
+	// tableSum is that of the table as the workload made it.
+	tableSum uint64
 }
 
-// Finding is how one variant did.
-type Finding struct {
-	// Inputs were answered, in so many Seconds in all.
-	Inputs  int
-	Seconds float64
-	// Changes is set if it changed its arguments.
-	Changes bool
-	Fault   *Fault
-}
-
-// Fault is a wrong answer or a panic.
-type Fault struct {
-	Seed int
-	// Input is empty if it is too long to show.
-	Input string
-	// Panic or Refusal, which is the error of the user's check, are set in place of a difference.
-	Panic, Refusal string
-	// Against is the variant whose answer differs. Tied is set if nothing tells which of the two is right.
-	Against string
-	Tied    bool
-	Difference
-}
-
-// call is one variant on one input.
-type call[A, R any] struct {
-	name   string
-	answer Answer[A, R]
-	fault  *Fault
-}
-
-func (p *Problem[A, R]) check(order Order, out io.Writer) {
-	const mostBytes = 32 << 20
-	found := Findings{Variants: map[string]*Finding{}}
-	for _, name := range order.Variants {
-		found.Variants[name] = &Finding{}
-	}
-	announce := func(name string) { _, _ = fmt.Fprintf(out, "\n%s%s\n", CallingMark, name) }
-	var making time.Duration
-	for seed, bytes := 0, 0; seed < order.Inputs && bytes < mostBytes && making.Seconds() < order.Seconds/2; seed++ {
-		waiting := slices.DeleteFunc(slices.Clone(order.Variants), func(name string) bool {
-			return found.Variants[name].Fault != nil || found.Variants[name].Seconds > order.Seconds
-		})
-		if len(waiting) == 0 {
-			break
-		}
-		announce("")
-		began := time.Now()
-		if found.Unmade = caught(func() { p.Inputs = []A{p.make(order, seed)} }); found.Unmade != "" {
-			break
-		}
-		making += time.Since(began)
-		if seed == 0 {
-			first := clone(p.Inputs[0], nil)
-			p.Inputs[0] = p.make(order, seed)
-			found.Unseeded = differenceOf(reflect.ValueOf(&first).Elem(), reflect.ValueOf(&p.Made).Elem(), 0) != nil
-		}
-		bytes += p.checkInput(order.Reference, waiting, seed, found.Variants, announce)
-	}
-	text, _ := json.Marshal(found) // plain values always encode
-	_, _ = fmt.Fprintf(out, "\n%s%s\n", FindingsMark, text)
-}
-
-// checkInput calls some variants on the one input that there is, and returns its size in bytes.
-func (p *Problem[A, R]) checkInput(
-	reference string, names []string, seed int, findings map[string]*Finding, announce func(string),
-) int {
-	taken := snapshotOf(reflect.ValueOf(&p.Inputs).Elem())
-	var calls []*call[A, R]
-	for _, name := range names {
-		announce(name)
-		c, finding, began := &call[A, R]{name: name}, findings[name], time.Now()
-		panicked := caught(func() { p.Variants[name](0, 1) })
-		finding.Inputs, finding.Seconds = finding.Inputs+1, finding.Seconds+time.Since(began).Seconds()
-		announce("")
-		// An answer may lie in a buffer that the next call reuses. What it shares with an unchanged input stays shared.
-		shared := taken.seen
-		if taken.changed() {
-			shared, finding.Changes = nil, true
-		}
-		if p.Got.Arguments = *new(A); isEmpty[R]() {
-			p.Got.Arguments = p.Inputs[0]
-		}
-		c.answer, calls = clone(p.Got, shared), append(calls, c)
-		taken.restore()
-		if panicked != "" {
-			c.fault = &Fault{Panic: panicked}
-		} else if p.Check != nil {
-			c.fault = p.refusalOf(c.answer)
-			taken.restore()
-		}
-	}
-	p.judge(reference, slices.DeleteFunc(slices.Clone(calls), func(c *call[A, R]) bool { return c.fault != nil }))
-	taken.restore()
-	for _, c := range calls {
-		if c.fault != nil {
-			c.fault.Seed, c.fault.Input, findings[c.name].Fault = seed, spell(p.Inputs[0], taken.bytes), c.fault
-		}
-	}
-	return taken.bytes
-}
-
-func isEmpty[T any]() bool { return reflect.TypeFor[T]().NumField() == 0 }
-
-func caught(do func()) (panicked string) {
-	defer func() {
-		if value := recover(); value != nil {
-			panicked = fmt.Sprint("panic: ", value)
-		}
-	}()
-	do()
-	return ""
-}
-
-func (p *Problem[A, R]) refusalOf(answer Answer[A, R]) *Fault {
-	var err error
-	p.Got, p.Made = clone(answer, nil), p.Inputs[0]
-	if !isEmpty[R]() {
-		p.Got = answer // with its pointers into the input
-	}
-	if panicked := caught(func() { err = p.Check() }); panicked != "" {
-		return &Fault{Refusal: panicked}
-	} else if err != nil {
-		return &Fault{Refusal: err.Error() + " "}
-	}
-	return nil
-}
-
-// judge holds the answers to the reference's. Where that has none, the most common answer stands in.
-func (p *Problem[A, R]) judge(reference string, calls []*call[A, R]) {
-	var camps [][]*call[A, R]
-	for _, c := range calls {
-		i := slices.IndexFunc(camps, func(camp []*call[A, R]) bool { return p.differ(c, camp[0]) == nil })
-		if i < 0 {
-			i, camps = len(camps), append(camps, nil)
-		}
-		camps[i] = append(camps[i], c)
-	}
-	if len(camps) < 2 {
-		return
-	}
-	led := camps[0][0].name == reference // which is called first
-	if !led {
-		slices.SortStableFunc(camps, func(a, b []*call[A, R]) int { return len(b) - len(a) })
-	}
-	tied := !led && len(camps[0]) == len(camps[1])
-	for i, camp := range camps {
-		against := camps[0][0]
-		if i == 0 {
-			against = camps[1][0]
-		}
-		for _, c := range camp {
-			if d := p.differ(c, against); d != nil && (i > 0 || tied) {
-				c.fault = &Fault{Against: against.name, Tied: tied, Difference: *d}
-			}
-		}
-	}
-}
-
-// differ returns the first difference between two answers. Their parts are the results or, with none, the arguments.
-func (p *Problem[A, R]) differ(got, want *call[A, R]) *Difference {
-	partsOf := func(a *Answer[A, R]) reflect.Value {
-		if isEmpty[R]() {
-			return reflect.ValueOf(&a.Arguments).Elem()
-		}
-		return reflect.ValueOf(&a.Results).Elem()
-	}
-	gotParts, wantParts, equal := partsOf(&got.answer), partsOf(&want.answer), true
-	if p.Equal != nil {
-		p.Got, p.Want = got.answer, want.answer
-		caught(func() { equal = false; equal = p.Equal() })
-	}
-	for i := range gotParts.NumField() {
-		judged := slices.Contains(p.Judged, i)
-		if judged && equal {
+func (s *session) newChecker(entries []Entry) *checker {
+	c := &checker{session: s, found: Findings{Size: int(s.size.Int()), Variants: map[string]*Finding{}}}
+	for _, entry := range entries {
+		l := &lane{Entry: entry, Variant: s.binding.Variants[entry.Name], Finding: &Finding{}}
+		if entry.Max > 0 && c.found.Size > entry.Max {
 			continue
 		}
-		if d := differenceOf(gotParts.Field(i), wantParts.Field(i), 0); d != nil {
-			if d.Part = i; !judged {
-				d.Kind = kindOf(gotParts.Field(i), wantParts.Field(i))
-			}
-			return d
+		c.found.Variants[l.Name] = l.Finding
+		if l.Unavailable = refusalOf(l.Needs); l.Unavailable == "" {
+			c.lanes = append(c.lanes, l)
 		}
 	}
-	if !equal {
-		return &Difference{Got: "an answer that the equal function refuses", Want: "the same"}
-	}
-	return nil
+	return c
 }
 
-// spell writes out the arguments of a call, if they are short.
-func spell[A any](arguments A, bytes int) string {
-	const mostBytes, longest = 2048, 200
-	if bytes > mostBytes {
-		return ""
+// checkSizes reports on one size after another. A variant that was wrong, or slow, takes no further size.
+func (s *session) checkSizes() {
+	entries := slices.Clone(s.Variants)
+	for _, size := range s.Sizes {
+		s.size.SetInt(int64(size))
+		c := s.newChecker(entries)
+		c.found.Unmade = caught(func() {
+			c.found.Survey = s.survey()
+			c.checkPool()
+		})
+		if s.report(c.findings()); c.found.Refusal != nil {
+			return
+		}
+		entries = slices.DeleteFunc(entries, func(e Entry) bool {
+			f := c.found.Variants[e.Name]
+			return f != nil && (f.Fault != nil && !f.Fault.Common || f.Seconds+f.BuildSeconds > s.Seconds)
+		})
+		if len(entries) == 0 {
+			return
+		}
 	}
-	var words []string
-	for i, all := 0, reflect.ValueOf(arguments); i < all.NumField(); i++ {
-		words = append(words, fmt.Sprintf("%#v", all.Field(i).Interface()))
+}
+
+func (c *checker) findings() Findings {
+	for _, l := range c.lanes {
+		if slices.Sort(l.times); len(l.times) > 0 {
+			l.Inputs, l.Seconds, l.Median = len(l.times), l.total/float64(len(l.times)), l.times[len(l.times)/2]
+		}
 	}
-	if text := strings.Join(words, ", "); len(text) <= longest && !strings.Contains(text, ")(0x") {
-		return text
+	c.found.Written = c.Written
+	return c.found
+}
+
+// checkPool goes through the tables and their inputs, for as long as there is time and something to compare.
+func (c *checker) checkPool() {
+	// Making and digesting the inputs may take far longer than the calls do.
+	const timesTheCalls = 4
+	began := c.stopwatch.Elapsed()
+	isOver := func() bool {
+		return (c.stopwatch.Elapsed()-began).Seconds() > timesTheCalls*c.Seconds*float64(len(c.lanes)) ||
+			c.found.Refusal != nil || !c.canCompare(c.waiting())
 	}
-	return ""
+	for table := 0; table < c.Tables && (table == 0 || !isOver()); table++ {
+		c.openTable(table)
+		var first *trial
+		for index := 0; index < c.Inputs && (index == 0 || !isOver()); index++ {
+			remake := func() { c.makeInput(index) }
+			remake()
+			t := c.newTrial(remake, func() string { return c.where(index) })
+			if c.checkInput(t, index == 0); index == 0 {
+				first = t
+			}
+			if !c.random && !c.found.Survey.Unseeded { // every input is the same
+				c.closeTable(first)
+				return
+			}
+		}
+		c.closeTable(first)
+	}
+}
+
+// waiting returns the lanes that take the next input.
+func (c *checker) waiting() []*lane {
+	return slices.DeleteFunc(slices.Clone(c.lanes), func(l *lane) bool { return l.Fault != nil || l.total > c.Seconds })
+}
+
+func (c *checker) canCompare(lanes []*lane) bool {
+	answering := 0
+	for _, l := range lanes {
+		if !l.Rests && !l.Floor {
+			answering++
+		}
+	}
+	return answering > 1 || answering > 0 && (c.binding.Check != nil || c.Receipts)
+}
+
+// openTable gives each lane a table of its own, since a builder may keep it and a variant may change it.
+func (c *checker) openTable(index int) {
+	c.useTable(index)
+	original := digestOf(c.table)
+	c.tableSum = original.sum
+	for _, l := range c.waiting() {
+		if l.Rests {
+			continue
+		}
+		l.table = c.newTable(index)
+		if l.tableSum = digestOf(l.table.Index(0)).sum; l.tableSum != original.sum && !original.inexact {
+			c.found.Refusal = &Refusal{Kind: Unrepeatable}
+		}
+		if l.Build == nil {
+			continue
+		}
+		panicked := c.announced(l, func() { l.BuildSeconds = c.seconds(func() { c.ready(l.Variant, l.table) }) })
+		if panicked != "" {
+			l.Fault = &Fault{Panic: panicked, Where: c.where(0)}
+		}
+		built := digestOf(l.table.Index(0)).sum
+		l.BuildChanges, l.tableSum = l.BuildChanges || built != l.tableSum, built
+	}
+}
+
+// closeTable notices a variant that has changed its table or, as an Insert does, what its builder made.
+// That shows in another answer to the first input. A buffer in the receiver, which changes no answer, is let be.
+func (c *checker) closeTable(first *trial) {
+	for _, l := range c.waiting() {
+		if l.Rests || len(l.times) == 0 || l.Limited != "" {
+			continue
+		}
+		l.Changes = l.Changes || digestOf(l.table.Index(0)).sum != l.tableSum
+		if l.Build != nil && !l.Changes {
+			again, _ := c.call(l, first)
+			l.Changes = again.fault != nil || again.resultSum() != l.first
+		}
+	}
+}
+
+func (a *answer) resultSum() uint64 { return joined(a.sums[:a.results.NumField()]).sum }
+
+// mostReceipts is how many a variant gives at one size.
+const mostReceipts = 32
+
+// checkInput calls the variants on one input, and notes those that are wrong.
+func (c *checker) checkInput(t *trial, isFirst bool) {
+	var answers []*answer
+	var camps []camp
+	for _, l := range c.waiting() {
+		if !c.admits(l, t) {
+			continue
+		}
+		a, seconds := c.call(l, t)
+		l.times, l.total = append(l.times, seconds), l.total+seconds
+		if a.fault == nil {
+			c.noteWrites(a, t)
+		}
+		if a.fault == nil && isFirst {
+			l.first = a.resultSum()
+		}
+		if a.fault == nil && l.Floor {
+			continue
+		}
+		if answers = append(answers, a); a.fault == nil {
+			c.vet(a, t)
+		}
+		if a.fault == nil && c.Receipts && len(l.Receipts) < mostReceipts {
+			l.Receipts = append(l.Receipts, c.receiptOf(a, t))
+		}
+		if a.fault == nil && c.found.Refusal == nil {
+			camps = c.enlist(camps, a, t)
+		}
+	}
+	c.judge(camps, t)
+	c.record(answers, t)
+}
+
+// admits reports whether a lane is to be called on an input.
+func (c *checker) admits(l *lane, t *trial) bool {
+	if l.Limit != nil {
+		c.input.Set(c.fresh(t))
+	}
+	refusal := refusalOf(l.Limit)
+	if l.Limited == "" {
+		l.Limited = refusal
+	}
+	return refusal == "" && !l.Rests
+}
+
+func (c *checker) record(answers []*answer, t *trial) {
+	given := 0
+	for _, a := range answers {
+		if a.fault == nil || a.fault.Panic == "" {
+			given++
+		}
+	}
+	for _, a := range answers {
+		if a.fault == nil {
+			if given > 1 || c.binding.Check != nil {
+				a.Compared++
+			}
+			continue
+		}
+		a.fault.Where, a.fault.Common = t.where(), given == 0 && (len(answers) > 1 || len(c.Variants) == 1)
+		switch text := spell(fieldsOf(c.fresh(t)), t.sums); {
+		case text == "":
+		case t.make == nil:
+			a.fault.Where += ", which is " + text
+		default:
+			a.fault.Where += " and makes " + text
+		}
+		a.Fault = a.fault
+	}
+}
+
+// checkExamples takes the inputs that the user's function offers. Where one comes with its size, builders take part.
+func (s *session) checkExamples() Findings {
+	examples := reflect.ValueOf(s.binding.Examples)
+	try := examples.Type().In(0)
+	hasSizes := try.NumIn() > s.input.NumField()
+	c := s.newChecker(slices.DeleteFunc(slices.Clone(s.Variants), func(e Entry) bool {
+		return !hasSizes && s.binding.Variants[e.Name].Build != nil
+	}))
+	count := 0
+	offer := reflect.MakeFunc(try, func(values []reflect.Value) []reflect.Value {
+		if count++; count == 1 || hasSizes && values[0].Int() != s.size.Int() {
+			if hasSizes {
+				s.size.SetInt(values[0].Int())
+			}
+			c.openTable(0)
+		}
+		for i, value := range values[len(values)-s.input.NumField():] {
+			s.input.Field(i).Set(value)
+		}
+		if c.found.Refusal == nil {
+			c.checkInput(c.newTrial(nil, func() string { return fmt.Sprint("on example ", count) }), false)
+		}
+		return nil
+	})
+	c.found.Unmade = caught(func() { examples.Call([]reflect.Value{offer}) })
+	return c.findings()
 }

@@ -12,7 +12,7 @@ import (
 
 // Difference is where two answers first part.
 type Difference struct {
-	// Part is the index of the result, and Path leads from there to the two values, as in "[3].name".
+	// Part is the number of the answer's part, and Path leads from there to the two values, as in "[3].name".
 	Part            int
 	Path, Got, Want string
 	Kind            Kind
@@ -201,14 +201,7 @@ func kindOf(got, want reflect.Value) Kind {
 	if differenceOf(got, want, lastBits) == nil {
 		return InLastBits
 	}
-	sorted := func(v reflect.Value) (texts []string) {
-		for i := range v.Len() {
-			texts = append(texts, fmt.Sprint(v.Index(i)))
-		}
-		slices.Sort(texts)
-		return texts
-	}
-	if got.Kind() == reflect.Slice && slices.Equal(sorted(got), sorted(want)) {
+	if sameElements(got, want) {
 		return InOrder
 	}
 	return ""

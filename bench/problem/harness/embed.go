@@ -5,7 +5,8 @@ import (
 	"io/fs"
 )
 
-//go:embed harness.go check.go memory.go clone.go compare.go
+//go:embed harness.go order.go findings.go session.go values.go digest.go compare.go answer.go judge.go check.go
+//go:embed task.go probe.go
 var sources embed.FS
 
 // Sources are the files that a package with a problem is given.
