@@ -55,7 +55,9 @@ func TestAVerdictItsReasonAndWhatItNeeds(t *testing.T) {
 		"slower":               {timed(12, 1.05, 0.001), 0, 0, Worse, "", Nothing},
 		"faster":               {timed(12, 0.95, 0.001), 0, 0, Better, "", Nothing},
 		"between two looks":    {timed(13, 1.05, 0.001), 0, 0, Worse, "", MoreRounds},
-		"sure but not sharp":   {timed(12, 1.5, 0.1), 0, 0, Worse, "", MoreRounds},
+		"sure but not sharp":   {timed(12, 2, 0.1), 0, 0, Worse, "", MoreRounds},
+		"small, so not sharp":  {timed(12, 1.1, 0.035), 0, 0, Worse, "", MoreRounds},
+		"sharp but not sure":   {timed(12, 1.1, 0.015), 0, 5000, Worse, "", MoreRounds},
 		"far out in six":       {timed(6, 3, 0.3), 0, 0, Worse, "", MoreRounds},
 		"the same":             {timed(12, 1.01, 0.001), 0, 0, Same, "", Nothing},
 		"barely the same":      {timed(12, 1.02, 0.01), 0, 0, Same, "", MoreRounds},
@@ -176,7 +178,7 @@ func TestLayoutLuckMustShowTwice(t *testing.T) {
 	}{
 		{1.4, [4]float64{1.4, 1, 1, 0.7}, Unresolved, Unjudged},
 		{1.4, [4]float64{1.4, 1, 1.4, 1.4}, Worse, Over},
-		{1.4, [4]float64{1.4, 2.5, 1.2, 0.7}, Worse, Over},
+		{1.4, [4]float64{1.25, 2.5, 1.2, 0.7}, Worse, Over},
 		{1.06, [4]float64{1.06, 1, 1, 1.06}, Worse, Cleared},
 	} {
 		now := inLayouts(timed(16, c.aligned, 0.001))
@@ -186,6 +188,46 @@ func TestLayoutLuckMustShowTwice(t *testing.T) {
 		got := gated(1.1).Compare(now, steady(16))
 		if got.Verdict != c.verdict || got.Clearance().Standing != c.standing {
 			t.Errorf("%+v: %s, %+v", c, got.Verdict, got.Clearance())
+		}
+	}
+}
+
+func TestManyLooseRoundsNeedMoreThanTwoToShowLuck(t *testing.T) {
+	now := timed(64, 1.4, 0.001)
+	times := now.Unit(results.TimeUnit)
+	for i := range times.Values {
+		times.Layouts = append(times.Layouts, 1+i%16)
+	}
+	times.Values[3], times.Values[7] = 1, 1
+	if got := plain.Compare(now, steady(64)); got.Verdict != Worse {
+		t.Errorf("%s (%s)", got.Verdict, got.Reason)
+	}
+}
+
+func TestAThroughputIsClearedByTheLongRunsOfItsTime(t *testing.T) {
+	for long, want := range map[float64]Standing{0.5: Cleared, 1.5: Unjudged} {
+		now, old := steady(12), steady(12)
+		withLong(now, old, long)
+		for _, cell := range []*results.Cell{now, old} {
+			cell.Samples = append(cell.Samples, timed(12, 1, 0.001).Samples...)
+			cell.Samples[1].Unit = rateUnit
+		}
+		rule := Rule{Unit: rateUnit, Better: 1, Within: DefaultWithin, NeedsLongRun: true, Limit: 1.1}
+		if got := rule.Compare(now, old).Clearance(); got.Standing != want {
+			t.Errorf("%v: %+v", long, got)
+		}
+	}
+}
+
+func TestOnlyAStepThatRoundingCanMakeIsPutDownToIt(t *testing.T) {
+	memory := func(bytes, allocations float64) *results.Cell {
+		cell := counted(bytesUnit, bytes, bytes, bytes)
+		cell.Samples = append(cell.Samples, counted(allocationsUnit, allocations, allocations, allocations).Samples...)
+		return cell
+	}
+	for c, want := range map[[4]float64]Reason{{256, 4, 255, 3}: Truncated, {264, 4, 256, 3}: "", {1, 1, 0, 0}: ""} {
+		if got := (Rule{Unit: allocationsUnit}).Compare(memory(c[0], c[1]), memory(c[2], c[3])); got.Reason != want {
+			t.Errorf("%v: %s (%s)", c, got.Verdict, got.Reason)
 		}
 	}
 }

@@ -67,3 +67,13 @@ func TestSavedResultsPassOnlyAsFarAsTheyWereJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestACurveThatEndsSoonerInAnotherRunIsNotJudged(t *testing.T) {
+	const both = "BenchmarkA 9 % ns/op\nBenchmarkB 9 % ns/op"
+	now := saved(t, both)
+	now.Cells[1].Samples, now.Cells[1].Outcome = nil, results.SlowerThan(2)
+	comparison, err := analysis.Compare(saved(t, both), now, false)
+	if got := (Gate{Limits: map[string]float64{results.TimeUnit: 10}}).Judge(comparison); got.Status != Undecided {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
