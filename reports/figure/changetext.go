@@ -238,6 +238,3 @@ func countOfVerdicts(u *analysis.UnitChanges) string {
 	}
 	return headline
 }
-
-// Unchanged is [Tally], until the page calls that.
-func Unchanged(c *analysis.Comparison) string { return Tally(c) }
