@@ -149,22 +149,29 @@ func PayoffText(calls Estimate) string {
 // payoffs says when each of the question's builders has paid against each slower rival.
 func (q *Question) payoffs() (sentences []string) {
 	for _, s := range q.Series {
-		query := s.At(q.Size())
-		if s.Role != results.Query || query == nil || !results.MayLead(query.Cell) {
-			continue
-		}
-		building := "building once"
-		if q.Group.ranksQueries {
-			building = "the build of " + query.variant()
-		}
 		for _, rival := range q.Ranking {
-			if calls, pays := PayoffOf(query, rival); pays {
-				sentences = append(sentences,
-					at(rival, "%s pays after %s against %s.", building, PayoffText(calls), rival.variant()))
+			if sentence := payoffSentence(s.At(rival.Size), rival); sentence != "" {
+				sentences = append(sentences, sentence)
 			}
 		}
 	}
 	return sentences
+}
+
+// payoffSentence is empty unless query is a builder's, and its build ever pays.
+func payoffSentence(query, rival *Point) string {
+	if query == nil || query.Series.Role != results.Query || !results.MayLead(query.Cell) {
+		return ""
+	}
+	calls, pays := PayoffOf(query, rival)
+	if !pays {
+		return ""
+	}
+	building := "building once"
+	if query.Series.Group.ranksQueries {
+		building = "building " + query.variant()
+	}
+	return at(rival, "%s pays after %s against %s.", building, PayoffText(calls), rival.variant())
 }
 
 // variant names the whole variant that p may be one half of.

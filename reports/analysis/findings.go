@@ -25,6 +25,8 @@ func (q *Question) Answer() string {
 	}
 	if q.ofBuilds {
 		sentences = append(sentences, q.retained()...)
+	} else if len(q.Ranking) > 1 {
+		sentences = append(sentences, payoffSentence(q.Ranking[0], q.Ranking[1]))
 	}
 	return results.JoinNonEmpty(" ", append(sentences, lossText(q.Upset()))...)
 }

@@ -113,13 +113,10 @@ func TestTheFirstAnswerNamesTheWorkloadWhereItsLeaderLoses(t *testing.T) {
 }
 
 func TestSavedResultsWithTwoNumbersGetAMap(t *testing.T) {
-	for key, want := range map[string]string{"impl=": "a is fastest in all 6 cases", "": "The shortest time at each n and m"} {
+	for key, want := range map[string]string{"impl=": "a is fastest at every n and m", "": "The shortest time at each n and m"} {
 		file := &results.File{}
 		for i := range 24 {
 			name := fmt.Sprintf("F/%s%c/m=%d/n=%d/text=%c", key, 'a'+i%2, i/2%2, 1+i/4%3, 'x'+i/12)
-			if key == "" {
-				name = strings.Replace(name, "text=", "text=t", 1)
-			}
 			file.Cells = append(file.Cells, &results.Cell{Name: name, Procs: 1, Samples: steady(float64(10 + 10*(i%2)))})
 		}
 		if maps := analyse(t, file).Maps; len(maps) != 2 || maps[0].Headline() != want {
@@ -140,6 +137,7 @@ func TestBuildsAndQueriesAreRankedApart(t *testing.T) {
 	expect(t, said(questions[0]), "hash-query is 5.00× (5.00–5.00×) as fast as sorted-query, and 55.0×",
 		"hash pays after 600 calls", "against sorted.", "sorted pays after 20 calls", "against scan.",
 		"! against slow", "! against hash", "Once built, hash keeps 24.0 KiB and sorted keeps 8.00 KiB.")
+	expect(t, questions[0].Answer(), "building hash pays after 600 calls")
 	expect(t, questions[1].Answer(), "sorted-build is 3.40×", "sorted keeps 8.00 KiB", "! query")
 }
 

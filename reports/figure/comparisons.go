@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/stats"
 	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/chart"
 	"puzzlebench/reports/words"
@@ -87,27 +86,4 @@ func ChangeInterval(r analysis.Ratio, unit string) string {
 		from = factor + "×"
 	}
 	return from + " to " + to
-}
-
-// changesHeadline counts the verdicts in one unit.
-func changesHeadline(u *analysis.UnitChanges) string {
-	counts := map[analysis.Verdict]int{}
-	for _, c := range u.Changes {
-		counts[c.Ratio.Verdict]++
-	}
-	resolved := fmt.Sprintf("%d better, %d worse", counts[stats.Better], counts[stats.Worse])
-	if u.Unit.Better == 0 {
-		resolved = fmt.Sprintf("%d changed", counts[stats.Changed])
-	}
-	if counts[stats.Same] > 0 {
-		resolved += fmt.Sprintf(", %d the same", counts[stats.Same])
-	}
-	headline := fmt.Sprintf("%s: %s, %d unresolved",
-		analysis.UnitTitle(u.Unit.Name), resolved, counts[stats.Unresolved])
-	// A mean would lend weight to figures that have none.
-	if mean, cases := u.Geomean(); cases > 1 && 2*counts[stats.Unresolved] < len(u.Changes) {
-		headline += fmt.Sprintf("; geometric mean %s over %s",
-			Change(mean, analysis.Estimate{}, u.Unit.Name), words.Count(cases, "case"))
-	}
-	return headline
 }

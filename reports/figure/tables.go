@@ -8,7 +8,6 @@ import (
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/analysis"
-	"puzzlebench/reports/words"
 )
 
 // Table is plain text in rows. The first row is the heading, and the first column names the rows.
@@ -157,31 +156,6 @@ func Sources(side analysis.SideBySide) Table {
 			row = append(row, cell)
 		}
 		t.Rows = append(t.Rows, row)
-	}
-	return t
-}
-
-// ChangesTable is a comparison in one unit.
-// Its medians have benchstat's four digits, so that the two can be checked against each other.
-func ChangesTable(u *analysis.UnitChanges) Table {
-	const digits = 4
-	t := Table{
-		changesHeadline(u),
-		[][]string{{"Case", "Old", "New", "Change", "95% interval", "p", "Corrected p", "n", "Verdict"}},
-	}
-	for _, c := range u.Changes {
-		r, interval := c.Ratio, cmp.Or(ChangeInterval(c.Ratio, u.Unit.Name), "none")
-		t.Rows = append(t.Rows, []string{
-			c.Name,
-			words.Quantity(c.Old.Value, u.Unit.Name, digits),
-			words.Quantity(c.New.Value, u.Unit.Name, digits),
-			Change(r.Value, r.Estimate, u.Unit.Name),
-			interval,
-			probability(c.P),
-			probability(c.Corrected),
-			fmt.Sprintf("%d+%d", c.Old.N, c.New.N),
-			r.VerdictText(),
-		})
 	}
 	return t
 }
