@@ -6,7 +6,6 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -14,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -48,9 +46,6 @@ type Binary struct {
 	Identity string
 	// Fingerprint is the same without the settings that may be secret.
 	Fingerprint string
-	// Differing lists the benchmarks that are not today's, if a revision had to run its own.
-	Differing []string
-	OwnTests  bool
 	// Problem is what its directives declare, or nil.
 	Problem *problem.Declared
 	// DriverError is why the binary lacks the driver, if it should have had it.
@@ -111,30 +106,20 @@ func lastValue(flags []string, name string) (value string) {
 }
 
 // Build compiles a package's test binary. For a revision, today is the same package in the working tree,
-// if it is there. A build error is returned as the compiler wrote it.
+// if it is there, and the binary is nil if the revision has nothing to run.
+// A build error is returned as the compiler wrote it.
 func (b *Builder) Build(ctx context.Context, spec *Spec, p Package, today *Package) (*Binary, error) {
 	if err := b.learnToolchain(ctx, spec, p.From); err != nil {
 		return nil, err
 	}
-	if spec.Commit == "" {
-		return b.compile(ctx, spec, p, overlay{})
-	}
-	if today != nil {
-		for _, attempt := range withTodaysBenchmarks(p, *today) {
-			if binary, err := b.compile(ctx, spec, attempt.pkg, attempt.files); err == nil || ctx.Err() != nil {
-				return binary, err
-			}
+	if spec.Commit == "" || today == nil {
+		binary, err := b.compile(ctx, spec, p, overlay{})
+		if err == nil && spec.Commit != "" {
+			binary.Dir = p.Dir // the working tree may lack its folder
 		}
+		return binary, err
 	}
-	binary, err := b.compile(ctx, spec, p, overlay{})
-	if err != nil {
-		return nil, err
-	}
-	if today != nil {
-		binary.OwnTests, binary.Differing = true, differing(benchmarksOf(p, nil), benchmarksOf(*today, nil))
-	}
-	binary.Dir = p.Dir // its own benchmarks need its own testdata
-	return binary, nil
+	return b.buildRevision(ctx, spec, p, *today)
 }
 
 func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files overlay) (*Binary, error) {
@@ -142,9 +127,7 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 		Dir: spec.unmirrored(p.Dir), GoVersion: spec.GoVersion,
 		spec: spec, pkg: p, sources: files, compiled: map[string]*Compiled{},
 	}
-	for _, function := range benchmarksOf(p, files) {
-		binary.functions = append(binary.functions, function.name)
-	}
+	binary.functions = benchmarksOf(p, files)
 	var err error
 	if binary.Problem, err = problemOf(p, files); err != nil {
 		return nil, err
@@ -159,12 +142,7 @@ func (b *Builder) compile(ctx context.Context, spec *Spec, p Package, files over
 		return nil, err
 	}
 	content, err := os.ReadFile(binary.Path)
-	// The same code gives the same bytes, apart from the name of its mirror.
-	if spec.mirror != "" {
-		content = bytes.ReplaceAll(
-			content, []byte(path.Join(filepath.Base(b.Scratch), filepath.Base(spec.mirror))), nil,
-		)
-	}
+	content = b.withoutMirror(spec, content)
 	binary.Fingerprint = fmt.Sprintf("%x %s", sha256.Sum256(content), runTimeSettings(spec.Settings))
 	binary.Identity = fmt.Sprint(binary.Fingerprint[:2*sha256.Size], runTimeSettings(spec.env))
 	// As under go test, a benchmark that calls go gets the toolchain that built it.
@@ -196,7 +174,7 @@ func (b *Builder) addDriver(ctx context.Context, binary *Binary) error {
 }
 
 // Has reports whether the binary holds a benchmark function, named without its prefix.
-func (b *Binary) Has(function string) bool { return slices.Contains(b.functions, "Benchmark"+function) }
+func (b *Binary) Has(function string) bool { return slices.Contains(b.functions, function) }
 
 func (b *Builder) learnToolchain(ctx context.Context, spec *Spec, dir string) error {
 	if spec.goroot != "" {

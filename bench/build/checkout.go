@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,11 @@ func (b *Builder) enter(ctx context.Context, spec *Spec) error {
 		}
 		return nil
 	}
-	if err := b.checkOut(ctx, spec.root, spec.Commit, root); err != nil {
+	gitDir, err := git(ctx, spec.root, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return err
+	}
+	if err := b.checkOut(ctx, gitDir, spec.root, spec.Commit, root); err != nil {
 		return err
 	}
 	return b.prepare(ctx, spec)
@@ -58,6 +63,32 @@ func (s *Spec) unmirrored(path string) string {
 	return filepath.VolumeName(s.root) + path[len(s.mirror):]
 }
 
+// owns reports whether a folder is in a revision's checkout, and not behind a link that leads out of it.
+func (s *Spec) owns(folder string) bool {
+	resolved, err := filepath.EvalSymlinks(folder)
+	return err == nil && s.Commit != "" && isInside(resolved, s.mirror)
+}
+
+// makeFolder gives a revision a folder that it lacks, since the go command works in a package's folder.
+func (s *Spec) makeFolder(folder string) error {
+	nearest := folder
+	for !exists(nearest) && nearest != filepath.Dir(nearest) {
+		nearest = filepath.Dir(nearest)
+	}
+	if !s.owns(nearest) {
+		return nil
+	}
+	return os.MkdirAll(folder, 0o777)
+}
+
+// withoutMirror takes the name of a build's mirror out of some bytes, so that the same code gives the same.
+func (b *Builder) withoutMirror(spec *Spec, content []byte) []byte {
+	if spec.mirror == "" {
+		return content
+	}
+	return bytes.ReplaceAll(content, []byte(filepath.Base(b.Scratch)+"/"+filepath.Base(spec.mirror)), nil)
+}
+
 func isInside(path, folder string) bool {
 	inside, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(inside)
@@ -70,11 +101,7 @@ func exists(path string) bool {
 
 // checkOut has git write a commit and its submodules into a folder, through the repository's filters.
 // It goes by an index of its own, so the user's is not touched, and no worktree is registered.
-func (b *Builder) checkOut(ctx context.Context, repository, commit, folder string) error {
-	gitDir, err := git(ctx, repository, "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return err
-	}
+func (b *Builder) checkOut(ctx context.Context, gitDir, workTree, commit, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
@@ -87,6 +114,7 @@ func (b *Builder) checkOut(ctx context.Context, repository, commit, folder strin
 		options = append(options, "-c", feature+"=false")
 	}
 	var listing []byte
+	var err error
 	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all"}, {"ls-files", "--stage", "-z"}} {
 		if listing, err = there.run(ctx, "git", append(options, args...)...); err != nil {
 			return err
@@ -99,14 +127,16 @@ func (b *Builder) checkOut(ctx context.Context, repository, commit, folder strin
 			continue
 		}
 		// One that the working tree no longer has may still be known to git. One that was never fetched stays empty.
-		inner := filepath.Join(repository, name)
-		if !exists(filepath.Join(inner, ".git")) {
-			inner = filepath.Join(gitDir, "modules", name)
+		inner, innerTree := filepath.Join(gitDir, "modules", name), filepath.Join(workTree, name)
+		if exists(filepath.Join(innerTree, ".git")) {
+			if inner, err = git(ctx, innerTree, "rev-parse", "--absolute-git-dir"); err != nil {
+				return err
+			}
 		}
 		if !exists(inner) {
 			continue
 		}
-		if err := b.checkOut(ctx, inner, fields[1], filepath.Join(folder, name)); err != nil {
+		if err := b.checkOut(ctx, inner, innerTree, fields[1], filepath.Join(folder, name)); err != nil {
 			return fmt.Errorf("the submodule %s may lack its commit %.12s, which git submodule foreach git fetch "+
 				"would bring: %w", name, fields[1], err)
 		}

@@ -65,8 +65,15 @@ var (
 	workFolder = regexp.MustCompile(`(?m)^WORK=(.*?)\r?$`)
 	linkerCall = regexp.MustCompile(`(?m)link(?:\.exe)?"? -o (?:".*?"|\S+) -importcfg (.*)$`)
 	// The go command quotes a word as a Go string, if it must.
-	tracedWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
+	quotedWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
 )
+
+func unquoted(word string) string {
+	if plain, err := strconv.Unquote(word); err == nil && word[0] == '"' {
+		return plain
+	}
+	return word
+}
 
 // readTrace finds the call of the linker in what go test -x -work printed.
 func (c *Compiled) readTrace(trace string) error {
@@ -74,12 +81,9 @@ func (c *Compiled) readTrace(trace string) error {
 	if work == nil || call == nil {
 		return errors.New("go test -x did not show how it links")
 	}
-	words := tracedWord.FindAllString(call[1], -1)
+	words := quotedWord.FindAllString(call[1], -1)
 	for i, word := range words {
-		if unquoted, err := strconv.Unquote(word); err == nil && word[0] == '"' {
-			word = unquoted
-		}
-		words[i] = strings.ReplaceAll(word, "$WORK", work[1])
+		words[i] = strings.ReplaceAll(unquoted(word), "$WORK", work[1])
 	}
 	isBuildID := func(flag string) bool { return strings.HasPrefix(flag, "-buildid=") }
 	c.main, c.Flags = words[len(words)-1], slices.DeleteFunc(words[1:len(words)-1], isBuildID)
@@ -111,6 +115,11 @@ func (c *Compiled) Link(ctx context.Context, replaced map[string]string, flags .
 	linker := command{c.builder.Scratch, append(slices.Clone(c.spec.env), "GOTOOLCHAIN=local", "GOWORK=off")}
 	_, err := linker.run(ctx, filepath.Join(c.spec.goroot, "bin", "go"), args...)
 	return path, err
+}
+
+// WithoutMirror takes the name of this build's folder out of part of an archive.
+func (c *Compiled) WithoutMirror(content []byte) []byte {
+	return c.builder.withoutMirror(c.spec, content)
 }
 
 // Relink links a binary again with its functions in another order.

@@ -2,10 +2,11 @@ package build
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	gobuild "go/build"
+	"go/scanner"
+	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,6 @@ import (
 
 	"puzzlebench/bench/problem"
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/source"
 )
 
 // Package is a package with test files or a problem.
@@ -26,6 +26,7 @@ type Package struct {
 	XTestGoFiles                          []string
 	EmbedFiles                            []string
 	TestEmbedPatterns, XTestEmbedPatterns []string
+	Deps, TestImports, XTestImports       []string
 	// From is where the go command is run for it.
 	From string
 }
@@ -55,12 +56,8 @@ func locate(pattern string) (dir, within string) {
 
 // List returns the packages that patterns name in a build, leaving out those with neither test files nor a problem.
 func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Package, error) {
-	flags, err := b.flags(spec, nil)
-	if err = cmp.Or(err, b.enter(ctx, spec)); err != nil {
+	if err := b.enter(ctx, spec); err != nil {
 		return nil, err
-	}
-	if spec.Commit != "" { // the package may not be there yet
-		flags = append(flags, "-e")
 	}
 	var packages []Package
 	for _, pattern := range patterns {
@@ -68,25 +65,13 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 		if !exists(spec.at(from)) {
 			continue
 		}
-		if err := spec.linkSurroundings(ctx, from); err != nil {
-			return nil, err
-		}
-		const fields = "ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
-			"EmbedFiles,TestEmbedPatterns,XTestEmbedPatterns"
-		from = spec.at(from)
-		args := slices.Concat([]string{"list", "-json=" + fields}, flags, []string{"--", within})
-		listing, err := b.goCommand(spec, from).run(ctx, "go", args...)
+		listed, err := b.list(ctx, spec, from, within)
 		if err != nil {
 			return nil, err
 		}
-		for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
-			p := Package{From: from}
-			if err := decoder.Decode(&p); err != nil {
-				return nil, err
-			}
+		for _, p := range listed {
 			known := slices.ContainsFunc(packages, func(other Package) bool { return other.ImportPath == p.ImportPath })
-			// A mistaken directive is an error of the build.
-			if declared, err := problemOf(p, nil); !known && (len(p.testFiles()) > 0 || declared != nil || err != nil) {
+			if !known && (len(p.testFiles()) > 0 || HasWork(p)) {
 				packages = append(packages, p)
 			}
 		}
@@ -94,22 +79,48 @@ func (b *Builder) List(ctx context.Context, spec *Spec, patterns []string) ([]Pa
 	return packages, nil
 }
 
-// benchmark is a Benchmark function.
-type benchmark struct {
-	name, file, text string
+// list runs go list where a build has a folder of the working tree.
+func (b *Builder) list(ctx context.Context, spec *Spec, from, pattern string) (packages []Package, err error) {
+	const fields = "ImportPath,Dir,Name,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles," +
+		"EmbedFiles,TestEmbedPatterns,XTestEmbedPatterns,Deps,TestImports,XTestImports"
+	flags, _ := b.flags(spec, nil) // with no overlay it cannot fail
+	if spec.Commit != "" {         // the package may not be there yet
+		flags = append(flags, "-e")
+	}
+	if err := spec.linkSurroundings(ctx, from); err != nil {
+		return nil, err
+	}
+	args := slices.Concat([]string{"list", "-json=" + fields}, flags, []string{"--", pattern})
+	listing, err := b.goCommand(spec, spec.at(from)).run(ctx, "go", args...)
+	for decoder := json.NewDecoder(bytes.NewReader(listing)); err == nil && decoder.More(); {
+		p := Package{From: spec.at(from)}
+		err = decoder.Decode(&p)
+		packages = append(packages, p)
+	}
+	return packages, err
 }
 
-// benchmarksOf reads a package's test files through an overlay. What does not parse is left to the compiler.
-func benchmarksOf(p Package, files overlay) (found []benchmark) {
+// benchmarksOf returns the benchmark functions, without their prefix, in a package's test files through an overlay.
+func benchmarksOf(p Package, files overlay) (names []string) {
 	for _, name := range p.testFiles() {
-		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name)))
-		for _, d := range source.Parse(name, text) {
-			if d.Function != nil && d.Function.Recv == nil && isBenchmark(d.Name) {
-				found = append(found, benchmark{d.Name, name, d.Code})
-			}
-		}
+		text, _ := os.ReadFile(files.resolve(filepath.Join(p.Dir, name))) // the compiler will say what is wrong
+		names = append(names, benchmarksIn(text)...)
 	}
-	return found
+	return names
+}
+
+// benchmarksIn goes by tokens alone, so it also reads what a newer Go accepts and this one's parser does not.
+func benchmarksIn(text []byte) (names []string) {
+	var words scanner.Scanner
+	words.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
+	for previous := token.ILLEGAL; previous != token.EOF; {
+		_, kind, word := words.Scan()
+		if previous == token.FUNC && kind == token.IDENT && isBenchmark(word) {
+			names = append(names, strings.TrimPrefix(word, "Benchmark"))
+		}
+		previous = kind
+	}
+	return names
 }
 
 func isBenchmark(name string) bool {
@@ -119,12 +130,7 @@ func isBenchmark(name string) bool {
 }
 
 // Functions returns the names, without their prefix, of the benchmark functions that a package has.
-func Functions(p Package) (names []string) {
-	for _, b := range benchmarksOf(p, nil) {
-		names = append(names, strings.TrimPrefix(b.name, "Benchmark"))
-	}
-	return names
-}
+func Functions(p Package) []string { return benchmarksOf(p, nil) }
 
 // Fingerprints adds a package's Go files to sums, by their names, so that a post can notice an edit.
 func Fingerprints(p Package, sums map[string][]string) {
@@ -150,7 +156,7 @@ func problemOf(p Package, files overlay) (*problem.Declared, error) {
 	return problem.Read(all)
 }
 
-// HasWork reports whether a package has benchmarks or directives.
+// HasWork reports whether a package has benchmarks or directives. A mistaken directive is an error of the build.
 func HasWork(p Package) bool {
 	declared, err := problemOf(p, nil)
 	return declared != nil || err != nil || len(Functions(p)) > 0

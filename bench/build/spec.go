@@ -1,7 +1,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +17,10 @@ import (
 // Spec is one build: the working tree or a revision, with settings.
 type Spec struct {
 	results.Build
+	// Warning says if it may not be the revision that was meant.
+	Warning    string
 	env, flags []string
+	isBranch   bool
 
 	// root is the repository, if any build of the run is a revision of it. mirror is where this build has it.
 	root, mirror string
@@ -132,70 +134,4 @@ func withAbsolutePath(flag string) (string, error) {
 	}
 	path, err := filepath.Abs(path)
 	return name + "=" + path, err
-}
-
-const mostCommits = 50
-
-// revisionsOf returns one revision, or the start of a range and each commit in it.
-func revisionsOf(ctx context.Context, dir, typed string) ([]*Spec, error) {
-	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
-	if complaint, complained := errors.AsType[*commandError](err); complained {
-		return nil, fmt.Errorf(
-			"--against needs a git repository, and of %s git says: %s", filepath.Base(dir), complaint.said,
-		)
-	} else if err != nil {
-		return nil, err
-	}
-	from, to, isRange := strings.Cut(typed, "..")
-	if !isRange {
-		spec, err := revision(ctx, root, typed)
-		return []*Spec{spec}, err
-	}
-	first, err := revision(ctx, root, cmp.Or(from, "HEAD"))
-	if err != nil {
-		return nil, err
-	}
-	last, err := revision(ctx, root, cmp.Or(to, "HEAD"))
-	if err != nil {
-		return nil, err
-	}
-	listing, err := git(ctx, root, "rev-list", "--reverse", "--first-parent", "--abbrev-commit",
-		first.Commit+".."+last.Commit)
-	commits := strings.Fields(listing)
-	if err != nil || len(commits) == 0 || len(commits) > mostCommits {
-		return nil, cmp.Or(
-			err,
-			fmt.Errorf("--against %q has %d commits; a range must have 1 to %d, and name the older end first",
-				typed, len(commits), mostCommits),
-		)
-	}
-	specs := []*Spec{first}
-	for _, commit := range commits {
-		spec, err := revision(ctx, root, commit)
-		if err != nil {
-			return nil, err
-		}
-		spec.InRange, specs = true, append(specs, spec)
-	}
-	return specs, nil
-}
-
-func revision(ctx context.Context, root, name string) (*Spec, error) {
-	var commit string
-	if !strings.HasPrefix(name, "-") && results.Printable(name) == name {
-		commit, _ = git(ctx, root, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-	}
-	if !regexp.MustCompile(`^[0-9a-f]+$`).MatchString(commit) {
-		advice := "name a branch, a tag or a commit, or a range as A..B"
-		if shallow, _ := git(ctx, root, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-			advice = "this clone is shallow, and git fetch --unshallow may bring it"
-		}
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("--against: there is no revision %.100q; %s", name, advice))
-	}
-	subject, err := git(ctx, root, "log", "-1", "--no-show-signature", "--format=%s", commit, "--")
-	name = strings.Join(strings.Fields(name), " ")
-	return &Spec{
-		Build: results.Build{Name: name, Commit: commit, Subject: results.Printable(subject)},
-		root:  filepath.FromSlash(root),
-	}, err
 }

@@ -2,8 +2,10 @@ package build
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -81,10 +83,17 @@ func (s *Spec) follow(file string, withModules bool) error {
 	resolved, _ := filepath.EvalSymlinks(file) // behind a link it is the user's own file
 	for path, isUsed := range localPaths(file, text) {
 		target := filepath.Join(filepath.Dir(file), path)
+		if filepath.IsAbs(path) {
+			target = path
+			if linked, err := filepath.EvalSymlinks(path); err == nil {
+				target = linked
+			}
+		}
 		original := s.unmirrored(target)
 		switch {
-		case filepath.IsAbs(path) && isInside(path, s.root) && isInside(resolved, s.mirror):
-			text = []byte(strings.Replace(string(text), " "+path, " "+s.mirrored(path), 1))
+		case filepath.IsAbs(path) && isInside(target, s.root) && isInside(resolved, s.mirror):
+			target = s.mirrored(target)
+			text = withPathReplaced(text, path, target)
 			err = os.WriteFile(file, text, 0o666)
 		case filepath.IsAbs(path), isInside(original, s.root):
 		case !exists(target) && exists(original):
@@ -95,6 +104,32 @@ func (s *Spec) follow(file string, withModules bool) error {
 		}
 		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// withPathReplaced changes a path wherever it is a whole word of a go.mod or a go.work, quoted or not.
+func withPathReplaced(text []byte, path, replacement string) []byte {
+	return quotedWord.ReplaceAllFunc(text, func(word []byte) []byte {
+		if filepath.FromSlash(unquoted(string(word))) == path {
+			return []byte(modfile.AutoQuote(replacement))
+		}
+		return word
+	})
+}
+
+// checkApart refuses a revision that would be built from modules of the working tree, and so be compared with itself.
+func (b *Builder) checkApart(ctx context.Context, spec *Spec, p Package) error {
+	const folders = "-f={{with .Module}}{{if or .Main (and .Replace (not .Replace.Version))}}{{.Dir}}{{end}}{{end}}"
+	flags, _ := b.flags(spec, nil) // with no overlay it cannot fail
+	args := slices.Concat([]string{"list", "-deps", "-test", "-e", folders}, flags, []string{p.ImportPath})
+	listing, _ := b.goCommand(spec, p.From).run(ctx, "go", args...) // building will say what is wrong
+	for line := range strings.Lines(string(listing)) {
+		folder, err := filepath.EvalSymlinks(strings.TrimSpace(line))
+		if err == nil && isInside(folder, spec.root) && !isInside(folder, spec.mirror) {
+			return fmt.Errorf("a go.work or go.mod leads it back to the working tree's %s; name that by a path "+
+				"within the repository", filepath.Base(folder))
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -32,6 +33,8 @@ type Request struct {
 	// Profiling names the cases, if they are to be profiled and not measured.
 	// That keeps the symbols, and keeps a build even if it is the same as another.
 	Profiling []string
+	// Planned is set if a run is resumed, which has already recorded what is to be measured.
+	Planned bool
 }
 
 // Purpose is what the cases are wanted for.
@@ -52,9 +55,8 @@ type Assembly struct {
 	// Checks has a report for each build of a user's problem.
 	Checks []*check.Report
 	built  []*built
-	// chosenBudget is set if the user gave one. finding is how long it took to find the cases.
+	// chosenBudget is set if the user gave one.
 	chosenBudget bool
-	finding      time.Duration
 }
 
 // built is one package in one build.
@@ -65,6 +67,8 @@ type built struct {
 	binary *build.Binary
 	*runner.Programs
 	source runner.Source
+	// twin is set if an earlier build has the very same binary, settings and files.
+	twin *twin
 	// decisions are the compiler's, by the packages that it was asked about.
 	decisions map[string][]build.Decision
 }
@@ -77,27 +81,27 @@ func Assemble(ctx context.Context, request Request) (*Assembly, error) {
 		Machine: host.Machine(), Settings: a.Settings.Settings,
 	}
 	a.EveryControl = a.Layouts > 1
-	for _, stage := range []func(context.Context) error{a.untimed(a.buildAll), a.findCases} {
+	for _, stage := range []func(context.Context) error{a.untimed(a.buildAll), a.findCases, a.untimed(a.findUntouched)} {
 		if err := stage(ctx); err != nil {
 			return nil, err
 		}
 	}
 	a.offerLayouts()
 	if !a.chosenBudget && len(a.Specs) > 1 && a.BuiltIn == nil {
-		a.BudgetSeconds = comparisonBudget(len(a.Cases), a.finding)
+		a.BudgetSeconds = comparisonBudget(a.Cases)
 	}
 	a.Run.Settings, a.Run.Invocation = a.Settings.Settings, build.PublicInvocation(a.typed(), a.Specs)
 	a.Scrub = build.Scrubber(a.Specs, a.TestFlags)
 	return a, nil
 }
 
-// untimed keeps a stage out of the budget.
+// untimed keeps a stage out of the budget. The first is the building.
 func (a *Assembly) untimed(stage func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		began := time.Now()
 		err := stage(ctx)
 		a.Started = a.Started.Add(time.Since(began))
-		a.Run.BuildSeconds += time.Since(began).Round(10 * time.Millisecond).Seconds()
+		a.Run.BuildSeconds = cmp.Or(a.Run.BuildSeconds, time.Since(began).Round(10*time.Millisecond).Seconds())
 		return err
 	}
 }

@@ -3,8 +3,6 @@ package suite
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"path"
@@ -12,15 +10,9 @@ import (
 	"strings"
 
 	"puzzlebench/bench/build"
-	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
 	"puzzlebench/bench/runner/worker"
 )
-
-// IdenticalError says that there is nothing to measure, because all builds have the same binaries and settings.
-type IdenticalError struct{ Run *results.Run }
-
-func (*IdenticalError) Error() string { return "the builds are identical" }
 
 func (a *Assembly) buildAll(ctx context.Context) error {
 	if a.BuiltIn != nil {
@@ -62,8 +54,9 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 		if lack := a.Builder.Ungenerated(ctx, spec); lack != "" && spec == a.Specs[0] {
 			a.Warnings = append(a.Warnings, lack)
 		}
-		a.add(built)
-		a.Run.Builds = append(a.Run.Builds, spec.Build)
+		if err := a.add(ctx, spec, built); err != nil {
+			return err
+		}
 	}
 	if err := checkSources(); err != nil {
 		return err
@@ -84,17 +77,17 @@ func (a *Assembly) whyNot(ctx context.Context, spec *build.Spec) error {
 
 // listToday returns the working tree's packages that have something to measure.
 func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
-	named, err := a.Builder.List(ctx, build.Tree(), a.Packages)
+	listed, err := a.Builder.List(ctx, build.Tree(), a.Packages)
 	if err != nil {
 		return nil, err
 	}
-	today := slices.DeleteFunc(slices.Clone(named),
+	today := slices.DeleteFunc(slices.Clone(listed),
 		func(p build.Package) bool { return !build.HasWork(p) })
 	if len(today) > 0 {
 		return today, nil
 	}
-	if len(named) == 1 { // if it does not compile, that is the better answer
-		if _, err := a.Builder.Build(ctx, build.Tree(), named[0], nil); err != nil {
+	if len(listed) == 1 { // if it does not compile, that is the better answer
+		if _, err := a.Builder.Build(ctx, build.Tree(), listed[0], nil); err != nil {
 			return nil, err
 		}
 	}
@@ -104,26 +97,51 @@ func (a *Assembly) listToday(ctx context.Context) ([]build.Package, error) {
 	)
 }
 
-func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build.Package) (all []*built, err error) {
-	packages := today
-	if len(a.Specs) > 1 {
-		if packages, err = a.Builder.List(ctx, spec, a.Packages); err != nil {
-			return nil, err
+// packagesOf returns what a build has of the packages that were asked for. A revision has each of today's, if only
+// as a place for today's benchmarks.
+func (a *Assembly) packagesOf(ctx context.Context, spec *build.Spec, today []build.Package) ([]build.Package, error) {
+	if len(a.Specs) == 1 {
+		return today, nil
+	}
+	packages, err := a.Builder.List(ctx, spec, a.Packages)
+	for _, now := range today {
+		if err == nil && spec.Commit != "" && named(packages, now.ImportPath) == nil {
+			var p build.Package
+			p, err = a.Builder.Counterpart(ctx, spec, now)
+			packages = append(packages, p)
 		}
 	}
+	return packages, err
+}
+
+// named returns one of some packages, or nil.
+func named(packages []build.Package, importPath string) *build.Package {
+	if i := slices.IndexFunc(packages, func(p build.Package) bool { return p.ImportPath == importPath }); i >= 0 {
+		return &packages[i]
+	}
+	return nil
+}
+
+func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build.Package) (all []*built, err error) {
+	packages, err := a.packagesOf(ctx, spec, today)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range packages {
-		var now *build.Package
-		if i := slices.IndexFunc(today, func(t build.Package) bool { return t.ImportPath == p.ImportPath }); i >= 0 {
-			now = &today[i]
-		} else if !build.HasWork(p) {
+		now := named(today, p.ImportPath)
+		if now == nil && !build.HasWork(p) {
 			continue
 		}
 		binary, err := a.Builder.Build(ctx, spec, p, now)
 		if err != nil {
 			return nil, err
 		}
+		if binary == nil {
+			continue
+		}
 		program := worker.Program{Binary: binary.Path, Dir: binary.Dir, Env: binary.Env, Args: a.TestFlags}
-		b := &built{spec, p, binary, &runner.Programs{Program: program}, runner.Source{Package: p.ImportPath}, nil}
+		b := &built{spec: spec, pkg: p, binary: binary, Programs: &runner.Programs{Program: program}}
+		b.source.Package = p.ImportPath
 		if a.BuiltIn == nil {
 			b.Unchanged = binary.Unchanged
 		}
@@ -135,50 +153,30 @@ func (a *Assembly) buildOne(ctx context.Context, spec *build.Spec, today []build
 	return all, nil
 }
 
-// add keeps the binaries that are unlike every earlier one, and notes the rest.
-func (a *Assembly) add(all []*built) {
+// add keeps a build's packages, and notes what there is to say of them.
+func (a *Assembly) add(ctx context.Context, spec *build.Spec, all []*built) error {
+	if spec.Warning != "" {
+		a.Warnings = append(a.Warnings, spec.Warning)
+	}
 	for _, b := range all {
-		pkg := b.pkg.ImportPath
-		if b.binary.OwnTests {
-			b.spec.OwnBenchmarks = with(b.spec.OwnBenchmarks, pkg, append([]string{}, b.binary.Differing...))
-		}
 		if err := b.binary.DriverError; err != nil {
 			a.Warnings = append(a.Warnings, fmt.Sprintf("%s cannot be given the driver, so it takes whole runs, "+
-				"which resolve less: %.400s", pkg, err))
+				"which resolve less: %.400s", b.pkg.ImportPath, err))
 		}
-		twin := slices.IndexFunc(a.built, func(other *built) bool { return other.binary.Identity == b.binary.Identity })
-		if twin >= 0 && a.Profiling == nil {
-			b.spec.SameAs = with(b.spec.SameAs, pkg, a.built[twin].spec.Name)
-		} else {
-			a.built = append(a.built, b)
+		if a.Profiling == nil { // profiling compiles again
+			if err := errors.Join(a.findTwin(ctx, b), b.binary.ShareTestdata()); err != nil {
+				return err
+			}
 		}
+		a.built = append(a.built, b)
 	}
+	return nil
 }
 
-func with[V string | []string | []build.Decision](m map[string]V, key string, value V) map[string]V {
+func with[V string | []build.Decision](m map[string]V, key string, value V) map[string]V {
 	if m == nil {
 		m = map[string]V{}
 	}
 	m[key] = value
 	return m
-}
-
-// identify names the run by all its binaries, and drops the packages that no build changes.
-func (a *Assembly) identify() error {
-	hash := sha256.New()
-	for _, b := range a.built {
-		hash.Write([]byte(b.binary.Fingerprint))
-		a.Run.GoVersion = cmp.Or(a.Run.GoVersion, b.binary.GoVersion)
-	}
-	a.Run.Binary = hex.EncodeToString(hash.Sum(nil))
-	a.built = slices.DeleteFunc(a.built, func(b *built) bool {
-		differs := func(spec *build.Spec) bool {
-			return spec != b.spec && !spec.Broken && spec.SameAs[b.pkg.ImportPath] != b.spec.Name
-		}
-		return len(a.Specs) > 1 && !slices.ContainsFunc(a.Specs, differs)
-	})
-	if len(a.built) == 0 {
-		return &IdenticalError{a.Run}
-	}
-	return nil
 }

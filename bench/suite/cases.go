@@ -56,15 +56,20 @@ func (a *Assembly) findCases(ctx context.Context) error {
 	if !a.chosenBudget && len(a.Specs) == 1 && !slices.ContainsFunc(a.Cases, isBenchmark) {
 		a.BudgetSeconds = problemsBudget.Seconds()
 	}
-	a.finding = time.Since(a.Started)
 	return a.checkProblems(ctx)
 }
 
 // comparisonBudget is the default for several builds, in seconds. A third of it goes to each case's long run.
-func comparisonBudget(cases int, finding time.Duration) float64 {
-	const perCase, leastBudget, timesFinding = 3, 30, 60
-	budget := max(perCase*float64(cases), leastBudget, timesFinding*finding.Seconds())
-	return math.Ceil(min(budget, FullBudget.Seconds()))
+func comparisonBudget(cases []results.Case) float64 {
+	const perCase, leastBudget, timesSeen = 3, 30, 60
+	var count, seen float64
+	for _, c := range cases {
+		if c.Outcome.Kind == "" {
+			count, seen = count+1, seen+c.Seen.Seconds()
+		}
+	}
+	// A slow set-up or call is paid for in every sample.
+	return math.Ceil(min(max(perCase*count, leastBudget, timesSeen*seen), FullBudget.Seconds()))
 }
 
 // NothingFoundError says that a pattern chose none of the benchmark functions that there are.
@@ -123,9 +128,10 @@ func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case
 	}
 	// A benchmark that has since been deleted does not run on either side, but is still listed.
 	for _, function := range build.Functions(b.pkg) {
-		if b.spec.Commit != "" && !b.binary.OwnTests && !b.binary.Has(function) {
+		key := results.Key{Package: b.source.Package, Name: function}
+		if b.spec.Commit != "" && !b.binary.Has(function) && !b.spec.LacksTodays(key) {
 			deleted := results.Outcome{Kind: results.Skipped, Reason: "deleted: today's benchmarks lack it"}
-			cases = append(cases, results.Case{Key: results.Key{Name: function}, Outcome: deleted})
+			cases = append(cases, results.Case{Key: key, Outcome: deleted})
 		}
 	}
 	// A key that --x or --series names may be in another package only; Select looks at all of them together.

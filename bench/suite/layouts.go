@@ -20,7 +20,7 @@ func (a *Assembly) offerLayouts() {
 	}
 	for _, c := range a.Cases {
 		source := runner.SourceOf(c.Key)
-		wanted[source] = wanted[source] || rivals[c.Group] > 1 || a.Layouts > 1
+		wanted[source] = wanted[source] || c.Outcome.Kind == "" && (rivals[c.Group] > 1 || a.Layouts > 1)
 	}
 	chosen := slices.DeleteFunc(
 		slices.Clone(a.built),
