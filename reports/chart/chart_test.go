@@ -23,7 +23,8 @@ import (
 // randomChart is hard on the layout: any number of series, long names, zeros, and curves that end anywhere.
 func randomChart(rng *rand.Rand) *Chart {
 	name := func() string {
-		return []string{"a", "ring buffer", "q = q[1:]", "큐와 슬라이스", strings.Repeat("VeryLongName", 12), "a name of several short words"}[rng.IntN(6)]
+		long := strings.Repeat("VeryLongName", 12)
+		return []string{"a", "ring buffer", "q = q[1:]", "큐와 슬라이스", long, "a name of several short words"}[rng.IntN(6)]
 	}
 	c := &Chart{
 		Title:    name() + " " + name(),

@@ -74,7 +74,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 	}
 	fmt.Fprintf(
 		&out,
-		`<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %.6g %.6g" %s font-family="%s" stroke-linejoin="round">`+"\n",
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %.6g %.6g" `+
+			`%s font-family="%s" stroke-linejoin="round">`+"\n",
 		cmp.Or(vg.Length(d.Width), d.width),
 		cmp.Or(vg.Length(d.Height), height),
 		d.width,
@@ -95,7 +96,8 @@ func (d *drawing) svg(colours *strings.Replacer, interactive bool) string {
 		spot := d.hotspots[i]
 		fmt.Fprintf(
 			&out,
-			`<circle class="spot" cx="%.1f" cy="%.1f" r="6" data-curve="%d" data-x="%g" role="img" aria-label="%s"/>`+"\n",
+			`<circle class="spot" cx="%.1f" cy="%.1f" r="6" data-curve="%d" data-x="%g" `+
+				`role="img" aria-label="%s"/>`+"\n",
 			spot.at.X,
 			height-spot.at.Y,
 			spot.curve,

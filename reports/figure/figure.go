@@ -132,8 +132,8 @@ func (s *Set) Opening(q *analysis.Question) []*Figure {
 	return figures[:1]
 }
 
-// Featured returns the questions that open a report. Of a problem, those are the ones on each workload at its first
-// parameters. If the problem names its own questions, each would come again and again, so only the first workload counts.
+// Featured returns the questions that open a report. Of a problem, those are the ones on each workload at its
+// first parameters. One that names its own questions would repeat them all, so there only the first workload counts.
 func Featured(report *analysis.Report) []*analysis.Question {
 	type input struct {
 		problem  *results.Problem

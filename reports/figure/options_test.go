@@ -13,7 +13,8 @@ func TestEveryTextCanBeChangedOrDropped(t *testing.T) {
 		Bars: []chart.Bar{{Label: "Label", Note: "Note", Point: chart.Point{Value: 1}}},
 	}
 	for settings, gone := range map[string]string{
-		"title=Mine": "Title", "reword=Title=>Mine": "Title", "title=": ">Title<", "subtitle=": "Subtitle", "footer=Mine": "Footer",
+		"title=Mine": "Title", "reword=Title=>Mine": "Title",
+		"title=": ">Title<", "subtitle=": "Subtitle", "footer=Mine": "Footer",
 		"x-label=": "Axis", "reword=Note=>Mine": "Note",
 	} {
 		f, err := Tailor(Single("f", drawn), []string{settings})

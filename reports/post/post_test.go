@@ -69,17 +69,21 @@ func TestClaimsHoldOnlyIfTrueAndOnEnoughSamples(t *testing.T) {
 		check(claim, 8, true)
 		check(claim, 1, false)
 	}
-	for _, claim := range []string{`claimGrows "F" "a" "n"`, `claimGrows "F" "a" "exponential"`, `claimSame $a $b`, `claimTie $b $a`, `claimLess "p99-sec" $b $a`} {
+	for _, claim := range []string{
+		`claimGrows "F" "a" "n"`, `claimGrows "F" "a" "exponential"`,
+		`claimSame $a $b`, `claimTie $b $a`, `claimLess "p99-sec" $b $a`,
+	} {
 		check(claim, 8, false)
 	}
 }
 
 func TestWhatTemplatesWrite(t *testing.T) {
 	for text, want := range map[string]string{
-		`{{percent $a $b}}, {{percent $b $a}}`:        "20% faster (19–21%), 20% slower (19–21%)",
-		`{{< note >}}{{% x t="{{time $a}}" %}}`:       `{{< note >}}{{% x t="263 µs" %}}`,
-		`{{size $a}} {{exponent "F" "a"}}`:            "64 3.00 (2.99 to 3.01)",
-		`{{diffFile "p.go" "a" "b"}}`:                 "```diff\n--- a\n+++ b\n@@ -1,4 +1,4 @@\n-func a() {\n+func b() {\n \tone()\n \ttwo()\n }\n```",
+		`{{percent $a $b}}, {{percent $b $a}}`:  "20% faster (19–21%), 20% slower (19–21%)",
+		`{{< note >}}{{% x t="{{time $a}}" %}}`: `{{< note >}}{{% x t="263 µs" %}}`,
+		`{{size $a}} {{exponent "F" "a"}}`:      "64 3.00 (2.99 to 3.01)",
+		`{{diffFile "p.go" "a" "b"}}`: "```diff\n--- a\n+++ b\n@@ -1,4 +1,4 @@\n" +
+			"-func a() {\n+func b() {\n \tone()\n \ttwo()\n }\n```",
 		`{{"{{< note >}}"}}`:                          "{{< note >}}",
 		"---\ntitle: x\n---\n{{claimFaster $a $b}}\n": "---\ntitle: x\n---\n",
 	} {
@@ -92,7 +96,7 @@ func TestWhatTemplatesWrite(t *testing.T) {
 func TestMistakesAndEndlessTemplatesGetAClearError(t *testing.T) {
 	for text, want := range map[string]string{
 		`{{rate $a "B/s"}}`:                   "already a rate",
-		`{{tiem $a}}`:                         "the nearest are time",
+		`{{tyme $a}}`:                         "the nearest are time",
 		`{{case "F" "a"}}`:                    "needs one size",
 		`{{source "F" "a"}}`:                  "holds no source",
 		`{{payoff $a $b}}`:                    "not the query",

@@ -274,7 +274,7 @@ func (f *filler) ladderOf(names []string) (l *analysis.Ladder, subject string, e
 	var labels []string
 	for _, p := range points {
 		switch first := points[0]; {
-		case !slices.ContainsFunc(points, func(other *analysis.Point) bool { return other.Cell.Name != first.Cell.Name }):
+		case !slices.ContainsFunc(points, func(q *analysis.Point) bool { return q.Cell.Name != first.Cell.Name }):
 			labels = append(labels, cmp.Or(p.Cell.Config.Build, p.Series.Label))
 		case !slices.ContainsFunc(points, func(other *analysis.Point) bool {
 			return other.Series.Group != first.Series.Group || other.Size != first.Size
