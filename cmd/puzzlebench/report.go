@@ -132,6 +132,10 @@ func (a *app) report(files []*results.File, dir string, options reports.Options)
 			a.print(strings.TrimRight(block, "\n") + "\n\n")
 		}
 	}
+	if outcome.OnlyChanges {
+		a.print("Changes: " + filepath.Join(dir, "changes.md") + "\n")
+		return nil
+	}
 	a.print("Charts to start with: " + filepath.Join(dir, "highlights") + "\n")
 	a.print("Report: " + filepath.Join(dir, "index.html") + "\n")
 	return nil

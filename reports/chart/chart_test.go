@@ -183,6 +183,15 @@ func TestChartsWithOneRangeDrawAValueAtOneHeight(t *testing.T) {
 	}
 }
 
+func TestNoBarStartsFromAnythingButZero(t *testing.T) {
+	for from, dots := range map[float64]bool{0: false, 5: true} {
+		c := &Chart{Y: Axis{Linear: true, From: from, To: 10}, Bars: []Bar{{Point: Point{Value: 6, Low: 6, High: 6}}}}
+		if got := newBars(&drawing{Chart: c, theme: Light, width: wideWidth}, wideWidth).dots(); got != dots {
+			t.Errorf("on an axis from %v, dots is %t", from, got)
+		}
+	}
+}
+
 func TestAMapDrawsEveryTileOnceHoweverItIsTurnedOrWrapped(t *testing.T) {
 	for _, shape := range [][2]int{{2, 3}, {2, 13}, {12, 11}} {
 		grid := &Grid{Rows: make([]string, shape[0]), Columns: make([]string, shape[1])}

@@ -24,8 +24,6 @@ type Figure struct {
 	// Kind is a word or two that tells it from the other figures of its question.
 	Kind  string
 	Chart func() *chart.Chart
-	// Blank is never set.
-	Blank bool
 	// Only is set if the author asked for one theme.
 	Only *chart.Theme
 

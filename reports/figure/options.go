@@ -143,7 +143,10 @@ func (o options) reword(c *chart.Chart) {
 	for _, part := range []struct {
 		option string
 		text   *string
-	}{{"title", &c.Title}, {"subtitle", &c.Subtitle}, {"footer", &c.Footer}, {"y-label", &c.Y.Label}, {"x-label", across}} {
+	}{
+		{"title", &c.Title}, {"subtitle", &c.Subtitle}, {"footer", &c.Footer},
+		{"y-label", &c.Y.Label}, {"x-label", across},
+	} {
 		if text, set := o.texts[part.option]; set {
 			*part.text = text
 		}

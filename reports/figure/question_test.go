@@ -95,3 +95,13 @@ func TestABuildHasTheLookOfItsQuery(t *testing.T) {
 		t.Errorf("builds are %+v, and queries %+v", builds, queries)
 	}
 }
+
+func TestOnlyDeclaredRivalsHaveABarSingledOut(t *testing.T) {
+	for key, declared := range map[string]bool{"impl=": true, "": false} {
+		text := strings.Repeat("BenchmarkF/"+key+"a 1 10 ns/op\nBenchmarkF/"+key+"b 1 90 ns/op\n", 8)
+		c := find(t, savedSet(t, text), "f-ranking")
+		if (c.Bars[0].Style != c.Bars[1].Style) != declared || strings.Contains(c.Footer, "Blue") != declared {
+			t.Error(spell(key, c))
+		}
+	}
+}

@@ -66,7 +66,15 @@ func TestSavedResultsWithTwoNumbersGetAMap(t *testing.T) {
 			}
 		}
 	}
-	file, err := benchtext.Read(strings.NewReader(text.String()), "in.txt", nil)
+	c := find(t, savedSet(t, text.String()), "f-winners")
+	if tiles := c.Grid.Tiles; tiles[0][2].Label != "scan" || tiles[1][2].Label != "sort" {
+		t.Error(spell("", c))
+	}
+}
+
+func savedSet(t *testing.T, text string) *Set {
+	t.Helper()
+	file, err := benchtext.Read(strings.NewReader(text), "in.txt", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,8 +82,5 @@ func TestSavedResultsWithTwoNumbersGetAMap(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := find(t, NewSet(report), "f-winners")
-	if tiles := c.Grid.Tiles; tiles[0][2].Label != "scan" || tiles[1][2].Label != "sort" {
-		t.Error(spell("", c))
-	}
+	return NewSet(report)
 }

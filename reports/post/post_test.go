@@ -160,3 +160,14 @@ func TestRelinkedIsTheControlOverItsCase(t *testing.T) {
 		t.Errorf("a control in its case's own layout gave %q, %v", filled.Markdown, err)
 	}
 }
+
+func TestAGuessHasNoFastest(t *testing.T) {
+	text := "BenchmarkF/a/n=64 1 10 ns/op\nBenchmarkF/b/n=64 1 90 ns/op\n"
+	file, err := benchtext.Read(strings.NewReader(text), "in.txt", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := fill(t, file, `{{fastest "F" 64}}`); err == nil || !strings.Contains(err.Error(), "--series") {
+		t.Errorf("the error is %v", err)
+	}
+}
