@@ -96,9 +96,13 @@ func (i *Inspection) inspectProcess() {
 		i.Runway = 0
 		return
 	}
+	cpuBefore, _ := usage()
 	began := now()
 	runtime.GC()
 	i.Collection = now() - began
+	if cpu, _ := usage(); cpu > cpuBefore { // on a busy machine it may have waited for most of that
+		i.Collection = min(i.Collection, cpu-cpuBefore)
+	}
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	// The goal was read while the benchmark's data was alive, and half of a large one is that data.

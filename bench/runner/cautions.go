@@ -79,7 +79,7 @@ func (p *probe) checkBytes(short, long reading) {
 
 // checkFirstCall notices a first call that computes far more than later ones, as a sort in place does.
 // Taking pages, allocating a table or waiting are the harmless reasons for a slow start.
-func (p *probe) checkFirstCall(later reading, hasGoroutines bool) error {
+func (p *probe) checkFirstCall(later reading) error {
 	const processes = 2
 	// computing is the seconds of a first call that nothing harmless explains.
 	computing := func(r driver.Report) float64 {
@@ -91,14 +91,11 @@ func (p *probe) checkFirstCall(later reading, hasGoroutines bool) error {
 	job := p.inspection(0, 1)
 	// A benchmark that is called again makes its input anew, and by then its code is warm. So far less work shows.
 	// But a goroutine that it wakes is always cold.
-	if !hasGoroutines && p.first.Wall.Seconds() < tuning.SlowCall {
+	if !later.Report.Company && p.first.Wall.Seconds() < tuning.SlowCall {
 		job.Repeats = 4
 	}
-	inProcess, inBenchmark, farMore := math.Inf(1), math.Inf(1), tuning.FirstCall*later.timed
+	inProcess, inBenchmark, farMore := math.Inf(1), math.Inf(1), tuning.FirstCall*later.computing()
 	for range processes {
-		if p.first.timed < farMore {
-			return nil
-		}
 		result, err := p.tryCopy(job)
 		if len(result.Reports) == 0 {
 			return err
@@ -116,6 +113,6 @@ func (p *probe) checkFirstCall(later reading, hasGoroutines bool) error {
 	}
 	p.caution(results.FirstCall,
 		"takes %s in its first call and %s in later ones, so it may have changed its input; give each call a fresh one",
-		timeText(max(inProcess, inBenchmark)), timeText(later.timed))
+		timeText(max(inProcess, inBenchmark)), timeText(later.computing()))
 	return nil
 }

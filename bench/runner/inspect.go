@@ -17,11 +17,15 @@ func (p *probe) inspect(referee reading) error {
 		return err
 	}
 	p.whole = ""
-	p.takeInspection(readDriven(result.Sample))
+	copied := readDriven(result.Sample)
+	p.takeInspection(copied)
 	if referee.HasOwnUnits() { // it may work them out from the clock, which runs on during a pause
 		p.whole = results.OwnMetrics
 	}
-	return p.checkFirstCall(referee, result.Report.Company)
+	if p.first.timed < tuning.FirstCall*referee.timed {
+		return nil
+	}
+	return p.checkFirstCall(copied)
 }
 
 // tryCopy runs the copy of a loop. Its failure is not the benchmark's, and only makes the result empty.
@@ -42,7 +46,7 @@ func (p *probe) takeInspection(r reading) {
 	p.pilot.Empty, p.isSerial = report.Empty/1e9, !report.Company
 	if bytes > 0 && report.Runway > 0 {
 		cycle := float64(report.Runway) / bytes // the calls from one collection to the next
-		share := report.Collection.Seconds() / (cycle * r.call)
+		share := report.Collection.Seconds() / (cycle * r.computing())
 		if share > tuning.CollectorShare {
 			p.whole = results.Collects
 		}

@@ -30,7 +30,7 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 		}
 	}
 	for _, st := range g.live() {
-		if st.count() >= st.Rounds && slices.Min(st.times.Values) < Tuning.Empty*st.Pilot.Empty {
+		if st.count() >= st.Rounds && min(slices.Min(st.times.Values), st.Pilot.Timed) < Tuning.Empty*st.Pilot.Empty {
 			const text = "is as quick as an empty loop, so its time says nothing of the work; " +
 				"if the compiler has dropped that, keep the result or use b.Loop"
 			revision.caution(st, results.EmptyLoop, text)
