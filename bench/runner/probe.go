@@ -47,7 +47,9 @@ type reading struct {
 func (r reading) length() float64 { return r.count * r.call }
 
 // computing is the seconds of a driven iteration without those that it waited, as far as the system tells.
-func (r reading) computing() float64 { return min(r.timed, cmp.Or(r.Report.CPU.Seconds()/r.count, r.timed)) }
+func (r reading) computing() float64 {
+	return min(r.timed, cmp.Or(r.Report.CPU.Seconds()/r.count, r.timed))
+}
 
 // probe runs a case alone a few times, to learn its pace and what may be done with it.
 type probe struct {

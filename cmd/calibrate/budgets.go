@@ -3,11 +3,11 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"time"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/results/store"
@@ -19,6 +19,9 @@ type coverage struct {
 	// sampled counts the cases with an interval, among those with any sample.
 	sampled tally
 	cases   int
+	// cut counts the cases that had no time, and slowCalls is the seconds in calls that take over one.
+	cut       int
+	slowCalls float64
 	// pilot is the share of the budget that was gone when the first round ended.
 	pilot float64
 }
@@ -31,6 +34,12 @@ func coverageOf(dir string) (c coverage, err error) {
 	for _, cell := range file.Cells {
 		if times := cell.Unit(results.TimeUnit); times != nil {
 			c.sampled.count(len(times.Values) >= stats.FewestSamples)
+			if call := stats.Median(times.Values); call > 1 {
+				c.slowCalls += call * float64(len(times.Values))
+			}
+		}
+		if cell.Outcome.Cause() == results.OverBudget {
+			c.cut++
 		}
 	}
 	text, err := os.ReadFile(filepath.Join(dir, "results.txt"))
@@ -63,16 +72,36 @@ func (c *calibration) sweep() error {
 
 // wholeRun is make bench.
 func (c *calibration) wholeRun() error {
-	const run, leastCases, longest = "`make bench`", 700, 330 * time.Second
+	const run, longest, largest = "`make bench`", 150, 25e6
 	out := cmp.Or(c.keep, filepath.Join(c.scratch, "whole"))
 	_, wall, err := timed("", c.command, "run", "--out", out)
 	if err != nil {
 		return err
 	}
 	got, err := coverageOf(out)
-	c.add(run+": measured cases with six samples", got.sampled.String(), "all, and at least 700",
-		got.sampled.share() == 1 && got.sampled.all >= leastCases)
-	c.add(run+": wall time", fmt.Sprintf("%.0f s", wall.Seconds()), "at most 330 s", wall <= longest)
-	c.addPilot(run, got.pilot)
+	if err != nil {
+		return err
+	}
+	c.add(run+": cases with six samples", fmt.Sprintf("%v, and %d cut", got.sampled, got.cut), "all, and none cut",
+		got.sampled.share() == 1 && got.cut == 0)
+	rest := wall.Seconds() - got.slowCalls
+	c.add(run+": time beside the calls of over a second", fmt.Sprintf("%.0f s of %.0f s", rest, wall.Seconds()),
+		"at most 150 s", rest <= longest)
+	size, err := sizeOf(out)
+	c.add(run+": its folder", fmt.Sprintf("%.0f MB", size/1e6), "under 25 MB", size < largest)
 	return err
+}
+
+func sizeOf(dir string) (bytes float64, _ error) {
+	err := filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			bytes += float64(info.Size())
+		}
+		return err
+	})
+	return bytes, err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
@@ -47,17 +48,18 @@ func scratchSource(run int) string {
 	return text
 }
 
-func (c *calibration) scratchRepository() (string, error) {
-	dir := filepath.Join(c.scratch, "repository")
+// scratchRepository commits a package with a benchmark for each of its exported functions.
+func (c *calibration) scratchRepository(name, source string) (string, error) {
+	dir := filepath.Join(c.scratch, name)
 	tests := "package scratch\n\nimport \"testing\"\n"
-	for _, function := range regexp.MustCompile(`func ([A-Z]\w+)`).FindAllStringSubmatch(scratchSource(0), -1) {
+	for _, function := range regexp.MustCompile(`func ([A-Z]\w+)`).FindAllStringSubmatch(source, -1) {
 		tests += fmt.Sprintf("\nfunc Benchmark%s(b *testing.B) {\n\tfor b.Loop() {\n\t\t%[1]s()\n\t}\n}\n", function[1])
 	}
 	err := os.CopyFS(dir, fstest.MapFS{
 		"go.mod": {
 			Data: []byte("module scratch\n\ngo 1.24\n"),
 		},
-		"scratch.go":      {Data: []byte(scratchSource(0))},
+		"scratch.go":      {Data: []byte(source)},
 		"scratch_test.go": {Data: []byte(tests)},
 	})
 	commands := []string{
@@ -74,26 +76,43 @@ func (c *calibration) scratchRepository() (string, error) {
 }
 
 // commitScore is how the command did on the scratch repository.
-type commitScore struct{ fooled, same, found, allocation tally }
+type commitScore struct{ fooled, same, found, untouched, answered, allocation tally }
 
-func (s *commitScore) add(verdicts []row) {
-	for _, r := range verdicts {
-		verdict, name := stats.Verdict(r["verdict"]), r["name"]
+func (s *commitScore) add(rows []row) {
+	times := timeRows(rows)
+	for _, name := range slices.Sorted(maps.Keys(times)) {
+		verdict := stats.Verdict(times[name]["verdict"])
+		s.answered.count(verdict == stats.Same || verdict.Differs())
 		switch {
-		case strings.HasPrefix(name, "Loop") && r["unit"] == results.TimeUnit:
+		case strings.HasPrefix(name, "Loop"):
 			s.fooled.count(verdict.Differs())
 			s.same.count(verdict == stats.Same)
-		case strings.HasPrefix(name, "Planted") && r["unit"] == results.TimeUnit:
+		case strings.HasPrefix(name, "Planted"):
 			s.found.count(verdict == stats.Worse)
-		case name == "Allocating" && r["unit"] == "allocs/op":
-			s.allocation.count(verdict == stats.Worse)
+			s.untouched.count(times[name]["reason"] == string(results.Untouched))
 		}
 	}
+	s.allocation.count(slices.ContainsFunc(rows, func(r row) bool {
+		return r["name"] == "Allocating" && r["unit"] == "allocs/op" && stats.Verdict(r["verdict"]) == stats.Worse
+	}))
+}
+
+// timeRows returns each case's row of time: that of one core, where all cores left it unresolved.
+func timeRows(rows []row) map[string]row {
+	times := map[string]row{}
+	for _, r := range rows {
+		earlier, known := times[r["name"]]
+		isTime := r["unit"] == results.TimeUnit || r["unit"] == ""
+		if isTime && (!known || stats.Verdict(earlier["verdict"]) == stats.Unresolved) {
+			times[r["name"]] = r
+		}
+	}
+	return times
 }
 
 // commits compares edits of a scratch repository with its one commit.
 func (c *calibration) commits() error {
-	dir, err := c.scratchRepository()
+	dir, err := c.scratchRepository("edited", scratchSource(0))
 	if err != nil {
 		return err
 	}
@@ -116,6 +135,40 @@ func (c *calibration) commits() error {
 		s.fooled.share() <= 0.01)
 	c.note("those untouched loops shown to be the same", s.same.String())
 	c.add("5% more work in a commit found", s.found.String(), "at least 90%", s.found.share() >= 0.9)
+	c.add("a planted slowdown called untouched", s.untouched.String(), "never", s.untouched.share() == 0)
+	c.add("cases of a commit answered within the default budget", s.answered.String(), "at least 90%",
+		s.answered.share() >= 0.9)
 	c.add("an added allocation found", s.allocation.String(), "always", s.allocation.share() == 1)
 	return nil
+}
+
+// unreached times a commit to a function that is linked in, and that none of 25 benchmarks enters.
+func (c *calibration) unreached() error {
+	const benchmarks, longest = 25, time.Minute
+	source := "package scratch\n\nvar broken bool\n\n//go:noinline\nfunc repair(n int) int { return n + 1 }\n"
+	for i := range benchmarks {
+		source += fmt.Sprintf("\nfunc Work%d() (n int) {\n\tfor i := range %d {\n\t\tn = n*31 + i\n\t}\n"+
+			"\tif broken {\n\t\treturn repair(n)\n\t}\n\treturn n\n}\n", i, 100+i)
+	}
+	dir, err := c.scratchRepository("unreached", source)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, "scratch.go"), []byte(strings.Replace(source, "n + 1", "n * 3", 1)), 0o666)
+	}
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	out, err := c.ours(dir, ".", "--against", "HEAD", "--fail-above", "10")
+	if err != nil {
+		return err
+	}
+	took := time.Since(began)
+	rows, err := readRows(filepath.Join(out, "changes.csv"))
+	var untouched tally
+	for _, r := range timeRows(rows) {
+		untouched.count(r["reason"] == string(results.Untouched))
+	}
+	c.add("a commit that reaches no benchmark", fmt.Sprintf("%v untouched, in %.0f s", untouched, took.Seconds()),
+		"all 25, within a minute", untouched.yes == benchmarks && took < longest)
+	return err
 }

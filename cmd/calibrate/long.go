@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -61,14 +62,18 @@ var longRunSamples = []sample{
 	),
 }
 
-// againstLongRuns holds each case's time, and each published ratio, against go test's runs of a second.
-func (c *calibration) againstLongRuns() error {
-	// Without this a tight loop can differ twofold between go test's one layout and ours, whatever either method does.
+// withAlignedFunctions has all that is linked meanwhile start its functions on a cache line.
+// Without that a tight loop can differ twofold between go test's one layout and ours, whatever either method does.
+func withAlignedFunctions(measure func() error) error {
 	before := os.Getenv("GOFLAGS")
 	if err := os.Setenv("GOFLAGS", before+" -ldflags=-funcalign=64"); err != nil {
 		return err
 	}
-	defer func() { _ = os.Setenv("GOFLAGS", before) }() // it was set a moment ago
+	return errors.Join(measure(), os.Setenv("GOFLAGS", before))
+}
+
+// againstLongRuns holds each case's time, and each published ratio, against go test's runs of a second.
+func (c *calibration) againstLongRuns() error {
 	var levels, ratios []float64
 	for _, s := range longRunSamples {
 		gaps, err := c.gapsOf(s)

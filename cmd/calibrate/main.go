@@ -22,6 +22,7 @@ const spinArgument = "spin"
 type calibration struct {
 	command, scratch, keep string
 	trials                 int
+	modules                []string
 	table
 }
 
@@ -33,8 +34,10 @@ func main() {
 	flag.StringVar(&c.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
 	flag.IntVar(&c.trials, "trials", 3, "how often to repeat each part that is scored")
 	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep the run of the puzzles")
-	only := flag.String("only", "puzzles,sweep,five,one,quiet,loaded,commits,long,rare", "the parts to run")
+	only := flag.String("only", "puzzles,sweep,five,one,quiet,loaded,commits,unreached,long,foreign,rare", "the parts to run")
+	modules := flag.String("modules", "", "folders of packages from elsewhere, to hold against go test; with commas")
 	flag.Parse()
+	c.modules = strings.FieldsFunc(*modules, func(r rune) bool { return r == ',' })
 	if c.trials < 1 || flag.NArg() > 0 {
 		fmt.Fprintln(os.Stderr, "calibrate: it takes no arguments, and --trials must be 1 or more")
 		os.Exit(2)
@@ -49,7 +52,8 @@ func (c *calibration) run(only []string) (err error) {
 	parts := map[string]func() error{
 		"five": c.fivePercent, "one": c.onePercent, "sweep": c.sweep, "rare": c.rareCosts,
 		"quiet": func() error { return c.identical("") }, "loaded": c.underLoad,
-		"long": c.againstLongRuns, "commits": c.commits, "puzzles": c.wholeRun,
+		"long":    func() error { return withAlignedFunctions(c.againstLongRuns) },
+		"foreign": c.foreign, "unreached": c.unreached, "commits": c.commits, "puzzles": c.wholeRun,
 	}
 	for _, name := range only {
 		if parts[name] == nil {

@@ -21,7 +21,7 @@ type reading struct {
 	seconds, bytes   float64
 	ratio, low, high float64
 	verdict          stats.Verdict
-	same             bool
+	procs            string
 }
 
 func timed(dir, program string, args ...string) (output []byte, wall time.Duration, err error) {
@@ -74,11 +74,15 @@ func (c *calibration) summary(args ...string) (map[string]reading, error) {
 	readings := map[string]reading{}
 	for _, r := range rows {
 		got := readings[r["name"]]
-		switch r["unit"] {
-		case results.TimeUnit:
-			got.seconds, got.verdict, got.same = r.number("median"), stats.Verdict(r["verdict"]), r["same_within"] != ""
+		switch verdict := stats.Verdict(r["verdict"]); {
+		case got.procs != "" && r["procs"] != got.procs: // one core answers where all cores did not
+			if r["unit"] == results.TimeUnit && got.verdict == stats.Unresolved {
+				got.verdict = verdict
+			}
+		case r["unit"] == results.TimeUnit:
+			got.procs, got.seconds, got.verdict = r["procs"], r.number("median"), verdict
 			got.ratio, got.low, got.high = r.number("ratio"), r.number("ratio_low"), r.number("ratio_high")
-		case "B/op":
+		case r["unit"] == "B/op":
 			got.bytes = r.number("median")
 		}
 		readings[r["name"]] = got

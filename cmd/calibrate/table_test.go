@@ -33,3 +33,20 @@ func TestTheScratchRepositorysEditsLeaveTheLoopsAlone(t *testing.T) {
 		t.Error("each run must have an edit of its own, beside the same loops")
 	}
 }
+
+func TestBenchmarksAreChosenAtEvenSteps(t *testing.T) {
+	names := strings.Fields("a b c d e f g h i")
+	for count, want := range map[int]string{3: "beh", 9: "abcdefghi", 20: "abcdefghi"} {
+		if got := strings.Join(evenly(names, count), ""); got != want {
+			t.Errorf("%d: got %s", count, got)
+		}
+	}
+}
+
+func TestOneCoreAnswersOnlyWhereAllCoresDidNot(t *testing.T) {
+	rowOf := func(name, verdict string) row { return row{"name": name, "unit": "sec/op", "verdict": verdict} }
+	got := timeRows([]row{rowOf("A", "unresolved"), rowOf("A", "worse"), rowOf("B", "same"), rowOf("B", "worse")})
+	if got["A"]["verdict"] != "worse" || got["B"]["verdict"] != "same" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -38,8 +38,9 @@ func (c *calibration) fivePercent() error {
 		return err
 	}
 	c.add("5% more work found, at 1 s a case", unbound.found.String(), "at least 90%", unbound.found.share() >= 0.9)
-	bound, err := c.planted("FreshGarbage", allKinds-unboundKinds, 5, time.Second)
-	c.note("the same in code that is bound by the collector", bound.found.String())
+	bound, err := c.planted("Fresh(Light|Garbage)", allKinds-leanKinds, 5, 1500*time.Millisecond)
+	c.add("5% more work found in loops that allocate, at 1.5 s a case", bound.found.String(), "at least 80%",
+		bound.found.share() >= 0.8)
 	return err
 }
 
@@ -84,7 +85,7 @@ func (c *calibration) rareCosts() error {
 	for _, name := range slices.Sorted(maps.Keys(readings)) {
 		if r := readings[name]; strings.HasSuffix(name, "=planted") {
 			counted.count(r.verdict == stats.Worse && r.ratio >= leastRatio && r.bytes >= leastBytes)
-			same.count(r.same)
+			same.count(r.verdict == stats.Same)
 			c.detail("%s: %.3f (%.3f to %.3f) and %.0f B/op", name, r.ratio, r.low, r.high, r.bytes)
 		}
 	}
