@@ -46,7 +46,17 @@ func changesCSV(comparisons []*analysis.Comparison) []byte {
 			for _, change := range u.Rows() {
 				r := change.Ratio
 				verdict, reason := csvVerdict(change)
-				add(change.Key, change.Unit, verdict, reason, change.Old.Value, change.NewMedian, r.Value, r.Low, r.High)
+				add(
+					change.Key,
+					change.Unit,
+					verdict,
+					reason,
+					change.Old.Value,
+					change.NewMedian,
+					r.Value,
+					r.Low,
+					r.High,
+				)
 			}
 		}
 		for _, absent := range c.Absent {

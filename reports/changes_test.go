@@ -35,9 +35,20 @@ func sampled(rng *rand.Rand, cell *results.Cell, rounds int, level, spread float
 func anyCell(rng *rand.Rand, name, build string) *results.Cell {
 	cell := &results.Cell{Name: name, Procs: 2, Config: results.Config{Build: build}}
 	outcomes := []results.Outcome{
-		{}, results.Skip("its own choice", ""), results.Skip(results.OverBudget, ""), results.SlowerThan(2),
-		results.Skip(results.BeyondLimit, ""), results.Skip(results.Unavailable, ""), results.Skip(results.NotInBuild, ""),
-		{Kind: results.Untouched}, {Kind: results.Failed}, {Kind: results.TimedOut}, {Kind: results.OutOfMemory},
+		{},
+		results.Skip("its own choice", ""),
+		results.Skip(results.OverBudget, ""),
+		results.SlowerThan(2),
+		results.Skip(
+			results.BeyondLimit,
+			"",
+		),
+		results.Skip(results.Unavailable, ""),
+		results.Skip(results.NotInBuild, ""),
+		{Kind: results.Untouched},
+		{Kind: results.Failed},
+		{Kind: results.TimedOut},
+		{Kind: results.OutOfMemory},
 	}
 	switch rng.IntN(10) {
 	case 0:
@@ -146,7 +157,12 @@ func TestChangesSayWhatWasReachedAndOnWhichCores(t *testing.T) {
 		config := results.Config{Build: build.Name}
 		parse := sampled(rng, &results.Cell{Name: "Parse", Procs: 2, Config: config}, 12, 1, 0.5)
 		parse.OneCore = sampled(rng, &results.Cell{Name: "Parse", Procs: 1}, 12, 1+0.05*float64(i), 0)
-		other := &results.Cell{Name: "Other", Procs: 2, Config: config, Outcome: results.Outcome{Kind: results.Untouched}}
+		other := &results.Cell{
+			Name:    "Other",
+			Procs:   2,
+			Config:  config,
+			Outcome: results.Outcome{Kind: results.Untouched},
+		}
 		file.Cells = append(file.Cells, parse, other)
 	}
 	report := &analysis.Report{Files: []*results.File{file}, Changes: analysis.CompareBuilds(file)}

@@ -41,7 +41,8 @@ func (t trial) run(rng *rand.Rand) Comparison {
 		}
 		now.Add(noisy(rng, t.truth, t.spread), round, layout)
 		old.Add(noisy(rng, 1, t.spread), round, layout)
-		if round < budget && !slices.Contains(tuning.looks, round) { // no other round can settle it, as a test of Needs shows
+		if round < budget &&
+			!slices.Contains(tuning.looks, round) { // no other round can settle it, as a test of Needs shows
 			continue
 		}
 		if c := t.rule.Compare(a, b); round == budget || c.Needs() != MoreRounds {

@@ -33,7 +33,9 @@ func wobbling(unit string, level, wobble float64) *results.Cell {
 func TestACaseWithNoRatioSaysWhy(t *testing.T) {
 	timed := func() *results.Cell { return wobbling(results.TimeUnit, 1, 0) }
 	skip := func(cause results.Cause) *results.Cell { return &results.Cell{Outcome: results.Skip(cause, "")} }
-	end := func(kind results.OutcomeKind) *results.Cell { return &results.Cell{Outcome: results.Outcome{Kind: kind}} }
+	end := func(kind results.OutcomeKind) *results.Cell {
+		return &results.Cell{Outcome: results.Outcome{Kind: kind}}
+	}
 	for gap, c := range map[Gap]struct {
 		old, now *results.Cell
 		verdict  Verdict

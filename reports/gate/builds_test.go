@@ -145,7 +145,7 @@ func TestTheLastLineIsShortAndTheDetailsAreWhole(t *testing.T) {
 		add(file, "Late"+name, skipped(results.OverBudget), skipped(results.OverBudget))
 	}
 	got := judge(file, false)
-	if len(got.Summary) > 600 || len(got.Details) != 600 || strings.Count(got.Summary, "; and 299 more") != 2 {
+	if len(got.Summary) > 700 || len(got.Details) != 600 || strings.Count(got.Summary, "; and 299 more") != 2 {
 		t.Errorf("%d details, and %s", len(got.Details), got.Summary)
 	}
 }

@@ -61,7 +61,10 @@ func TestSavedResultsPassOnlyAsFarAsTheyWereJudged(t *testing.T) {
 			t.Fatal(name, err, limitErr)
 		}
 		for strict, want := range map[bool]Status{false: c.status, true: c.strictStatus} {
-			if got := (Gate{limits, strict}).Judge(comparison); got.Status != want || !strings.Contains(got.Summary, c.says) {
+			if got := (Gate{limits, strict}).Judge(
+				comparison,
+			); got.Status != want ||
+				!strings.Contains(got.Summary, c.says) {
 				t.Errorf("%s, strict %v: %+v", name, strict, got)
 			}
 		}

@@ -93,7 +93,7 @@ func (all *findings) remedyText() string {
 
 // shortList joins as many findings as fit a line of a CI log, and counts the rest. It reports whether it has them all.
 func shortList(found []finding) (list string, whole bool) {
-	const room = 200
+	const room = 280
 	for i, f := range found {
 		text := strings.Join(strings.Fields(f.text), " ")
 		if i == 0 || f.heading != found[i-1].heading {
@@ -105,7 +105,7 @@ func shortList(found []finding) (list string, whole bool) {
 			continue
 		}
 		if i == 0 {
-			list = string(runes[:room]) + "…"
+			list = string(runes[:room]) + " […]"
 		}
 		if rest := len(found) - max(i, 1); rest > 0 {
 			list += fmt.Sprintf("; and %d more", rest)
