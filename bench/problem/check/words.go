@@ -154,7 +154,10 @@ func (v *Verdict) String() string {
 }
 
 func (v *Verdict) remarks() (text string) {
-	if v.Changes || v.BuildChanges {
+	if v.BuildChanges {
+		text += "; its builder changes its arguments"
+	}
+	if v.Changes {
 		text += "; it changes its arguments, so each call gets fresh ones"
 	}
 	if len(v.scratch) > 0 {

@@ -53,6 +53,14 @@ func (c *checker) newTrial(remake func(), where func() string) *trial {
 
 // fresh returns the trial's input as the workload made it.
 func (c *checker) fresh(t *trial) reflect.Value {
+	if !c.renew(t) {
+		c.found.Refusal = &Refusal{Kind: Unrepeatable}
+	}
+	return t.row.Index(0)
+}
+
+// renew makes an input again if it has been changed, and reports whether it is now what it was.
+func (c *checker) renew(t *trial) bool {
 	original := joined(t.sums)
 	if t.doubtful && !t.spent {
 		t.spent = joined(digestsOf(fieldsOf(t.row.Index(0)))).sum != original.sum
@@ -62,11 +70,8 @@ func (c *checker) fresh(t *trial) reflect.Value {
 		t.row = rowOf(c.input, c.inputs.Type())
 		t.spent = !original.inexact && joined(digestsOf(fieldsOf(t.row.Index(0)))).sum != original.sum
 	}
-	if t.spent {
-		c.found.Refusal = &Refusal{Kind: Unrepeatable}
-	}
-	t.spent, t.doubtful = false, false
-	return t.row.Index(0)
+	t.doubtful = false
+	return !t.spent
 }
 
 // call returns a variant's answer, and the seconds that it took.

@@ -211,8 +211,9 @@ func (c *checker) record(answers []*answer, t *trial) {
 			continue
 		}
 		a.fault.Where, a.fault.Common = t.where(), given == 0 && (len(answers) > 1 || len(c.Variants) == 1)
-		switch text := spell(fieldsOf(c.fresh(t)), t.sums); {
-		case text == "":
+		isAsMade := c.renew(t)
+		switch text := spell(fieldsOf(t.row.Index(0)), t.sums); {
+		case text == "" || !isAsMade:
 		case t.make == nil:
 			a.fault.Where += ", which is " + text
 		default:
