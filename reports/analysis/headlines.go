@@ -38,7 +38,12 @@ func (q *Question) LeadHeadline() string {
 func (q *Question) standing(say func(*Lead) string) string {
 	switch {
 	case len(q.Ranking) == 0:
-		return UnitTitle(q.Unit.Name) + " of " + words.Count(len(q.Series), "variant") + ", with none that can be ranked"
+		return UnitTitle(
+			q.Unit.Name,
+		) + " of " + words.Count(
+			len(q.Series),
+			"variant",
+		) + ", with none that can be ranked"
 	case q.Unit != Time:
 		return q.UnitHeadline(q.Unit) + q.Reservation()
 	default:

@@ -196,7 +196,7 @@ func (m *Map) Headline() string {
 	case len(winners) == 0:
 		return "No variant has a clear lead in any of " + words.Count(cases, "case")
 	case wins[winners[0].Series.Name] == cases:
-		return winners[0].name() + " is fastest at every " + m.axes
+		return winners[0].name() + " is fastest in each of " + words.Count(cases, "case")
 	}
 	var parts []string
 	for _, p := range winners {

@@ -45,8 +45,11 @@ func (r *Report) notes() []string {
 		}
 	}
 	if _, changed := r.commitLadders(); changed > mostCommitLadders {
-		notes = append(notes, fmt.Sprintf("%d cases changed in the range; the %d that changed most are shown commit by commit.",
-			changed, mostCommitLadders))
+		notes = append(
+			notes,
+			fmt.Sprintf("%d cases changed in the range; the %d that changed most are shown commit by commit.",
+				changed, mostCommitLadders),
+		)
 	}
 	points := r.Points()
 	few, unpaired := 0, false

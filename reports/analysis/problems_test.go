@@ -28,10 +28,17 @@ func newProblemRun(variants ...string) problemRun {
 }
 
 // add takes the nanoseconds of each variant, in their order.
-func (r problemRun) add(workload string, setting results.Setting, size float64, times ...float64) (cells []*results.Cell) {
+func (r problemRun) add(
+	workload string,
+	setting results.Setting,
+	size float64,
+	times ...float64,
+) (cells []*results.Cell) {
 	problem := &r.Run.Problems[0]
 	for i, nanoseconds := range times {
-		c := problem.CaseAt(results.Place{Workload: workload, Setting: setting, Variant: problem.Variants[i].Name, Size: size})
+		c := problem.CaseAt(
+			results.Place{Workload: workload, Setting: setting, Variant: problem.Variants[i].Name, Size: size},
+		)
 		cells = append(cells, &results.Cell{Name: c.Name, Place: c.Place, Procs: 1, Samples: steady(nanoseconds)})
 	}
 	r.Cells = append(r.Cells, cells...)
@@ -100,8 +107,18 @@ func TestAMapShowsWinsTiesAndDoubtsOfEveryWorkload(t *testing.T) {
 	}
 	expect(t, strings.Join(cells, "|"),
 		"heap 10.0×|heap 10.0×|sort 2.00×|sort 101×|heap 3.00×|heap 1.2×, in doubt|-|sort same as heap")
-	expect(t, maps[0].Answer(), "heap is fastest in 3 of 7 cases, sort in 2. On Sorted, k = 1 at n = 1,000, heap takes 101×")
-	expect(t, strings.Join(maps[0].Findings(), "\n"), "sort takes 10.0×", "1 case the lead is shared", "1 case the lead is in doubt")
+	expect(
+		t,
+		maps[0].Answer(),
+		"heap is fastest in 3 of 7 cases, sort in 2. On Sorted, k = 1 at n = 1,000, heap takes 101×",
+	)
+	expect(
+		t,
+		strings.Join(maps[0].Findings(), "\n"),
+		"sort takes 10.0×",
+		"1 case the lead is shared",
+		"1 case the lead is in doubt",
+	)
 	if narrow := maps[0].Narrow(nil, nil, 0, 10); narrow.Headline() != "heap is fastest in 2 of 3 cases, sort in 1" {
 		t.Errorf("narrowed: %s", narrow.Headline())
 	}
@@ -112,12 +129,22 @@ func TestTheFirstAnswerNamesTheWorkloadWhereItsLeaderLoses(t *testing.T) {
 		"heap is 10.0×", "On Sorted, k = 1 at n = 1,000, heap takes 101×")
 }
 
+func TestADoubtOnAnotherWorkloadIsNoLoss(t *testing.T) {
+	run := newProblemRun("sort", "heap")
+	run.add("Random", "", 10, 200, 100)
+	disturb(run.add("Sorted", "", 10, 100, 130)[1])
+	expect(t, analyse(t, run.File).Questions[0].Answer(), "! Sorted")
+}
+
 func TestSavedResultsWithTwoNumbersGetAMap(t *testing.T) {
-	for key, want := range map[string]string{"impl=": "a is fastest at every n and m", "": "The shortest time at each n and m"} {
+	for key, want := range map[string]string{"impl=": "a is fastest in each of 6 cases", "": "The shortest time at each n and m"} {
 		file := &results.File{}
 		for i := range 24 {
 			name := fmt.Sprintf("F/%s%c/m=%d/n=%d/text=%c", key, 'a'+i%2, i/2%2, 1+i/4%3, 'x'+i/12)
-			file.Cells = append(file.Cells, &results.Cell{Name: name, Procs: 1, Samples: steady(float64(10 + 10*(i%2)))})
+			file.Cells = append(
+				file.Cells,
+				&results.Cell{Name: name, Procs: 1, Samples: steady(float64(10 + 10*(i%2)))},
+			)
 		}
 		if maps := analyse(t, file).Maps; len(maps) != 2 || maps[0].Headline() != want {
 			t.Errorf("with %q there are %d maps, and none says %q", key, len(maps), want)
@@ -144,7 +171,13 @@ func TestBuildsAndQueriesAreRankedApart(t *testing.T) {
 func TestOneBuilderAmongWholeJobsIsNotRanked(t *testing.T) {
 	run := newProblemRun("a", "b", "graph-build", "graph-query")
 	run.add("Random", "", 10, 110, 210, 1000, 10)
-	expect(t, said(analyse(t, run.File).Questions[0]), "building once pays after 10 calls", "a is 1.91×", "! graph-query is")
+	expect(
+		t,
+		said(analyse(t, run.File).Questions[0]),
+		"building once pays after 10 calls",
+		"a is 1.91×",
+		"! graph-query is",
+	)
 }
 
 func TestACaseThatMayNotLeadWinsNothing(t *testing.T) {

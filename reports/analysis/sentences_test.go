@@ -103,9 +103,13 @@ func TestNoSentenceClaimsMoreThanTheTableShows(t *testing.T) {
 func TestEveryDoubtIsStatedWithItsReason(t *testing.T) {
 	forGenerated(t, "impl=", func(q *Question) {
 		l := q.Lead()
-		inDoubt := slices.ContainsFunc(q.Ranking[1:], func(p *Point) bool { return q.Behind(p).Verdict == stats.Unresolved })
+		inDoubt := slices.ContainsFunc(
+			q.Ranking[1:],
+			func(p *Point) bool { return q.Behind(p).Verdict == stats.Unresolved },
+		)
 		said := strings.Contains(q.Answer(), "not yet a verdict ("+ReasonText(l.Margin.Reason)+")")
-		if inDoubt != (l.Kind == InDoubt) || inDoubt != said || inDoubt && !strings.Contains(q.Answer(), l.Margin.WithInterval()) {
+		if inDoubt != (l.Kind == InDoubt) || inDoubt != said ||
+			inDoubt && !strings.Contains(q.Answer(), l.Margin.WithInterval()) {
 			t.Errorf("a lead that is %s reads %q", l.Kind, q.Answer())
 		}
 		if hedged := regexp.MustCompile(`in doubt|not yet`).MatchString(q.Headline()); hedged != inDoubt {
@@ -132,7 +136,8 @@ func TestTitlesAreShortAndOpenWithAChangeOfLead(t *testing.T) {
 	changes := 0
 	forGenerated(t, "impl=", func(q *Question) {
 		for _, title := range titles(q) {
-			if utf8.RuneCountInString(title) > twoLines || strings.Contains(title, ". ") || strings.Contains(title, ";") {
+			if utf8.RuneCountInString(title) > twoLines || strings.Contains(title, ". ") ||
+				strings.Contains(title, ";") {
 				t.Errorf("%q is not one short statement", title)
 			}
 		}

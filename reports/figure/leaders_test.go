@@ -17,7 +17,10 @@ func TestEveryVariantIsRankedOrNamedAsAbsent(t *testing.T) {
 	}
 	for _, q := range overviews(report) {
 		line := ""
-		if i := slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, rankingName(q)+": ") }); i >= 0 {
+		if i := slices.IndexFunc(
+			lines,
+			func(l string) bool { return strings.HasPrefix(l, rankingName(q)+": ") },
+		); i >= 0 {
 			line = strings.TrimPrefix(lines[i], rankingName(q))
 		}
 		named := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" ,;:", r) })
