@@ -1,4 +1,4 @@
-# "make help" lists the targets. Everything that they write is ignored by git, except by "make studies".
+# "make help" lists the targets. Everything that they write is ignored by git, except the generated code and the studies.
 
 GO ?= go
 BIN := bin/puzzlebench$(shell $(GO) env GOEXE)
@@ -17,7 +17,8 @@ PGO := reports/out/switches-pgo
 help: ## List the targets; flags pass through ARGS='...'
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
 
-build: ## Build bin/puzzlebench
+build: ## Build bin/puzzlebench, after bringing the puzzles' generated code up to date
+	@$(GO) run ./cmd/generate
 	@$(GO) build $(BUILD_FLAGS) -o $(BIN) ./cmd/puzzlebench
 
 bench: build ## Measure the puzzles and write the report (5 to 8 minutes)

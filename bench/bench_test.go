@@ -1,33 +1,70 @@
 package bench
 
 import (
-	"slices"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
 	"testing"
 
-	"puzzlebench/variants/elevator"
+	"puzzlebench/bench/results"
+	"puzzlebench/variants"
 )
 
-func TestNoCaseHasAnEmptyPool(t *testing.T) {
-	for _, c := range Catalogue(Puzzles()).Cases {
-		if c.Inputs < 1 {
-			t.Errorf("%s has %d inputs", c.Name, c.Inputs)
+func TestPlainGoTestTimesTheCases(t *testing.T) {
+	const pattern = "/=(random|hardest)/=(bfs-ring|prepared-.*|recursive|read-floor)$/=(3|20|100)$"
+	out, err := exec.Command(os.Args[0], "-test.run=^$", "-test.benchtime=1x", "-test.bench="+pattern).CombinedOutput()
+	for _, name := range []string{
+		"Convert/workload=hardest/variant=bfs-ring/y=100",
+		"Password/workload=random/variant=prepared-build/digits=3",
+		"Password/workload=random/variant=prepared-query/digits=3",
+		"Elevator/workload=random/variant=recursive/digits=20",
+		"Elevator/workload=random/variant=read-floor/digits=100",
+	} {
+		if err != nil || !regexp.MustCompile(`(?m)^Benchmark`+name+`\b.* ns/op`).Match(out) {
+			t.Fatalf("no time for %s: %v\n%s", name, err, out)
 		}
 	}
 }
 
-func TestASlowVariantTakesTheStartOfThePool(t *testing.T) {
-	answers := map[string][]int{}
-	for _, c := range elevator.Puzzle().Cases() {
-		if c.Workload == "random" && c.Size == 12 && (c.Variant == "recursive" || c.Variant == "swar") {
-			job, err := c.Load()
-			if err != nil {
-				t.Fatal(err)
+func TestEveryVariantIsDescribed(t *testing.T) {
+	for _, puzzle := range variants.Puzzles() {
+		for _, v := range declared(t, puzzle.Name).Describe().Variants {
+			if v.Role != results.Setup && !strings.Contains(v.Idea, "Cost:") {
+				t.Errorf("%s %s needs a comment with its idea and its cost", puzzle.Name, v.Name)
 			}
-			answers[c.Variant] = job.Expected()
 		}
 	}
-	few, all := answers["recursive"], answers["swar"]
-	if len(few) == 0 || len(few) >= len(all) || !slices.Equal(few, all[:len(few)]) {
-		t.Errorf("%d inputs of %d", len(few), len(all))
+}
+
+func TestTheQueuesAndTablesReachAMillion(t *testing.T) {
+	kept := 0
+	for _, c := range declared(t, "convert").Cases() {
+		if c.Keep && c.Size == 1e6 && c.Workload != "random" && c.Outcome.Kind == "" {
+			kept++
+		}
+	}
+	if kept != 6*3 {
+		t.Errorf("%d cases are kept, want six variants in three workloads", kept)
+	}
+}
+
+// A case costs up to a third of a second, and what does not fit is cut from the large end of every curve.
+func TestAPreviewIsFewEnoughCasesToReachItsLargestSizes(t *testing.T) {
+	const most = 110
+	cases := 0
+	for _, puzzle := range variants.Puzzles() {
+		sizes := map[float64]bool{}
+		for _, c := range declared(t, puzzle.Name).Cases() {
+			if c.Quick {
+				cases, sizes[c.Size] = cases+1, true
+			}
+		}
+		if len(sizes) < 3 {
+			t.Errorf("%s has no curve in a preview: %v", puzzle.Name, sizes)
+		}
+	}
+	if cases > most {
+		t.Errorf("a preview has %d cases", cases)
 	}
 }

@@ -2,7 +2,6 @@ package results
 
 import (
 	"fmt"
-	"io/fs"
 	"time"
 )
 
@@ -78,18 +77,6 @@ func (p *Problem) CaseAt(place Place) Case {
 		Group:  family + sized,
 		Series: family + "/variant=" + place.Variant,
 	}
-}
-
-// Catalogue is the problems that a program holds in itself, and their cases.
-type Catalogue struct {
-	// Package has their benchmarks, and Commit is what the program was built from.
-	Package, Commit string
-	Problems        []Problem
-	Cases           []Case
-	// TimedIn is the function that makes the timed calls.
-	TimedIn string
-	// Sources holds the files of the variants' packages, by import path.
-	Sources map[string]fs.FS
 }
 
 // InPreview reports whether a preview keeps the i-th of n sizes: every second one of many, counted from the largest.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -173,13 +171,11 @@ func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subjec
 		}
 		subject.Program.Env = slices.Concat(b.Env, prepared.Env)
 	}
-	if a.BuiltIn != nil {
-		subject.TimedIn = a.BuiltIn.TimedIn
-	} else if c.Problem != "" {
+	if c.Problem != "" {
 		subject.TimedIn = "." + problem.TimedIn
 	}
 	if b.binary == nil {
-		subject.Source, subject.Locate = a.embedded, func(name string) string { return name }
+		subject.Source, subject.Locate = a.BuiltIn.source, func(name string) string { return name }
 		return subject, nil
 	}
 	subject.Source, subject.Locate = b.binary.Source, a.Builder.Locator(ctx, b.binary)
@@ -195,14 +191,4 @@ func (a *Assembly) subject(ctx context.Context, c results.Case) (profiler.Subjec
 		return b.decisions[asked], nil
 	}
 	return subject, nil
-}
-
-// embedded reads a source file that this very program holds, wherever it lay when that was built.
-func (a *Assembly) embedded(file string) ([]byte, error) {
-	for importPath, files := range a.BuiltIn.Sources {
-		if path.Base(importPath) == path.Base(path.Dir(file)) {
-			return fs.ReadFile(files, path.Base(file))
-		}
-	}
-	return nil, fs.ErrNotExist
 }

@@ -44,9 +44,9 @@ func Select(cases []results.Case, settings results.Settings, bench string) ([]re
 	return selected, cmp.Or(err, checkBaseline(settings.Layout.Baseline, variants))
 }
 
-// thinned keeps each problem's first workload at every size, and the others at their largest. Both are meant among
+// Thinned keeps each problem's first workload at every size, and the others at their largest. Both are meant among
 // the given cases, so a filter that names one workload gets all of its curves.
-func thinned(cases []results.Case) []results.Case {
+func Thinned(cases []results.Case) []results.Case {
 	type workload struct{ problem, name string }
 	first, largest := map[string]string{}, map[workload]float64{}
 	for _, c := range cases {
@@ -56,6 +56,17 @@ func thinned(cases []results.Case) []results.Case {
 	return slices.DeleteFunc(cases, func(c results.Case) bool {
 		return c.Workload != first[c.Problem] && c.Size < largest[workload{c.Problem, c.Workload}]
 	})
+}
+
+// withinPreview keeps every workload up to the largest size that a preview has of its problem.
+func withinPreview(cases []results.Case) []results.Case {
+	largest := map[string]float64{}
+	for _, c := range cases {
+		if c.Quick {
+			largest[c.Problem] = max(largest[c.Problem], c.Size)
+		}
+	}
+	return slices.DeleteFunc(cases, func(c results.Case) bool { return c.Size > largest[c.Problem] })
 }
 
 // BenchMatcher reads a pattern as go test's -bench does: alternatives, each

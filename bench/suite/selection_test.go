@@ -37,7 +37,7 @@ func TestOnlyTheFirstSelectedWorkloadIsTakenAtEverySize(t *testing.T) {
 		{results.Settings{Quick: true, Filter: "Q.*n=2"}, "Qb2 Qa2"},
 	} {
 		selected, err := Select(twoProblems(), test.settings, "")
-		if got := briefly(thinned(selected)); err != nil || got != test.want {
+		if got := briefly(Thinned(selected)); err != nil || got != test.want {
 			t.Errorf("%+v: got %s, %v; want %s", test.settings, got, err, test.want)
 		}
 	}
@@ -54,5 +54,11 @@ func TestBenchReadsASpaceAsGoTestDoes(t *testing.T) {
 	matches, err := BenchMatcher("Route/not found")
 	if err != nil || !matches("Route/not_found") || matches("Route/found") {
 		t.Error(err)
+	}
+}
+
+func TestVerifyingGoesAsFarAsAPreview(t *testing.T) {
+	if got := briefly(withinPreview(twoProblems()[:4])); got != "Pa1 Pb1" {
+		t.Error(got)
 	}
 }

@@ -22,7 +22,6 @@ import (
 
 	"puzzlebench/bench"
 	"puzzlebench/bench/results"
-	"puzzlebench/variants"
 )
 
 // The Makefile sets these.
@@ -40,10 +39,9 @@ type checkFailed struct{ error }
 
 // app is what the commands share.
 type app struct {
-	puzzles []variants.Puzzle
-	stdin   io.Reader
-	stdout  *output
-	stderr  io.Writer
+	stdin  io.Reader
+	stdout *output
+	stderr io.Writer
 }
 
 // output remembers the first write that failed, so that no command can lose its results unnoticed.
@@ -60,16 +58,14 @@ func (o *output) Write(data []byte) (int, error) {
 	return n, err
 }
 
-func main() { start(bench.Puzzles()) }
-
-func start(puzzles []variants.Puzzle) {
+func main() {
 	// The runner starts this same program as the test binary of the built-in puzzles.
 	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], "-test.") {
-		bench.Main(puzzles)
+		bench.Main()
 	}
 	// A closed pipe then fails the write instead of ending the program, which would leave its scratch folder behind.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit((&app{puzzles, os.Stdin, &output{to: os.Stdout}, os.Stderr}).execute(os.Args[1:]))
+	os.Exit((&app{os.Stdin, &output{to: os.Stdout}, os.Stderr}).execute(os.Args[1:]))
 }
 
 func (a *app) execute(args []string) int {
@@ -135,7 +131,7 @@ func helpOrChoices(root *cobra.Command, args []string) error {
 			names = append(names, command.Name())
 		}
 	}
-	return fmt.Errorf("there is no command %q; choose from %s", variants.Excerpt(args[0]), strings.Join(names, ", "))
+	return fmt.Errorf("there is no command %.40q; choose from %s", args[0], strings.Join(names, ", "))
 }
 
 // takes checks the number of arguments; most is -1 for any number.

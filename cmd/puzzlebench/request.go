@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"puzzlebench/bench"
 	"puzzlebench/bench/build"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner"
@@ -16,9 +14,9 @@ import (
 
 // puzzlesNamed returns the puzzles that some words name, or all for no words. It is nil if a word names a package.
 // A folder that is called like a puzzle is written ./elevator.
-func (a *app) puzzlesNamed(words []string) (puzzles []variants.Puzzle) {
-	for _, puzzle := range a.puzzles {
-		if len(words) == 0 || slices.Contains(words, strings.ToLower(puzzle.Function())) {
+func puzzlesNamed(words []string) (puzzles []variants.Puzzle) {
+	for _, puzzle := range variants.Puzzles() {
+		if len(words) == 0 || slices.Contains(words, puzzle.Name) {
 			puzzles = append(puzzles, puzzle)
 		}
 	}
@@ -28,11 +26,21 @@ func (a *app) puzzlesNamed(words []string) (puzzles []variants.Puzzle) {
 	return puzzles
 }
 
+func builtIn(puzzles []variants.Puzzle) *suite.BuiltIn {
+	in := &suite.BuiltIn{
+		Package: "puzzlebench/bench", Commit: buildCommit(), Root: "puzzlebench/variants", Files: variants.Sources(),
+	}
+	for _, puzzle := range puzzles {
+		in.Folders = append(in.Folders, puzzle.Name)
+	}
+	return in
+}
+
 // completeRequest adds the puzzles where no package is named, and the builds that are asked for.
 func (a *app) completeRequest(ctx context.Context, request *suite.Request) (err error) {
-	if puzzles := a.puzzlesNamed(request.Packages); puzzles != nil {
-		request.BuiltIn, request.Puzzles = bench.Catalogue(puzzles), request.Packages
-		request.BuiltIn.Commit, request.Packages = buildCommit(), []string{request.BuiltIn.Package}
+	if puzzles := puzzlesNamed(request.Packages); puzzles != nil {
+		request.BuiltIn, request.Puzzles = builtIn(puzzles), request.Packages
+		request.Packages = []string{request.BuiltIn.Package}
 	}
 	request.Specs, err = build.Resolve(ctx, request.Packages, request.Against, request.With)
 	return err

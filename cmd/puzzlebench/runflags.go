@@ -40,7 +40,7 @@ func (f *runFlags) define(command *cobra.Command) {
 		flags.StringVar(&f.asked.Bench, "bench", "",
 			"run only benchmarks that match this `REGEXP`, as go test -bench does")
 		flags.DurationVar(&f.budget, "budget", suite.FullBudget,
-			"the wall time to take; by default the puzzles get more on a slow machine, and builds 3s a case each")
+			"the wall time to take; without it, problems get whole curves, and builds 3s a case each")
 		flags.BoolVar(&f.Quick, "quick", false, "a preview: fewer sizes, and a budget of 45s")
 		flags.BoolVar(&f.Full, "full", false,
 			"measure every workload of the puzzles at every size, and not only the first")

@@ -33,8 +33,8 @@ func (a *app) solveCommand() *cobra.Command {
 		var unknown *pflag.NotExistError
 		if errors.As(err, &unknown) && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
 			return fmt.Errorf(
-				"-%s is negative; convert takes numbers from 1, password 2 to 7 digits, and elevator a storey from 0",
-				variants.Excerpt(unknown.GetSpecifiedShortnames()),
+				"-%.40s is negative; convert takes numbers from 1, password 2 to 7 digits, and elevator a storey from 0",
+				unknown.GetSpecifiedShortnames(),
 			)
 		}
 		return err
@@ -45,7 +45,7 @@ func (a *app) solveCommand() *cobra.Command {
 func (a *app) solve(name string, args []string, variant string, path bool) error {
 	const memoryLimit = 900 << 20 // makes the collector keep the largest tables within 1 GiB
 	debug.SetMemoryLimit(memoryLimit)
-	puzzle, err := a.puzzle(name)
+	puzzle, err := puzzleCalled(name)
 	if err != nil {
 		return err
 	}
@@ -57,10 +57,10 @@ func (a *app) solve(name string, args []string, variant string, path bool) error
 		}
 		args = strings.Fields(string(text))
 		if len(args) == 0 {
-			return errors.New("standard input is empty; it must hold " + puzzle.Describe().Arguments)
+			return errors.New("standard input is empty; it must hold " + puzzle.Arguments)
 		}
 	}
-	problem, err := puzzle.Problem(args)
+	problem, err := puzzle.Parse(args)
 	if err != nil {
 		return err
 	}
@@ -71,9 +71,9 @@ func (a *app) solve(name string, args []string, variant string, path bool) error
 		}
 	}
 	if variant == "all" {
-		err = a.solveAll(puzzle.Describe(), problem)
+		err = a.solveAll(puzzle, problem)
 	} else {
-		err = a.solveOne(puzzle.Describe(), problem, variant)
+		err = a.solveOne(puzzle, problem, variant)
 	}
 	if err == nil && way != "" {
 		a.print(way + "\n")
@@ -81,27 +81,25 @@ func (a *app) solve(name string, args []string, variant string, path bool) error
 	return err
 }
 
-func (a *app) solveOne(d variants.Description, problem variants.Problem, variant string) error {
+func (a *app) solveOne(puzzle variants.Puzzle, problem variants.Problem, variant string) error {
 	if variant == "" {
-		variant = d.Default
+		variant = puzzle.Default
 	}
 	answer, err := problem.Solve(variant)
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(d.Variants, func(v variants.VariantDescription) bool {
-		return v.Name == variant && v.Role == variants.CounterExample
-	}) {
+	if slices.ContainsFunc(puzzle.Variants, func(v variants.Variant) bool { return v.Name == variant && v.Wrong }) {
 		a.warn([]string{variant + " is a counter-example, kept because it is often wrong"})
 	}
 	a.print(fmt.Sprintln(answer))
 	return nil
 }
 
-func (a *app) solveAll(d variants.Description, problem variants.Problem) error {
+func (a *app) solveAll(puzzle variants.Puzzle, problem variants.Problem) error {
 	answers := map[int]bool{}
-	for _, v := range d.Variants {
-		if v.Role != variants.Ranked {
+	for _, v := range puzzle.Variants {
+		if v.Wrong || v.Prepared {
 			continue
 		}
 		if answer, err := problem.Solve(v.Name); err != nil {
@@ -121,13 +119,12 @@ func (a *app) solveAll(d variants.Description, problem variants.Problem) error {
 	}
 }
 
-func (a *app) puzzle(name string) (variants.Puzzle, error) {
+func puzzleCalled(name string) (variants.Puzzle, error) {
 	var names []string
-	for _, puzzle := range a.puzzles {
-		names = append(names, strings.ToLower(puzzle.Function()))
-		if names[len(names)-1] == name {
+	for _, puzzle := range variants.Puzzles() {
+		if names = append(names, puzzle.Name); puzzle.Name == name {
 			return puzzle, nil
 		}
 	}
-	return nil, fmt.Errorf("there is no puzzle %q; choose from %s", variants.Excerpt(name), strings.Join(names, ", "))
+	return variants.Puzzle{}, fmt.Errorf("there is no puzzle %.40q; choose from %s", name, strings.Join(names, ", "))
 }

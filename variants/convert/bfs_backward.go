@@ -1,22 +1,15 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // Head-index BFS from y down to x, dividing only when the division is exact.
 // Going up, every value has three successors; going down, a value has 1.8 on
 // average, and they crowd together, so few are ever reached.
 //
 // Cost: time grows with the values reached, O(y) at worst; the visited table is O(y) memory.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsBackward = variant{
-	Name: "bfs-backward", Label: "backward BFS", Improves: "bfs-index", MaxSize: tableLimit,
-	Solve: solveBackward, Count: countBackward,
-}
-
-func solveBackward(in input) int {
+//
+//puzzlebench:variant name=bfs-backward label="backward BFS" improves=bfs-index max=1e8 counts=CountBackward
+func SolveBackward(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -37,7 +30,7 @@ func solveBackward(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // predecessors gives 0, which is below any x, in place of an inexact division.

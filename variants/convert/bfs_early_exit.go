@@ -1,26 +1,16 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // A published attempt, kept as a counter-example. It has no visited or bound
 // check, and gives up at the first value whose three successors all pass y,
 // although smaller values may still be waiting. It answers -1 for 1 to 4 with
 // n = 2, where 2 is right.
 //
 // Cost: exponential in the number of steps. It is never timed.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsEarlyExit = variant{
-	Name:    "bfs-early-exit",
-	Label:   "early exit",
-	Role:    variants.CounterExample,
-	MaxSize: 10_000,
-	Solve:   solveEarlyExit,
-}
-
-func solveEarlyExit(in input) int {
+//
+//puzzlebench:variant name=bfs-early-exit label="early exit" max=1e4 wrong
+func SolveEarlyExit(in Input) int {
 	x, y, n := in.narrow()
 	distance := map[int32]int{x: 0}
 	var q queue.Index
@@ -40,5 +30,5 @@ func solveEarlyExit(in input) int {
 	if steps, noted := distance[y]; noted {
 		return steps
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,20 +1,14 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS that dequeues by advancing an index into a slice that only grows.
 //
 // Cost: O(y) time and memory; the queue keeps every value it has held.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsIndex = variant{
-	Name: "bfs-index", Label: "head index", Improves: "bfs-reslice", MaxSize: tableLimit, Essential: true,
-	Solve: solveIndex, Count: countSearch, Support: queue.Source("index.go"),
-}
-
-func solveIndex(in input) int {
+//
+//puzzlebench:variant name=bfs-index label="head index" baseline improves=bfs-reslice max=1e8 keep
+//puzzlebench:variant counts=CountSearch profile=1e6 show=../internal/queue/index.go
+func SolveIndex(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -36,5 +30,5 @@ func solveIndex(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,21 +1,15 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS that dequeues with q = q[1:], Go's usual shift. Nothing is copied on a
 // dequeue, but the space at the front is lost, so append reallocates often.
 //
 // Cost: O(y) time and memory.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsReslice = variant{
-	Name: "bfs-reslice", Label: "q = q[1:]", Improves: "bfs-shift", MaxSize: tableLimit, Essential: true,
-	Solve: solveReslice, Count: countSearch, Support: queue.Source("reslice.go"),
-}
-
-func solveReslice(in input) int {
+//
+//puzzlebench:variant name=bfs-reslice label="q = q[1:]" improves=bfs-shift max=1e8 keep
+//puzzlebench:variant counts=CountSearch show=../internal/queue/reslice.go
+func SolveReslice(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -37,5 +31,5 @@ func solveReslice(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

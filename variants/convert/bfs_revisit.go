@@ -1,22 +1,15 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // Head-index BFS with the bound y but no visited check. It is right, but it
 // walks every sequence of operations instead of every value.
 //
 // Cost: time and memory exponential in the number of steps.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsRevisit = variant{
-	Name: "bfs-revisit", Label: "no visited check", MaxSize: contestLimit,
-	Limit: "at most 30,000,000 queued values", Accepts: queuesAtMost(30_000_000),
-	Solve: solveRevisit, Count: countRevisit, Support: queue.Source("index.go"),
-}
-
-func solveRevisit(in input) int {
+//
+//puzzlebench:variant name=bfs-revisit label="no visited check" max=1e6
+//puzzlebench:variant limit=AtMost30MillionQueued counts=CountRevisit show=../internal/queue/index.go
+func SolveRevisit(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -36,5 +29,5 @@ func solveRevisit(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,20 +1,14 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS on a ring buffer that doubles when full and reuses its slots.
 //
 // Cost: O(y) time and memory; the queue is only as large as its longest backlog.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsRing = variant{
-	Name: "bfs-ring", Label: "ring buffer", Improves: "bfs-index", MaxSize: tableLimit, Essential: true,
-	Solve: solveRing, Count: countSearch, Support: queue.Source("ring.go"),
-}
-
-func solveRing(in input) int {
+//
+//puzzlebench:variant name=bfs-ring label="ring buffer" improves=bfs-index max=1e8 keep
+//puzzlebench:variant counts=CountSearch show=../internal/queue/ring.go
+func SolveRing(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -36,5 +30,5 @@ func solveRing(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,21 +1,15 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS that dequeues by copying the rest of the queue down one place, which is
 // what JavaScript's shift() does to a large array.
 //
 // Cost: O(y) dequeues that each move the whole queue, so close to O(y²) time; O(y) memory.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsShift = variant{
-	Name: "bfs-shift", Label: "copy-down shift", MaxSize: contestLimit, Essential: true,
-	Solve: solveShift, Count: countShift, Support: queue.Source("shift.go"),
-}
-
-func solveShift(in input) int {
+//
+//puzzlebench:variant name=bfs-shift label="copy-down shift" max=1e6 keep
+//puzzlebench:variant counts=CountShift show=../internal/queue/shift.go
+func SolveShift(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -37,5 +31,5 @@ func solveShift(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

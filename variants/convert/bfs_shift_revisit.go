@@ -1,21 +1,14 @@
+package convert
+
+import "puzzlebench/variants/internal/queue"
+
 // Both mistakes at once: no visited check, and a dequeue that copies the queue.
 //
 // Cost: the square of bfs-revisit's exponential time.
-
-package convert
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsShiftRevisit = variant{
-	Name: "bfs-shift-revisit", Label: "BFS with both mistakes", MaxSize: contestLimit,
-	Limit: "at most 1,000,000 queued values", Accepts: queuesAtMost(1_000_000),
-	Solve: solveShiftRevisit, Count: countShiftRevisit, Support: queue.Source("shift.go"),
-}
-
-func solveShiftRevisit(in input) int {
+//
+//puzzlebench:variant name=bfs-shift-revisit label="BFS with both mistakes" max=1e6
+//puzzlebench:variant limit=AtMost1MillionQueued counts=CountShiftRevisit show=../internal/queue/shift.go
+func SolveShiftRevisit(in Input) int {
 	x, y, n := in.narrow()
 	if x == y {
 		return 0
@@ -35,5 +28,5 @@ func solveShiftRevisit(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,25 +1,22 @@
 package convert
 
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
+import "puzzlebench/variants/internal/queue"
 
-func countSearch(in input) variants.Counts       { return tallySearch(in, true).Counts() }
-func countShift(in input) variants.Counts        { return tallySearch(in, true).ShiftCounts() }
-func countRevisit(in input) variants.Counts      { return tallySearch(in, false).Counts() }
-func countShiftRevisit(in input) variants.Counts { return tallySearch(in, false).ShiftCounts() }
+func CountSearch(in Input) map[string]float64       { return tallySearch(in, true).Counts() }
+func CountShift(in Input) map[string]float64        { return tallySearch(in, true).ShiftCounts() }
+func CountRevisit(in Input) map[string]float64      { return tallySearch(in, false).Counts() }
+func CountShiftRevisit(in Input) map[string]float64 { return tallySearch(in, false).ShiftCounts() }
 
-func countCells(in input) variants.Counts {
-	return variants.Counts{"states": float64(max(in.y-in.x+1, 0))}
+func CountCells(in Input) map[string]float64 {
+	return map[string]float64{"states": float64(max(in.y-in.x+1, 0))}
 }
 
-func tallySearch(in input, skipVisited bool) *queue.Tally {
+func tallySearch(in Input, skipVisited bool) *queue.Tally {
 	x, y, n := in.narrow()
 	return tally(x, y, skipVisited, func(v int32) [3]int32 { return [...]int32{v + n, v * 2, v * 3} })
 }
 
-func countBackward(in input) variants.Counts {
+func CountBackward(in Input) map[string]float64 {
 	x, y, n := in.narrow()
 	return tally(y, x, true, func(v int32) [3]int32 { return predecessors(v, n) }).Counts()
 }
@@ -43,39 +40,9 @@ func tally(from, to int32, skipVisited bool, neighbours func(int32) [3]int32) *q
 	return q
 }
 
-// queuesAtMost returns a test of whether a search with no visited check stays
-// within limit queued values. y says little about that (y = 1,000 needs a few
-// thousand when reachable and billions when not), so the test counts the
-// paths level by level without walking them.
-func queuesAtMost(limit int) func(input) bool {
-	return func(in input) bool {
-		x, y, n := in.narrow()
-		level := map[int32]int{x: 1}
-		for queued := 1; len(level) > 0; {
-			following := make(map[int32]int, len(level))
-			for v, paths := range level {
-				for _, next := range [...]int32{v + n, v * 2, v * 3} {
-					if next <= y {
-						following[next] += paths
-						queued += paths
-					}
-				}
-			}
-			if queued > limit {
-				return false
-			}
-			if following[y] > 0 {
-				break
-			}
-			level = following
-		}
-		return true
-	}
-}
-
-// countStates serves both memo variants, which reach the same values.
-func countStates(in input) variants.Counts {
+// CountStates serves both memo variants, which reach the same values.
+func CountStates(in Input) map[string]float64 {
 	search := newMapSearch(in)
 	search.steps(in.y)
-	return variants.Counts{"states": float64(len(search.known))}
+	return map[string]float64{"states": float64(len(search.known))}
 }

@@ -1,21 +1,16 @@
+package convert
+
 // Bottom-up DP from x to y: each value takes the best of v-n, v/2 and v/3.
 // The table is a slice, read and written in ascending order.
 //
 // Cost: O(y) time and memory.
-
-package convert
-
-import "puzzlebench/variants"
-
-var dpArray = variant{
-	Name: "dp-array", Label: "DP in an array", Improves: "dp-map", MaxSize: tableLimit, Essential: true,
-	Solve: solveDPArray, Count: countCells,
-}
-
-func solveDPArray(in input) int {
+//
+//puzzlebench:variant name=dp-array label="DP in an array" improves=dp-map max=1e8 keep
+//puzzlebench:variant counts=CountCells profile=1e6
+func SolveDPArray(in Input) int {
 	x, y, n := in.narrow()
 	if x > y {
-		return variants.NoWay
+		return NoWay
 	}
 	steps := make([]int32, y-x+1) // steps[v-x] leads to v
 	steps[0] = 0
@@ -33,7 +28,7 @@ func solveDPArray(in input) int {
 		steps[v-x] = best
 	}
 	if steps[y-x] == unreached {
-		return variants.NoWay
+		return NoWay
 	}
 	return int(steps[y-x])
 }

@@ -1,21 +1,16 @@
+package convert
+
 // Bottom-up DP from x to y: each value takes the best of v-n, v/2 and v/3.
 // The table is a map, sized in advance just as dp-array's slice is.
 //
 // Cost: O(y) time and memory, with a hash and often a cache miss for each access.
-
-package convert
-
-import "puzzlebench/variants"
-
-var dpMap = variant{
-	Name: "dp-map", Label: "DP in a map", Improves: "bfs-shift", MaxSize: 10_000_000, Essential: true,
-	Solve: solveDPMap, Count: countCells,
-}
-
-func solveDPMap(in input) int {
+//
+//puzzlebench:variant name=dp-map label="DP in a map" improves=bfs-shift max=1e7 keep
+//puzzlebench:variant counts=CountCells profile=1e6
+func SolveDPMap(in Input) int {
 	x, y, n := in.narrow()
 	if x > y {
-		return variants.NoWay
+		return NoWay
 	}
 	steps := make(map[int32]int32, y-x+1) // steps[v-x] leads to v
 	steps[0] = 0
@@ -33,7 +28,7 @@ func solveDPMap(in input) int {
 		steps[v-x] = best
 	}
 	if steps[y-x] == unreached {
-		return variants.NoWay
+		return NoWay
 	}
 	return int(steps[y-x])
 }

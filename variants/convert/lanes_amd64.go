@@ -2,13 +2,18 @@
 
 package convert
 
-import "golang.org/x/sys/cpu"
+import (
+	"errors"
 
-func whyNoAVX2() string {
+	"golang.org/x/sys/cpu"
+)
+
+// NeedsAVX2 says why AVX2 cannot be used here, if it cannot.
+func NeedsAVX2() error {
 	if cpu.X86.HasAVX2 {
-		return ""
+		return nil
 	}
-	return "this processor has no AVX2"
+	return errors.New("this processor has no AVX2")
 }
 
 // sweepDiagonals returns the fewest steps by way of the diagonals from 0 to last.

@@ -1,26 +1,6 @@
-// The grid of memo-table, swept by diagonals in AVX2. A cell needs the one to its left and the one
-// above it, so within a row each must wait for the last. But both lie on the diagonal before its own,
-// so all cells of a diagonal can be worked out at once, one in each lane. Sixteen lanes hold the
-// grid of any y below 3¹⁶. A larger y, or an n that shares a factor with 6, is left to memo-table.
-//
-// Cost: about log y steps of 45 instructions, and no memory.
-
 package convert
 
-import (
-	_ "embed" // for the source shown in reports
-	"math/bits"
-
-	"puzzlebench/variants"
-)
-
-//go:embed lanes_amd64.s
-var lanesSource string
-
-var memoLanes = variant{
-	Name: "memo-lanes", Label: "memo in vector lanes", Improves: "memo-table", MaxSize: puzzleLimit, Limit: stateLimit,
-	Unavailable: whyNoAVX2(), Solve: solveMemoLanes, Count: countStates, Support: lanesSource,
-}
+import "math/bits"
 
 // diagonals is what the sweep starts from. Lane b is the row of b thirdings.
 type diagonals struct {
@@ -31,10 +11,19 @@ type diagonals struct {
 	inverse, mostWalk uint32
 }
 
-func solveMemoLanes(in input) int {
+// The grid of memo-table, swept by diagonals in AVX2. A cell needs the one to its left and the one
+// above it, so within a row each must wait for the last. But both lie on the diagonal before its own,
+// so all cells of a diagonal can be worked out at once, one in each lane. Sixteen lanes hold the
+// grid of any y below 3¹⁶. A larger y, or an n that shares a factor with 6, is left to memo-table.
+//
+// Cost: about log y steps of 45 instructions, and no memory.
+//
+//puzzlebench:variant name=memo-lanes label="memo in vector lanes" improves=memo-table
+//puzzlebench:variant needs=NeedsAVX2 counts=CountStates show=lanes_amd64.s
+func SolveMemoLanes(in Input) int {
 	const widest, noWay = 43_046_721, 1 << 28 // 3¹⁶, and what the sweep returns at least if there is none
 	if in.n%2 == 0 || in.n%3 == 0 || max(in.y, in.n) >= widest || in.y < in.x {
-		return solveMemoTable(in)
+		return SolveMemoTable(in)
 	}
 	x, y, n := uint32(in.x), uint32(in.y), uint32(in.n)
 	var grid diagonals
@@ -45,7 +34,7 @@ func solveMemoLanes(in input) int {
 	if steps := sweepDiagonals(&grid, bits.Len32(y)-bits.Len32(x)); steps < noWay {
 		return steps
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // third divides whichever of v, v - n and v - 2n is a multiple of 3. Multiplying by the inverse of 3 modulo 2³²

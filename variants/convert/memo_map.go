@@ -1,3 +1,19 @@
+package convert
+
+const (
+	maxStates = 250_000
+	// StateLimit is where the memo variants give up.
+	StateLimit = "at most 250,000 remembered values"
+	noSteps    = 1 << 62 // above any answer, with room to add to it
+)
+
+type mapSearch struct {
+	x, n  int64
+	known map[int64]int64
+}
+
+func newMapSearch(in Input) mapSearch { return mapSearch{in.x, in.n, map[int64]int64{}} }
+
 // Recursion from y backward that jumps straight to the last multiplication.
 // For p = 2 and 3 it tries every k < p for which p divides v - k·n, at a cost
 // of k + 1; or it walks down to x by n's alone. A map remembers each value.
@@ -8,30 +24,9 @@
 // with p, several fit, and the smallest is not always best (3 to 8 with n = 2).
 //
 // Cost: about log² y states when n is coprime to 6, and more otherwise.
-
-package convert
-
-import "puzzlebench/variants"
-
-var memoMap = variant{
-	Name: "memo-map", Label: "memo in a map", Improves: "bfs-backward", MaxSize: puzzleLimit, Limit: stateLimit,
-	Solve: solveMemoMap, Count: countStates,
-}
-
-const (
-	maxStates  = 250_000
-	stateLimit = "at most 250,000 remembered values"
-	noSteps    = 1 << 62 // above any answer, with room to add to it
-)
-
-type mapSearch struct {
-	x, n  int64
-	known map[int64]int64
-}
-
-func newMapSearch(in input) mapSearch { return mapSearch{in.x, in.n, map[int64]int64{}} }
-
-func solveMemoMap(in input) int {
+//
+//puzzlebench:variant name=memo-map label="memo in a map" improves=bfs-backward counts=CountStates profile=1e6
+func SolveMemoMap(in Input) int {
 	search := newMapSearch(in)
 	steps := search.steps(in.y)
 	return memoAnswer(steps, len(search.known))
@@ -64,9 +59,9 @@ func (s *mapSearch) steps(v int64) int64 {
 func memoAnswer(steps int64, states int) int {
 	switch {
 	case states > maxStates:
-		return variants.Refused
+		return Refused
 	case steps >= noSteps:
-		return variants.NoWay
+		return NoWay
 	default:
 		return int(steps)
 	}

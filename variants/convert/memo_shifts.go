@@ -1,3 +1,5 @@
+package convert
+
 // The grid of memo-table, for n = 1. There a halvings and b thirdings always lead to
 // y / 3^b >> a, so a whole row comes from one number by shifts, and the remainder of a
 // thirding from that number and the next row's. No cell waits for a multiplication,
@@ -5,17 +7,12 @@
 // is left to memo-table.
 //
 // Cost: about log² y cells of a few additions each, and no memory.
-
-package convert
-
-var memoShifts = variant{
-	Name: "memo-shifts", Label: "memo by shifts", Improves: "memo-table", MaxSize: puzzleLimit, Limit: stateLimit,
-	Solve: solveMemoShifts, Count: countStates,
-}
-
-func solveMemoShifts(in input) int {
+//
+//puzzlebench:variant name=memo-shifts label="memo by shifts" improves=memo-table
+//puzzlebench:variant counts=CountStates profile=1e6
+func SolveMemoShifts(in Input) int {
 	if in.n != 1 || in.y < in.x {
-		return solveMemoTable(in)
+		return SolveMemoTable(in)
 	}
 	return int(sweepShifts(uint64(in.x), uint64(in.y)))
 }

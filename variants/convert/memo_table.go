@@ -1,11 +1,3 @@
-// The search of memo-map with no map. When n is coprime to 6, exactly one k fits
-// each division, and a halvings and b thirdings lead to the same value in any
-// order. The states then form a grid, swept one row at a time on the stack with
-// no hashing, recursion or division. Any other n uses an open-addressed table
-// that starts on the stack too.
-//
-// Cost: about log² y states when n is coprime to 6, and no allocation until the table must grow.
-
 package convert
 
 import (
@@ -13,12 +5,16 @@ import (
 	"math/bits"
 )
 
-var memoTable = variant{
-	Name: "memo-table", Label: "memo in a table", Improves: "memo-map", MaxSize: puzzleLimit, Limit: stateLimit,
-	Solve: solveMemoTable, Count: countStates,
-}
-
-func solveMemoTable(in input) int {
+// The search of memo-map with no map. When n is coprime to 6, exactly one k fits
+// each division, and a halvings and b thirdings lead to the same value in any
+// order. The states then form a grid, swept one row at a time on the stack with
+// no hashing, recursion or division. Any other n uses an open-addressed table
+// that starts on the stack too.
+//
+// Cost: about log² y states when n is coprime to 6, and no allocation until the table must grow.
+//
+//puzzlebench:variant name=memo-table label="memo in a table" improves=memo-map counts=CountStates
+func SolveMemoTable(in Input) int {
 	if in.n%2 != 0 && in.n%3 != 0 {
 		return memoAnswer(sweepGrid(in.x, in.y, in.n), 0)
 	}
@@ -26,7 +22,7 @@ func solveMemoTable(in input) int {
 }
 
 // searchTable is a function of its own so that its large frame does not grow the stack for a sweep.
-func searchTable(in input) int {
+func searchTable(in Input) int {
 	var first [512]slot
 	search := tableSearch{x: in.x, n: in.n, first: &first}
 	steps := search.steps(in.y)

@@ -4,21 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-
-	"puzzlebench/variants"
 )
 
 // longestSpelledWalk bounds the output: a walk of additions can be 10^18 steps long.
-const longestSpelledWalk = contestLimit
+const longestSpelledWalk = 1_000_000
 
-// path spells out one shortest way, such as "10 ×2 → 20 ×2 → 40".
-func path(in input) (string, error) {
+// Path spells out one shortest way, such as "10 ×2 → 20 ×2 → 40".
+func Path(in Input) (string, error) {
 	search := newMapSearch(in)
 	steps := search.steps(in.y)
 	switch memoAnswer(steps, len(search.known)) {
-	case variants.Refused:
-		return "", errors.New("a path is found only with " + stateLimit)
-	case variants.NoWay:
+	case Refused:
+		return "", errors.New("a path is found only with " + StateLimit)
+	case NoWay:
 		return "", nil
 	}
 	var text strings.Builder

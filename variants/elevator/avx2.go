@@ -1,3 +1,13 @@
+package elevator
+
+const blockDigits = 64
+
+// runState is what one block tells the next about a run of lone digits that reaches its end.
+type runState struct {
+	lone  uint64
+	carry uint64 //nolint:unused // only the assembly touches it
+}
+
 // AVX2 assembly: 32 digits a vector, two vectors a step. It is chosen at run
 // time, and is unavailable on other processors.
 //
@@ -9,30 +19,11 @@
 // 64-bit addition picks those out.
 //
 // Cost: O(digits) time, close to that of reading them, and no memory.
-
-package elevator
-
-import _ "embed" // for the source shown in reports
-
-//go:embed blocks_amd64.s
-var avx2Source string
-
-var avx2 = variant{
-	Name: "avx2", Label: "AVX2", Improves: "swar", MaxSize: maxDigits, Unavailable: whyNoAVX2(),
-	Solve: solveAVX2, Support: avx2Source,
-}
-
-const blockDigits = 64
-
-// runState is what one block tells the next about a run of lone digits that reaches its end.
-type runState struct {
-	lone  uint64
-	carry uint64 //nolint:unused // only the assembly touches it
-}
-
-func solveAVX2(s storey) int {
+//
+//puzzlebench:variant name=avx2 label="AVX2" improves=swar needs=NeedsAVX2 show=blocks_amd64.s
+func SolveAVX2(s Storey) int {
 	if len(s) < blockDigits+2 {
-		return solveSWAR(s)
+		return SolveSWAR(s)
 	}
 	// A block reads one digit on each side of itself, so the first digit is settled here.
 	first, high, nextHigh := int(s[0]-'0'), s[0] >= '5', s[1] >= '5'

@@ -1,22 +1,4 @@
-// AVX2 with fewer vector instructions, and a few more on the integer ports instead.
-// With t = digit + (1 if the next digit is 5 or more), a digit costs min(t, 10-t), which is
-// one table lookup. Only where t = 5 may it save a move, by going the way of the digit
-// before it. That is how a carry passes through an adder, so one 64-bit addition
-// settles 64 digits, as one settles eight in swar.
-//
-// Cost: O(digits) time, at 27 instructions for 64 digits, and no memory.
-
 package elevator
-
-import _ "embed" // for the source shown in reports
-
-//go:embed carry_amd64.s
-var avx2CarrySource string
-
-var avx2Carry = variant{
-	Name: "avx2-carry", Label: "carry-chain AVX2", Improves: "avx2", MaxSize: maxDigits,
-	Unavailable: whyNoAVX2(), Solve: solveCarryChain, Support: avx2CarrySource,
-}
 
 // chain is what one block tells the next.
 type chain struct {
@@ -24,9 +6,19 @@ type chain struct {
 	carry, low uint64
 }
 
-func solveCarryChain(s storey) int {
+// AVX2 with fewer vector instructions, and a few more on the integer ports instead.
+// With t = digit + (1 if the next digit is 5 or more), a digit costs min(t, 10-t), which is
+// one table lookup. Only where t = 5 may it save a move, by going the way of the digit
+// before it. That is how a carry passes through an adder, so one 64-bit addition
+// settles 64 digits, as one settles eight in swar.
+//
+// Cost: O(digits) time, at 27 instructions for 64 digits, and no memory.
+//
+//puzzlebench:variant name=avx2-carry label="carry-chain AVX2" improves=avx2
+//puzzlebench:variant needs=NeedsAVX2 show=carry_amd64.s
+func SolveCarryChain(s Storey) int {
 	if len(s) <= blockDigits {
-		return solveSWAR(s)
+		return SolveSWAR(s)
 	}
 	// A zero stands before the first digit, and is rounded down.
 	moves, state := 0, chain{carry: ^uint64(0), low: 1}

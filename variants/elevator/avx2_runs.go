@@ -1,28 +1,20 @@
+package elevator
+
 // AVX2 that hands the integer units one bit a digit, where avx2-carry hands them two.
 // Only a 5 between low digits, or a 4 between high ones, can save a move. In a run of such
 // digits the first saves, and then every second one. So a mask of them is all that is needed,
 // and one subtraction finds every second bit of all the runs in it.
 //
 // Cost: O(digits) time, at 23 instructions for 64 digits, and no memory.
-
-package elevator
-
-import _ "embed" // for the source shown in reports
-
-//go:embed runs_amd64.s
-var avx2RunsSource string
-
-var avx2Runs = variant{
-	Name: "avx2-runs", Label: "one-mask AVX2", Improves: "avx2-carry", MaxSize: maxDigits,
-	Unavailable: whyNoAVX2(), Solve: solveRuns, Support: avx2RunsSource,
-}
-
-func solveRuns(s storey) int { return sumRuns(s, false) }
+//
+//puzzlebench:variant name=avx2-runs label="one-mask AVX2" improves=avx2-carry
+//puzzlebench:variant needs=NeedsAVX2 show=runs_amd64.s
+func SolveRuns(s Storey) int { return sumRuns(s, false) }
 
 // sumRuns is told which loop to call, since what it handed to a function value would escape to the heap.
-func sumRuns(s storey, wide bool) int {
+func sumRuns(s Storey, wide bool) int {
 	if len(s) <= blockDigits+1 {
-		return solveSWAR(s)
+		return SolveSWAR(s)
 	}
 	// Blocks read the digit before them, so the first digit, which follows a zero, is settled here.
 	t := int(s[0] - '0')

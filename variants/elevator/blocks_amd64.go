@@ -2,13 +2,18 @@
 
 package elevator
 
-import "golang.org/x/sys/cpu"
+import (
+	"errors"
 
-func whyNoAVX2() string {
+	"golang.org/x/sys/cpu"
+)
+
+// NeedsAVX2 says why AVX2 cannot be used here, if it cannot.
+func NeedsAVX2() error {
 	if cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT {
-		return ""
+		return nil
 	}
-	return "this processor has no AVX2"
+	return errors.New("this processor has no AVX2")
 }
 
 // sumBlocks returns the moves for the 64·blocks digits that follow before[0].

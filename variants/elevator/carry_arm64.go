@@ -2,8 +2,8 @@
 
 package elevator
 
-// Every arm64 processor has NEON.
-const whyNoNEON = ""
+// NeedsNEON finds nothing missing, since every arm64 processor has NEON.
+func NeedsNEON() error { return nil }
 
 // carryBlocks returns the moves for 64·blocks digits. It reads one digit more, and blocks must be positive.
 //

@@ -1,21 +1,19 @@
 package elevator
 
-import "puzzlebench/variants"
-
-// countRecursive follows from the code: every call but the last level's makes two more.
-func countRecursive(s storey) variants.Counts {
-	return variants.Counts{"calls": float64(int(2)<<len(s) - 1), "depth": float64(len(s) + 1)}
+// CountRecursive follows from the code: every call but the last level's makes two more.
+func CountRecursive(s Storey) map[string]float64 {
+	return map[string]float64{"calls": float64(int(2)<<len(s) - 1), "depth": float64(len(s) + 1)}
 }
 
-// countRecursiveMemo likewise: each of the 2·digits - 1 states is worked out once, with two calls.
-func countRecursiveMemo(s storey) variants.Counts {
-	return variants.Counts{"calls": float64(1 + 2*(2*len(s)-1)), "depth": float64(len(s) + 1)}
+// CountRecursiveMemo likewise: each of the 2·digits - 1 states is worked out once, with two calls.
+func CountRecursiveMemo(s Storey) map[string]float64 {
+	return map[string]float64{"calls": float64(1 + 2*(2*len(s)-1)), "depth": float64(len(s) + 1)}
 }
 
-// countGreedy counts the digits that round the other way from the digit two
+// CountGreedy counts the digits that round the other way from the digit two
 // places before. A predictor copes with a steady or an alternating branch, and
 // these are the breaks in both patterns.
-func countGreedy(s storey) variants.Counts {
+func CountGreedy(s Storey) map[string]float64 {
 	surprises := 0
 	var earlier [2]bool
 	for i, move := range roundings(s) {
@@ -24,5 +22,5 @@ func countGreedy(s storey) variants.Counts {
 		}
 		earlier[i%2] = move.up
 	}
-	return variants.Counts{"branch-surprises": float64(surprises)}
+	return map[string]float64{"branch-surprises": float64(surprises)}
 }

@@ -1,16 +1,12 @@
+package elevator
+
 // One pass from the last digit: round up above 5, down below it, and at a 5 let
 // the next digit decide.
 //
 // Cost: O(digits) time and no memory, with a branch on every digit's value.
-
-package elevator
-
-var iterativeGreedy = variant{
-	Name: "iterative-greedy", Label: "greedy loop", Improves: "recursive-memo", MaxSize: maxDigits,
-	Solve: solveGreedy, Count: countGreedy,
-}
-
-func solveGreedy(s storey) int {
+//
+//puzzlebench:variant name=iterative-greedy label="greedy loop" improves=recursive-memo counts=CountGreedy
+func SolveGreedy(s Storey) int {
 	moves, carry := 0, 0
 	for i := len(s) - 1; i >= 0; i-- {
 		v := int(s[i]-'0') + carry

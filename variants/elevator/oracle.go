@@ -8,9 +8,11 @@ import (
 // searchedFloors is the number of storeys that the oracle answers by plain search.
 const searchedFloors = 100_000
 
-// oracle searches the floors themselves when there are few. Longer storeys use
+// Oracle searches the floors themselves when there are few. Longer storeys use
 // a recurrence that the tests hold to that search.
-func oracle(s storey) int {
+//
+//puzzlebench:oracle
+func Oracle(s Storey) int {
 	if floor, err := strconv.Atoi(string(s)); err == nil && floor < searchedFloors {
 		return movesByFloor()[floor]
 	}
@@ -35,7 +37,7 @@ var movesByFloor = sync.OnceValue(func() []int {
 })
 
 // movesByPrefix reads from the first digit, keeping the moves for the prefix so far and for one more than it.
-func movesByPrefix(s storey) int {
+func movesByPrefix(s Storey) int {
 	prefix, prefixPlusOne := 0, 1
 	for _, c := range s {
 		d := int(c - '0')

@@ -19,7 +19,7 @@ type rounding struct {
 }
 
 // roundings yields a best choice for each power of ten, lowest first.
-func roundings(s storey) iter.Seq2[int, rounding] {
+func roundings(s Storey) iter.Seq2[int, rounding] {
 	return func(yield func(int, rounding) bool) {
 		carry := 0
 		for i := len(s) - 1; i >= 0; i-- {
@@ -36,8 +36,8 @@ func roundings(s storey) iter.Seq2[int, rounding] {
 	}
 }
 
-// path spells out one shortest way, such as "16 +4 → 20 −20 → 0", where +4 is four presses of +1.
-func path(s storey) (string, error) {
+// Path spells out one shortest way, such as "16 +4 → 20 −20 → 0", where +4 is four presses of +1.
+func Path(s Storey) (string, error) {
 	if len(s) > maxPathDigits {
 		return "", fmt.Errorf("a path is printed only for storeys of up to %s digits", humanize.Comma(maxPathDigits))
 	}
@@ -45,7 +45,7 @@ func path(s storey) (string, error) {
 	var text strings.Builder
 	text.WriteString(floor.String())
 	// The leading zero takes the last carry.
-	for power, move := range roundings(append(storey{'0'}, s...)) {
+	for power, move := range roundings(append(Storey{'0'}, s...)) {
 		if move.presses == 0 {
 			continue
 		}

@@ -1,27 +1,16 @@
+package elevator
+
+import "bytes"
+
+var readsWide = NeedsAVX512() == nil
+
 // Not a solution: it merely reads every digit, with vectors as wide as any variant's.
 // That is bytes.Count, unless the processor has AVX-512. On long storeys no variant can be much faster.
 //
 // Cost: O(digits) time, at about the speed of the cache that holds them.
-
-package elevator
-
-import (
-	"bytes"
-
-	"puzzlebench/variants"
-)
-
-var readFloor = variant{
-	Name:    "read-floor",
-	Label:   "just reading the digits",
-	Role:    variants.Floor,
-	MaxSize: maxDigits,
-	Solve:   readDigits,
-}
-
-var readsWide = whyNoAVX512() == ""
-
-func readDigits(s storey) int {
+//
+//puzzlebench:variant name=read-floor label="just reading the digits" floor
+func ReadDigits(s Storey) int {
 	if pairs := len(s) / (2 * blockDigits); readsWide && pairs > 0 {
 		readPairs(&s[0], pairs)
 		s = s[pairs*2*blockDigits:]

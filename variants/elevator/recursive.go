@@ -1,17 +1,13 @@
+package elevator
+
 // From the last digit up, tries rounding down and rounding up, and takes the cheaper.
 //
 // Cost: 2^(digits+1) calls, with no memory beyond a shallow stack.
+//
+//puzzlebench:variant name=recursive label="plain recursion" max=30 counts=CountRecursive
+func SolveRecursive(s Storey) int { return movesFrom(s, 0) }
 
-package elevator
-
-var recursive = variant{
-	Name: "recursive", Label: "plain recursion", MaxSize: 30, Solve: solveRecursive, Count: countRecursive,
-	MostInputs: func(digits int64) int { return max(poolDigits>>digits, 1) },
-}
-
-func solveRecursive(s storey) int { return movesFrom(s, 0) }
-
-func movesFrom(s storey, carry int) int {
+func movesFrom(s Storey, carry int) int {
 	if len(s) == 0 {
 		return carry
 	}

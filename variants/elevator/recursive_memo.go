@@ -1,22 +1,19 @@
+package elevator
+
 // The same recursion, remembering the answer for each position and carry.
 //
 // Cost: O(digits) time.
 // The recursion is as deep as the number is long, so most of its memory is stack, which B/op does not show.
-
-package elevator
-
-var recursiveMemo = variant{
-	Name: "recursive-memo", Label: "memoised recursion", Improves: "recursive", MaxSize: 1_000_000,
-	Solve: solveRecursiveMemo, Count: countRecursiveMemo,
-}
-
-func solveRecursiveMemo(s storey) int {
+//
+//puzzlebench:variant name=recursive-memo label="memoised recursion" improves=recursive max=1e6
+//puzzlebench:variant counts=CountRecursiveMemo profile=1e6
+func SolveRecursiveMemo(s Storey) int {
 	search := memoSearch{s, make([][2]int32, len(s))}
 	return search.moves(len(s)-1, 0)
 }
 
 type memoSearch struct {
-	digits storey
+	digits Storey
 	known  [][2]int32 // moves + 1, so that 0 means unknown
 }
 

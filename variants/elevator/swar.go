@@ -1,10 +1,3 @@
-// Eight digits in one 64-bit word. With t = digit + (1 if the next higher digit
-// is 5 or more), a digit rounds up when t + carry ≥ 6. Adding 250 to each byte
-// makes exactly those bytes overflow into the next, so one integer addition
-// settles all eight carries.
-//
-// Cost: O(digits) time, some twenty instructions a word, and no memory.
-
 package elevator
 
 import (
@@ -12,14 +5,17 @@ import (
 	"math/bits"
 )
 
-var swar = variant{
-	Name: "swar", Label: "8 digits a word", Improves: "iterative-dp", MaxSize: maxDigits,
-	Solve: solveSWAR,
-}
-
 const eachByte = 0x0101010101010101
 
-func solveSWAR(s storey) int {
+// Eight digits in one 64-bit word. With t = digit + (1 if the next higher digit
+// is 5 or more), a digit rounds up when t + carry ≥ 6. Adding 250 to each byte
+// makes exactly those bytes overflow into the next, so one integer addition
+// settles all eight carries.
+//
+// Cost: O(digits) time, some twenty instructions a word, and no memory.
+//
+//puzzlebench:variant name=swar label="8 digits a word" improves=iterative-dp
+func SolveSWAR(s Storey) int {
 	var moves, carry uint64
 	for len(s) > 8 {
 		window := s[len(s)-9:]

@@ -2,10 +2,18 @@
 
 package elevator
 
-func whyNoAVX512() string { return whyNoAVX2() }
+// NeedsAVX512 says why AVX-512 cannot be used here.
+func NeedsAVX512() error { return NeedsAVX2() }
 
 func wideRunBlocks(*byte, int, *uint64) int {
 	panic("elevator: avx512-runs was called although it is unavailable")
 }
 
 func readPairs(*byte, int) { panic("elevator: the floor read with AVX-512 although it is unavailable") }
+
+// NeedsAVX512Bits says why AVX-512 cannot be used here.
+func NeedsAVX512Bits() error { return NeedsAVX2() }
+
+func planeGroups(*byte, int, *planes) int {
+	panic("elevator: avx512-planes was called although it is unavailable")
+}

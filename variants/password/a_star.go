@@ -1,23 +1,6 @@
-// A* toward a perimeter around the goal. A step changes one digit, so the number of
-// digits in which two passwords differ is a lower bound on the steps between them. Taken to
-// the goal itself that bound is weak, so a short BFS from the goal first finds all primes
-// at one distance from it, and the search heads for the nearest of those. A number is
-// tested only when it is taken from the queue, and most never are.
-//
-// Cost: a few hundred tests of primality on the farthest pairs, and a bit for every number.
-
 package password
 
-import (
-	"math/bits"
-
-	"puzzlebench/variants"
-)
-
-var aStar = variant{
-	Name: "a-star", Label: "A* to a perimeter", Improves: "bfs-bidirectional", MaxSize: maxDigits,
-	Solve: solveAStar, Count: countAStar,
-}
+import "math/bits"
 
 type guidedSearch struct {
 	digits int
@@ -33,19 +16,28 @@ type guidedSearch struct {
 
 type waiting struct{ number, steps uint32 }
 
-func solveAStar(in input) int {
+// A* toward a perimeter around the goal. A step changes one digit, so the number of
+// digits in which two passwords differ is a lower bound on the steps between them. Taken to
+// the goal itself that bound is weak, so a short BFS from the goal first finds all primes
+// at one distance from it, and the search heads for the nearest of those. A number is
+// tested only when it is taken from the queue, and most never are.
+//
+// Cost: a few hundred tests of primality on the farthest pairs, and a bit for every number.
+//
+//puzzlebench:variant name=a-star label="A* to a perimeter" improves=bfs-bidirectional counts=CountAStar
+func SolveAStar(in Input) int {
 	var search guidedSearch
 	return search.run(in)
 }
 
-func (s *guidedSearch) run(in input) int {
+func (s *guidedSearch) run(in Input) int {
 	from, to := uint32(in.from), uint32(in.to)
 	if from == to {
 		return 0
 	}
 	s.digits, s.settled = int(in.digits), make([]uint64, powerOfTen(in.digits)/128+1)
 	if markShift[to%10] < 0 || !s.settle(to) {
-		return variants.NoWay
+		return NoWay
 	}
 	depth, ended := s.surround(from, to)
 	if ended {
@@ -71,7 +63,7 @@ func (s *guidedSearch) run(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // settle reports whether an odd number is a prime that was not met before.
@@ -104,7 +96,7 @@ func (s *guidedSearch) surround(from, to uint32) (depth int, ended bool) {
 			}
 		}
 		if len(next) == 0 {
-			return variants.NoWay, true
+			return NoWay, true
 		}
 		if len(next) > most { // the search must still be able to pass through these
 			for _, v := range next {
@@ -164,10 +156,10 @@ func (s *guidedSearch) expand(at waiting) (nearest int) {
 	return nearest
 }
 
-func countAStar(in input) variants.Counts {
+func CountAStar(in Input) map[string]float64 {
 	var search guidedSearch
 	search.run(in)
-	return variants.Counts{
+	return map[string]float64{
 		"prime-tests": float64(search.tests),
 		"perimeter":   float64(bits.OnesCount64(search.perimeter)),
 	}

@@ -1,18 +1,4 @@
-// BFS from both ends, always growing the smaller frontier, so the search stops
-// long before it floods the graph. There is no sieve: a number is tested when it
-// is first met, by a few small primes and then by Miller-Rabin, and two bits
-// remember the outcome.
-//
-// Cost: about the square root of the one-way search's primes, and a byte for every ten numbers.
-
 package password
-
-import "puzzlebench/variants"
-
-var bfsBidirectional = variant{
-	Name: "bfs-bidirectional", Label: "bidirectional BFS", Improves: "bfs-index", MaxSize: maxDigits,
-	Solve: solveBidirectional, Count: countBidirectional,
-}
 
 // The marks. A prime ends in 1, 3, 7 or 9, so one byte holds those of a decade.
 const (
@@ -30,18 +16,27 @@ type meeting struct {
 	reached []uint32 // the level being built
 }
 
-func solveBidirectional(in input) int {
+// BFS from both ends, always growing the smaller frontier, so the search stops
+// long before it floods the graph. There is no sieve: a number is tested when it
+// is first met, by a few small primes and then by Miller-Rabin, and two bits
+// remember the outcome.
+//
+// Cost: about the square root of the one-way search's primes, and a byte for every ten numbers.
+//
+//puzzlebench:variant name=bfs-bidirectional label="bidirectional BFS" improves=bfs-index
+//puzzlebench:variant counts=CountBidirectional profile=6
+func SolveBidirectional(in Input) int {
 	var search meeting
 	return search.run(in)
 }
 
-func (m *meeting) run(in input) int {
+func (m *meeting) run(in Input) int {
 	from, to := uint32(in.from), uint32(in.to)
 	if from == to {
 		return 0
 	}
 	if markShift[to%10] < 0 || !isPrime(to) {
-		return variants.NoWay
+		return NoWay
 	}
 	m.marks = make([]uint8, powerOfTen(in.digits-1))
 	m.marks[to/10] |= backward << markShift[to%10]
@@ -61,7 +56,7 @@ func (m *meeting) run(in input) int {
 		}
 		near, m.reached = m.reached, near[:0]
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // expand visits v's neighbours, and reports whether one belongs to the other side.

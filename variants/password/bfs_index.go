@@ -1,20 +1,14 @@
+package password
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS with arithmetic digits and a sieve, dequeuing by advancing a head index.
 //
 // Cost: a sieve of 10^digits numbers, then 9 look-ups a digit for each prime reached.
-
-package password
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsIndex = variant{
-	Name: "bfs-index", Label: "sieve + head index", Improves: "trial-division", MaxSize: maxDigits,
-	Solve: solveIndex, Count: countSearch, Support: queue.Source("index.go"),
-}
-
-func solveIndex(in input) int {
+//
+//puzzlebench:variant name=bfs-index label="sieve + head index" baseline improves=trial-division
+//puzzlebench:variant counts=CountSearch show=../internal/queue/index.go
+func SolveIndex(in Input) int {
 	limit := powerOfTen(in.digits)
 	composite := sieve(limit)
 	seen := make([]bool, limit)
@@ -36,5 +30,5 @@ func solveIndex(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,20 +1,14 @@
+package password
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS with arithmetic digits and a sieve, dequeuing with q = q[1:].
 //
 // Cost: a sieve of 10^digits numbers, then 9 look-ups a digit for each prime reached.
-
-package password
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsReslice = variant{
-	Name: "bfs-reslice", Label: "sieve + q = q[1:]", MaxSize: maxDigits,
-	Solve: solveReslice, Count: countSearch, Support: queue.Source("reslice.go"),
-}
-
-func solveReslice(in input) int {
+//
+//puzzlebench:variant name=bfs-reslice label="sieve + q = q[1:]"
+//puzzlebench:variant counts=CountSearch show=../internal/queue/reslice.go
+func SolveReslice(in Input) int {
 	limit := powerOfTen(in.digits)
 	composite := sieve(limit)
 	seen := make([]bool, limit)
@@ -36,5 +30,5 @@ func solveReslice(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,20 +1,14 @@
+package password
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS with arithmetic digits and a sieve, on a ring buffer.
 //
 // Cost: a sieve of 10^digits numbers, then 9 look-ups a digit for each prime reached.
-
-package password
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsRing = variant{
-	Name: "bfs-ring", Label: "sieve + ring buffer", MaxSize: maxDigits,
-	Solve: solveRing, Count: countSearch, Support: queue.Source("ring.go"),
-}
-
-func solveRing(in input) int {
+//
+//puzzlebench:variant name=bfs-ring label="sieve + ring buffer"
+//puzzlebench:variant counts=CountSearch show=../internal/queue/ring.go
+func SolveRing(in Input) int {
 	limit := powerOfTen(in.digits)
 	composite := sieve(limit)
 	seen := make([]bool, limit)
@@ -36,5 +30,5 @@ func solveRing(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

@@ -1,21 +1,15 @@
+package password
+
+import "puzzlebench/variants/internal/queue"
+
 // BFS with arithmetic digits and a sieve, dequeuing by copying the rest of the
 // queue down one place.
 //
 // Cost: quadratic in the number of primes, which grows about ninefold with each digit.
-
-package password
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var bfsShift = variant{
-	Name: "bfs-shift", Label: "sieve + copy-down shift", MaxSize: maxDigits,
-	Solve: solveShift, Count: countShift, Support: queue.Source("shift.go"),
-}
-
-func solveShift(in input) int {
+//
+//puzzlebench:variant name=bfs-shift label="sieve + copy-down shift"
+//puzzlebench:variant counts=CountShift show=../internal/queue/shift.go
+func SolveShift(in Input) int {
 	limit := powerOfTen(in.digits)
 	composite := sieve(limit)
 	seen := make([]bool, limit)
@@ -37,5 +31,5 @@ func solveShift(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

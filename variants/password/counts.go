@@ -3,14 +3,13 @@ package password
 import (
 	"sync"
 
-	"puzzlebench/variants"
 	"puzzlebench/variants/internal/queue"
 )
 
-func countSearch(in input) variants.Counts { return workOf(in).queue.Counts() }
-func countShift(in input) variants.Counts  { return workOf(in).queue.ShiftCounts() }
+func CountSearch(in Input) map[string]float64 { return workOf(in).queue.Counts() }
+func CountShift(in Input) map[string]float64  { return workOf(in).queue.ShiftCounts() }
 
-func countTrials(in input) variants.Counts {
+func CountTrials(in Input) map[string]float64 {
 	trace := workOf(in)
 	counts := trace.queue.Counts()
 	counts["candidates"], counts["prime-tests"] = float64(trace.candidates), float64(trace.unseen)
@@ -20,11 +19,11 @@ func countTrials(in input) variants.Counts {
 // traced holds the searches that have been counted. Six variants share each, and one of seven digits takes a second.
 var traced = struct {
 	sync.Mutex
-	work map[input]*trace
-}{work: map[input]*trace{}}
+	work map[Input]*trace
+}{work: map[Input]*trace{}}
 
 // workOf is the trace of a search without its parents, which are large.
-func workOf(in input) *trace {
+func workOf(in Input) *trace {
 	traced.Lock()
 	defer traced.Unlock()
 	if traced.work[in] == nil {
@@ -35,8 +34,8 @@ func workOf(in input) *trace {
 	return traced.work[in]
 }
 
-// countBidirectional reads the counts off the marks that the search leaves behind.
-func countBidirectional(in input) variants.Counts {
+// CountBidirectional reads the counts off the marks that the search leaves behind.
+func CountBidirectional(in Input) map[string]float64 {
 	var search meeting
 	search.run(in)
 	var tested, reached float64
@@ -50,7 +49,7 @@ func countBidirectional(in input) variants.Counts {
 			}
 		}
 	}
-	return variants.Counts{"prime-tests": tested, "reached": reached}
+	return map[string]float64{"prime-tests": tested, "reached": reached}
 }
 
 // trace is the one-way BFS with everything written down.
@@ -60,7 +59,7 @@ type trace struct {
 	candidates, unseen int
 }
 
-func traceSearch(in input) *trace {
+func traceSearch(in Input) *trace {
 	limit := powerOfTen(in.digits)
 	composite := sieve(limit)
 	t := &trace{parent: make([]int32, limit)}

@@ -1,11 +1,11 @@
 package password
 
-import "puzzlebench/variants"
-
-// oracle grows the set of reached primes one step at a time. It works on
+// Oracle grows the set of reached primes one step at a time. It works on
 // patterns such as 1_33 instead of on neighbours: a prime is one step from the
 // set when it fits a pattern that some member fits.
-func oracle(in input) int {
+//
+//puzzlebench:oracle
+func Oracle(in Input) int {
 	if in.from == in.to {
 		return 0
 	}
@@ -43,7 +43,7 @@ func oracle(in input) int {
 		}
 		waiting = stillWaiting
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // oraclePrimes lists the primes from limit/10 up to limit by the sieve of Sundaram.

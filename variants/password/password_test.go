@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"puzzlebench/variants"
 )
 
 func TestPrimeCountsAndEveryTestOfPrimality(t *testing.T) {
@@ -31,7 +29,7 @@ func TestPrimeCountsAndEveryTestOfPrimality(t *testing.T) {
 
 func TestComponents(t *testing.T) {
 	for digits, want := range map[int64]int{2: 1, 3: 1, 4: 1, 5: 1, 6: 7, 7: 38} { // OEIS A158576
-		g := buildGraph(digits)
+		g := BuildGraph(int(digits))
 		seen, components := make([]bool, len(g.primes)), 0
 		for start := range g.primes {
 			if seen[start] {
@@ -53,41 +51,35 @@ func TestComponents(t *testing.T) {
 }
 
 func TestFarthestPairs(t *testing.T) {
-	for _, pair := range farthest {
-		if oracle(pair.Input) != pair.Answer || solveBidirectional(pair.Input) != pair.Answer {
-			t.Errorf("%v is not %d steps", pair.Input, pair.Answer)
+	for digits, steps := range map[int]int{2: 3, 3: 6, 4: 8, 5: 10, 6: 12, 7: 14} { // OEIS A353737
+		if pair := farthest[digits]; Oracle(pair) != steps || SolveBidirectional(pair) != steps {
+			t.Errorf("%v is not %d steps", pair, steps)
 		}
 	}
 }
 
 func TestLargeInputsAndTheirPaths(t *testing.T) {
-	graphs := map[int64]*graph{3: buildGraph(3), 4: buildGraph(4), 5: buildGraph(5)}
+	graphs := map[int64]*Graph{3: BuildGraph(3), 4: BuildGraph(4), 5: BuildGraph(5)}
 	rapid.Check(t, func(t *rapid.T) {
 		digits := rapid.Int64Range(3, 5).Draw(t, "digits")
 		anyPassword := rapid.Int32Range(powerOfTen(digits-1), powerOfTen(digits)-1)
 		prime := rapid.SampledFrom(graphs[digits].primes)
-		in := input{
+		in := Input{
 			rapid.OneOf(prime, anyPassword).Draw(t, "from"),
 			rapid.OneOf(prime, prime, anyPassword).Draw(t, "to"),
 			digits,
 		}
-		want := oracle(in)
-		for _, v := range definition().Variants {
-			solve := v.Solve
-			if v.Role == variants.Prepared {
-				solve = graphs[digits].query
-			}
-			if got := solve(in); got != want {
-				t.Fatalf("%s gives %d, not %d", v.Name, got, want)
-			}
+		want := Oracle(in)
+		if got := graphs[digits].Query(in); got != want {
+			t.Fatalf("a graph that has served other queries gives %d, not %d", got, want)
 		}
 		replay(t, in, want)
 	})
 }
 
-func replay(t *rapid.T, in input, steps int) {
-	text, _ := path(in)
-	if (text == "") != (steps == variants.NoWay) {
+func replay(t *rapid.T, in Input, steps int) {
+	text, _ := Path(in)
+	if (text == "") != (steps == NoWay) {
 		t.Fatalf("%q for %d steps", text, steps)
 	}
 	if text == "" {
@@ -113,23 +105,38 @@ func replay(t *rapid.T, in input, steps int) {
 
 func TestAStarAgreesWithTheSearchFromBothEnds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	check := func(in input) {
-		if got, want := solveAStar(in), solveBidirectional(in); got != want {
+	check := func(in Input) {
+		if got, want := SolveAStar(in), SolveBidirectional(in); got != want {
 			t.Fatalf("%v: %d, not %d", in, got, want)
 		}
 	}
 	for digits, pairs := range map[int64]int{3: 5000, 4: 3000, 5: 1000, 6: 300, 7: 30} {
-		check(farthest[digits].Input)
+		check(farthest[digits])
 		for range pairs {
-			in := randomPair(digits, rng)
+			in := Random(int(digits), rng)
 			check(in)
 			lowest := powerOfTen(digits - 1)
-			check(input{lowest + rng.Int32N(9*lowest), in.to, digits})   // a start that is seldom prime
-			check(input{in.to/100*100 + rng.Int32N(100), in.to, digits}) // and one near the goal
+			check(Input{lowest + rng.Int32N(9*lowest), in.to, digits})   // a start that is seldom prime
+			check(Input{in.to/100*100 + rng.Int32N(100), in.to, digits}) // and one near the goal
 		}
 	}
 	for _, alone := range []int32{294001, 505447, 584141, 604171, 929573, 971767} { // OEIS A158124
-		check(input{alone, 995833, 6})
-		check(input{995833, alone, 6})
+		check(Input{alone, 995833, 6})
+		check(Input{995833, alone, 6})
+	}
+}
+
+// The study says so, and a default run counts only six digits.
+func TestAStarSavesOverHalfOfTheTestsFromFourDigitsOn(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for digits := 4; digits <= 6; digits++ {
+		var star, both float64
+		for range 100 {
+			in := Random(digits, rng)
+			star, both = star+CountAStar(in)["prime-tests"], both+CountBidirectional(in)["prime-tests"]
+		}
+		if 2*star >= both {
+			t.Errorf("%d digits: %v tests against %v", digits, star, both)
+		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// path spells out one shortest way, such as "3733 → 3739 → 3779 → 8779".
-func path(in input) (string, error) {
+// Path spells out one shortest way, such as "3733 → 3739 → 3779 → 8779".
+func Path(in Input) (string, error) {
 	parent := traceSearch(in).parent
 	if parent[in.to] == 0 {
 		return "", nil

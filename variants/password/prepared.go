@@ -1,25 +1,9 @@
-// Builds the graph of all primes of one length once, then answers each query by
-// a bidirectional search over its edges. It is the one variant that keeps
-// something between calls, so building and querying are timed apart, and
-// neither is ranked against variants that do the whole job.
-//
-// Cost: building is like one full sieve search; a query touches a few hundred primes and allocates nothing.
-
 package password
 
-import (
-	"slices"
+import "slices"
 
-	"puzzlebench/variants"
-)
-
-var prepared = variant{
-	Name: "prepared", Label: "prepared graph", Role: variants.Prepared, MaxSize: maxDigits,
-	Prepare: func(digits int64) func(input) int { return buildGraph(digits).query },
-}
-
-// graph numbers the primes in ascending order. It serves one query at a time.
-type graph struct {
+// Graph numbers the primes in ascending order. It serves one query at a time.
+type Graph struct {
 	limit  int32
 	primes []int32
 	first  []int32 // prime i's neighbours are edges[first[i]:first[i+1]]
@@ -31,8 +15,9 @@ type graph struct {
 	near, far, next []int32
 }
 
-func buildGraph(digits int64) *graph {
-	g := &graph{limit: powerOfTen(digits), first: []int32{0}}
+// BuildGraph joins all primes of one length.
+func BuildGraph(digits int) *Graph {
+	g := &Graph{limit: powerOfTen(int64(digits)), first: []int32{0}}
 	composite := sieve(g.limit)
 	number := make([]int32, g.limit/2) // of the odd prime v, at v/2
 	for v := g.limit/10 + 1; v < g.limit; v += 2 {
@@ -54,13 +39,21 @@ func buildGraph(digits int64) *graph {
 	return g
 }
 
-func (g *graph) query(in input) int {
+// Builds the graph of all primes of one length once, then answers each query by
+// a bidirectional search over its edges. It is the one variant that keeps
+// something between calls, so building and querying are timed apart, and
+// neither is ranked against variants that do the whole job.
+//
+// Cost: building is like one full sieve search; a query touches a few hundred primes and allocates nothing.
+//
+//puzzlebench:variant name=prepared label="prepared graph" build=BuildGraph
+func (g *Graph) Query(in Input) int {
 	if in.from == in.to {
 		return 0
 	}
 	target, isPrime := slices.BinarySearch(g.primes, in.to)
 	if !isPrime {
-		return variants.NoWay
+		return NoWay
 	}
 	mine, theirs := g.lastStamp+1, g.lastStamp+2
 	g.lastStamp += 2
@@ -90,11 +83,11 @@ func (g *graph) query(in input) int {
 		}
 		g.near, g.next = g.next, g.near
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 // enter sets the first frontier and returns the steps it took: a composite start is outside the graph.
-func (g *graph) enter(from int32) (steps int) {
+func (g *Graph) enter(from int32) (steps int) {
 	g.near = g.near[:0]
 	if i, isPrime := slices.BinarySearch(g.primes, from); isPrime {
 		g.near = append(g.near, int32(i))

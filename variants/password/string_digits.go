@@ -1,24 +1,20 @@
-// The textbook solution: BFS on a head-index queue, digits split and joined
-// through strings, and each candidate tested by trial division.
-//
-// Cost: for each prime reached, 9 candidates a digit, each with an allocation and up to √v / 2 divisions.
-
 package password
 
 import (
 	"strconv"
 	"strings"
 
-	"puzzlebench/variants"
 	"puzzlebench/variants/internal/queue"
 )
 
-var stringDigits = variant{
-	Name: "string-digits", Label: "strings + trial division", MaxSize: maxDigits,
-	Solve: solveStringDigits, Count: countTrials, Support: queue.Source("index.go"),
-}
-
-func solveStringDigits(in input) int {
+// The textbook solution: BFS on a head-index queue, digits split and joined
+// through strings, and each candidate tested by trial division.
+//
+// Cost: for each prime reached, 9 candidates a digit, each with an allocation and up to √v / 2 divisions.
+//
+//puzzlebench:variant name=string-digits label="strings + trial division"
+//puzzlebench:variant counts=CountTrials profile=6 show=../internal/queue/index.go
+func SolveStringDigits(in Input) int {
 	limit := powerOfTen(in.digits)
 	seen := make([]bool, limit)
 	seen[in.from] = true
@@ -39,7 +35,7 @@ func solveStringDigits(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }
 
 func (list *neighbourList) fillThroughStrings(v int32) []int32 {

@@ -1,20 +1,14 @@
+package password
+
+import "puzzlebench/variants/internal/queue"
+
 // The textbook solution with its digits changed by arithmetic instead of strings.
 //
 // Cost: for each prime reached, 9 candidates a digit, each with up to √v / 2 divisions.
-
-package password
-
-import (
-	"puzzlebench/variants"
-	"puzzlebench/variants/internal/queue"
-)
-
-var trialDivision = variant{
-	Name: "trial-division", Label: "trial division", Improves: "string-digits", MaxSize: maxDigits,
-	Solve: solveTrialDivision, Count: countTrials, Support: queue.Source("index.go"),
-}
-
-func solveTrialDivision(in input) int {
+//
+//puzzlebench:variant name=trial-division label="trial division" improves=string-digits
+//puzzlebench:variant counts=CountTrials profile=6 show=../internal/queue/index.go
+func SolveTrialDivision(in Input) int {
 	limit := powerOfTen(in.digits)
 	seen := make([]bool, limit)
 	seen[in.from] = true
@@ -35,5 +29,5 @@ func solveTrialDivision(in input) int {
 			}
 		}
 	}
-	return variants.NoWay
+	return NoWay
 }

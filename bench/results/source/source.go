@@ -1,8 +1,7 @@
 // Package source cuts Go files into their declarations.
 //
-// A run stores each variant's code with the helpers that it calls, a post quotes functions by name, and a build
-// looks for benchmarks and directives. All of them read source through [Parse], which goes by syntax alone, so a
-// file need not compile.
+// A post quotes functions by name, and a build looks for benchmarks and the helpers that they call. Both read source
+// through [Parse], which goes by syntax alone, so a file need not compile.
 package source
 
 import (
