@@ -65,7 +65,7 @@ func (p *pass) job(count float64) worker.Job {
 	if p.TimedIn != "" { // the driver has the loop
 		job.Benchtime = worker.Times(1)
 	} else if p.ramp {
-		job.Benchtime = time.Duration(count * p.last.pace() * float64(time.Second)).String()
+		job.Benchtime = time.Duration(math.Ceil(count * p.last.pace() * float64(time.Second))).String() // never 0s
 	}
 	if !p.plain {
 		job.Request.Way, job.Request.Warmup = driver.Whole, int(count/warmupShare)+1
