@@ -189,7 +189,12 @@ func TestAFilterChangesNoVerdictAndNoFloor(t *testing.T) {
 	wide, narrow := report(t, load(t, "hardest.*(index|dp-)"), out(t), "svg"),
 		report(t, load(t, "hardest.*dp-"), out(t), "svg")
 	const chart = "out/charts/convert-table-hardest-ratio.svg"
-	if !strings.Contains(narrow[chart], "the noise floor") || narrow[chart] != wide[chart] {
+	if narrow[chart] == "" || narrow[chart] != wide[chart] {
 		t.Errorf("the chart depends on what else was selected:\n%s", narrow[chart])
+	}
+	floor := regexp.MustCompile(`(?s)"comparison": "table".*?"noise_floor": (0\.\d+)`)
+	ofNarrow, ofWide := floor.FindStringSubmatch(narrow["out/findings.json"]), floor.FindStringSubmatch(wide["out/findings.json"])
+	if ofNarrow == nil || ofWide == nil || ofNarrow[1] != ofWide[1] {
+		t.Errorf("the floors are %q and %q", ofNarrow, ofWide)
 	}
 }
