@@ -154,8 +154,9 @@ func (d *Declared) blame(misfits []fit) (mistakes error) {
 	if !d.Reference.generic && slices.ContainsFunc(misfits, func(f fit) bool { return f.syntax == d.Reference.syntax }) {
 		makers := slices.DeleteFunc(d.fits(), func(f fit) bool {
 			isWorkload := slices.ContainsFunc(d.Workloads, func(w *Workload) bool { return w.function == f.function })
-			return !(isWorkload && !slices.Equal(f.results, d.made()) ||
-				f.function == d.queries && !slices.Equal(f.results, d.inputTypes()))
+			makesOther := isWorkload && !slices.Equal(f.results, d.made()) ||
+				f.function == d.queries && !slices.Equal(f.results, d.inputTypes())
+			return !makesOther
 		})
 		if len(makers) > 0 {
 			misfits = makers

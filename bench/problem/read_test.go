@@ -47,7 +47,7 @@ func TestAMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		"//puzzlebench:variant\nfunc (T) B(v T) {}":                  "with build=FUNC",
 		"//puzzlebench variant improves=A label=\"x y\"" + b:         "as //puzzlebench:variant",
 		"// puzzlebench variant baseline" + b:                        "as //puzzlebench:variant",
-		"// puzzlebench:varient" + b:                                 "as //puzzlebench:variant",
+		"// puzzlebench:varaint" + b:                                 "as //puzzlebench:variant",
 		"//puzzelbench:variant" + b:                                  "as //puzzlebench:variant",
 		"//pzzlebench:workload" + b:                                  "as //puzzlebench:workload",
 		"//go:puzzlebench:check" + b:                                 "as //puzzlebench:check",

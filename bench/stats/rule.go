@@ -96,8 +96,8 @@ func (rule Rule) CompareWith(a, base *results.Cell, ofA, ofBase Estimate) Compar
 	if hasValues(now) && hasValues(old) {
 		c.extremes[0] = relative(slices.Max(old.Values), slices.Min(now.Values))
 		c.extremes[1] = relative(slices.Min(old.Values), slices.Max(now.Values))
-		if rule.Sampling == Saved &&
-			!(c.Exact && c.N == 1) { // one value of a unit that is declared exact needs no test
+		// One value of a unit that is declared exact needs no test.
+		if rule.Sampling == Saved && (!c.Exact || c.N != 1) {
 			c.testByRank(now.Values, old.Values)
 		}
 	}

@@ -71,7 +71,7 @@ func Apply(cases []Checked) {
 }
 
 func newTimed(c Checked) *timed {
-	d := c.Report.Problem
+	d := c.Problem
 	variant, builder := d.VariantAt(c.Place)
 	t := &timed{Checked: c, step: step{d.FamilyAt(c.Place), int64(c.Size)}, builder: builder}
 	curves := c.curvesOf(t.family)
@@ -104,7 +104,7 @@ func (t *timed) skims() bool {
 
 // wholePool is how many inputs a case would take if it were quick enough.
 func (t *timed) wholePool(anySkims bool) int {
-	d, survey := t.Report.Problem, t.survey
+	d, survey := t.Problem, t.survey
 	elements, bytes, making := d.Heading.Elements(t.size), survey.OwnBytes, survey.Seconds
 	if t.isFresh() {
 		bytes = survey.Bytes
@@ -172,8 +172,8 @@ func (t *timed) order() harness.Order {
 // chooseWitness picks the variant that a sample holds its answers to: the reference if it is cheap, else the cheapest.
 func (t *timed) chooseWitness(order *harness.Order) {
 	const cheap, muchDearer = 0.003, 4
-	isReference := t.on.Variant == t.Report.Problem.Reference
-	if t.Report.Problem.HasCheck() {
+	isReference := t.on.Variant == t.Problem.Reference
+	if t.Problem.HasCheck() {
 		order.Witnessed = t.pool
 	}
 	others := slices.DeleteFunc(t.curvesOf(t.family), func(on *curve) bool {
@@ -195,16 +195,16 @@ func (t *timed) chooseWitness(order *harness.Order) {
 		return p.BuildSeconds + float64(inputs)*p.Seconds
 	}
 	first := others[0] // which is the reference, if that has answered
-	if first.Variant != t.Report.Problem.Reference || cost(first, t.pool) > max(cheap, t.call*float64(t.pool)) {
+	if first.Variant != t.Problem.Reference || cost(first, t.pool) > max(cheap, t.call*float64(t.pool)) {
 		slices.SortStableFunc(others, func(a, b *curve) int { return cmp.Compare(cost(a, t.pool), cost(b, t.pool)) })
 	}
 	witness := others[0]
 	order.Witness, order.WitnessChanges = witness.Name, witness.Changes || witness.BuildChanges || witness.Scratch
 	order.Witnessed = atMost(t.pool, longestWitness/(cost(witness, 2)-cost(witness, 1)))
 	switch {
-	case first.Variant == t.Report.Problem.Reference && witness != first:
+	case first.Variant == t.Problem.Reference && witness != first:
 		order.Arbiter = first.Name
-	case witness.Variant != t.Report.Problem.Reference && len(others) > 1:
+	case witness.Variant != t.Problem.Reference && len(others) > 1:
 		order.Arbiter = others[1].Name
 	}
 	if t.survey.Random && cost(witness, 1) > max(dearWitness, muchDearer*(t.call+t.point.BuildSeconds)) {
@@ -246,7 +246,7 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 		add(results.Remembers, t.on.remembers()+"; keep what it works out within one call, or make it a method with build=")
 	}
 	isClose := func(other *timed) bool { return other.on.Name != t.on.Name && other.skims() }
-	if t.skims() && t.pool < fewInputs && !t.Report.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {
+	if t.skims() && t.pool < fewInputs && !t.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {
 		add(results.FewInputs, fmt.Sprintf("is timed on only %d inputs, which a branch predictor can learn, since each "+
 			"takes so long to make; let the workload make the table, and //puzzlebench:queries the rest", t.pool))
 	}

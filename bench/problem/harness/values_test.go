@@ -69,7 +69,7 @@ func TestADigestGoesByContent(t *testing.T) {
 		return nodes[0]
 	}
 	for range 20 { // a map's order changes from one walk to the next
-		if digestOfValue(graph()) != digestOfValue(graph()) {
+		if one, other := graph(), graph(); digestOfValue(one) != digestOfValue(other) {
 			t.Fatal("two graphs that are alike have different digests")
 		}
 	}
