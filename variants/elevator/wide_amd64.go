@@ -25,17 +25,3 @@ func wideRunBlocks(before *byte, blocks int, saved *uint64) int
 //
 //go:noescape
 func readPairs(digits *byte, pairs int)
-
-// NeedsAVX512Bits says why AVX-512's instructions on single bits cannot be used here, if they cannot.
-func NeedsAVX512Bits() error {
-	x := &cpu.X86
-	if x.HasAVX512DQ && x.HasAVX512VBMI && x.HasAVX512VBMI2 && x.HasAVX512VPOPCNTDQ && x.HasAVX512GFNI {
-		return NeedsAVX512()
-	}
-	return errors.New("this processor has no AVX-512 with GFNI and VBMI2")
-}
-
-// planeGroups returns the moves for 512·groups digits, but for what the last one may save. Groups must be positive.
-//
-//go:noescape
-func planeGroups(digits *byte, groups int, state *planes) int

@@ -10,10 +10,3 @@ func wideRunBlocks(*byte, int, *uint64) int {
 }
 
 func readPairs(*byte, int) { panic("elevator: the floor read with AVX-512 although it is unavailable") }
-
-// NeedsAVX512Bits says why AVX-512 cannot be used here.
-func NeedsAVX512Bits() error { return NeedsAVX2() }
-
-func planeGroups(*byte, int, *planes) int {
-	panic("elevator: avx512-planes was called although it is unavailable")
-}
