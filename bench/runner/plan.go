@@ -203,51 +203,6 @@ func (p *pilot) numberCurves(plan *results.Plan) {
 	}
 }
 
-// markQuoted tells each group which of its cases a report's sentences rank: each set of a problem's variants,
-// wherever the curve of one of them ends.
-func (p *pilot) markQuoted(plan *results.Plan) {
-	ends := map[int]float64{}
-	for _, g := range plan.Groups {
-		for _, step := range g.Steps {
-			ends[step.Curve] = max(ends[step.Curve], step.Size)
-		}
-	}
-	for _, g := range plan.Groups {
-		g.Quoted = nil
-		first := p.cases[g.Steps[0].Key]
-		problem := p.Run.ProblemOf(&results.Cell{Place: first.Place, Config: results.Config{Pkg: first.Package}})
-		if problem == nil || first.Build != "" {
-			continue
-		}
-		for _, variants := range rankedSets(problem) {
-			var names []string
-			isEnd := false
-			for _, step := range g.Steps {
-				if slices.Contains(variants, p.cases[step.Key].Variant) {
-					names, isEnd = append(names, step.Name), isEnd || step.Size == ends[step.Curve]
-				}
-			}
-			if isEnd && len(names) > 1 {
-				g.Quoted = append(g.Quoted, names)
-			}
-		}
-	}
-}
-
-// rankedSets returns the variants of each role, and those of each named question.
-func rankedSets(problem *results.Problem) [][]string {
-	sets := make([][]string, 3)
-	for _, v := range problem.Variants {
-		if i := slices.Index([]results.Role{results.Ranked, results.Setup, results.Query}, v.Role); i >= 0 {
-			sets[i] = append(sets[i], v.Name)
-		}
-	}
-	for _, question := range problem.Comparisons {
-		sets = append(sets, question.Variants)
-	}
-	return sets
-}
-
 // ParseBenchtime reads "100x" as a count and "50ms" as a length. Both are 0 for an empty text.
 func ParseBenchtime(text string) (count int, length time.Duration, err error) {
 	if digits, isCount := strings.CutSuffix(text, "x"); isCount {

@@ -73,7 +73,8 @@ func (s *Schedule) round(o *option) Round {
 	for _, st := range o.members {
 		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, step: st}
 		if !st.Fixed {
-			part.Count = int(min(max(math.Round(float64(st.Iterations)*length), 1), MostIterations))
+			pool := max(st.Pilot.Inputs, 1) // a task takes whole passes
+			part.Count = pool * int(max(math.Round(min(float64(st.Iterations)*length, MostIterations)/float64(pool)), 1))
 			part.Warmup = int(math.Round(float64(st.Warmups) * warmth))
 		}
 		if o.purpose == Checking {
