@@ -187,10 +187,16 @@ func (p *pilot) chooseControls(steps []*results.Step) {
 		able[0].Control = true
 		return
 	}
+	// A slow set-up would be paid twice in every round.
+	if cheap := slices.DeleteFunc(slices.Clone(able), startsSlowly); len(cheap) > 0 {
+		able = cheap
+	}
 	slices.MaxFunc(able, func(a, b *results.Step) int {
 		return cmp.Or(cmp.Compare(min(rivals[a.Class], 2), min(rivals[b.Class], 2)), cmp.Compare(b.Class, a.Class))
 	}).Control = true
 }
+
+func startsSlowly(s *results.Step) bool { return s.Pilot.Start >= tuning.SlowCall }
 
 func (p *pilot) numberCurves(plan *results.Plan) {
 	numbers := map[curveID]int{}

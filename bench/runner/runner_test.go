@@ -229,6 +229,19 @@ func TestTheTimeThatIsLeftGoesToTheQuotedRatios(t *testing.T) {
 	}
 }
 
+func TestAVerySlowRivalDoesNotHoldUpTheRatioOfASlowOne(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.3})
+	w.add("g", "B", 1, behaviour{call: 0.2, scatter: 0.3})
+	w.add("g", "C", 1, behaviour{call: 1.9, scatter: 0.3})
+	w.declare()
+	cells := w.mustMeasure(20)
+	if slow, slowest := len(times(cells["B"]).Values), len(times(cells["C"]).Values); slow < slowest+6 {
+		t.Errorf("they have %d and %d samples", slow, slowest)
+	}
+}
+
 func TestBuildsAreAdmittedInPairsAndNoCaseVanishes(t *testing.T) {
 	for seed := range uint64(15) {
 		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 0))

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"puzzlebench/bench/stats"
@@ -119,14 +120,23 @@ type batch struct {
 }
 
 // kind sets pairs apart that must not hold one another up.
-type kind struct{ quoted, slow, oneCore bool }
+type kind struct {
+	quoted, oneCore bool
+	// slowness is 0 for quick samples, and one more for each power of ten by which the longer of the two is slow.
+	slowness int
+}
+
+func kindOf(w want) kind {
+	decades := math.Log10(max(w.a.Seconds(), w.base.Seconds()) / Tuning.SlowCall)
+	return kind{quoted: w.quoted, oneCore: w.a.Rounds == 0, slowness: int(max(math.Ceil(decades), 0))}
+}
 
 func batchesOf(wants []want, need stats.Need) (batches []*batch) {
 	for _, w := range wants {
 		if w.need != need {
 			continue
 		}
-		k := kind{quoted: w.quoted, slow: !w.a.isQuick() || !w.base.isQuick(), oneCore: w.a.Rounds == 0}
+		k := kindOf(w)
 		i := slices.IndexFunc(batches, func(b *batch) bool { return b.kind == k })
 		if i < 0 {
 			i, batches = len(batches), append(batches, &batch{kind: k})
