@@ -127,7 +127,8 @@ func storedProfiles(report *analysis.Report) (all []analysis.Causes) {
 					p.Remarks = append(slices.Clone(p.Remarks), analysis.Failure(other))
 				}
 			}
-			i := slices.IndexFunc(all[first:], func(c analysis.Causes) bool { return len(c) == 1 && areSides(c[0], &p) })
+			i := slices.IndexFunc(all[first:],
+				func(c analysis.Causes) bool { return len(c) == 1 && areSides(c[0], &p) })
 			if i >= 0 {
 				all[first+i] = append(all[first+i], &p)
 			} else {

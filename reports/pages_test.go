@@ -72,7 +72,8 @@ func comparison(t *testing.T, factors ...float64) []*results.File {
 		for i, factor := range factors {
 			noise := 1 + float64(round%3)/500
 			text += fmt.Sprintf(
-				"# round %d\nbuild: main\nBenchmarkC%d 9 %g ns/op 0 B/op\nbuild: tree\nBenchmarkC%[2]d 9 %[4]g ns/op %[5]d B/op\n",
+				"# round %d\nbuild: main\nBenchmarkC%d 9 %g ns/op 0 B/op\nbuild: "+
+					"tree\nBenchmarkC%[2]d 9 %[4]g ns/op %[5]d B/op\n",
 				round*len(
 					factors,
 				)+i+1,

@@ -83,7 +83,8 @@ func TestBenchstatGivesTheSameTables(t *testing.T) {
 		t.Fatalf("only %d tables", len(sections))
 	}
 	for i, args := range command.FindAllStringSubmatch(ours, -1) {
-		theirs, err := exec.Command(strings.TrimSpace(string(tool)), "-filter", args[1], "-row", args[2], "-col", args[3], reference+"/results.txt").
+		theirs, err := exec.Command(strings.TrimSpace(string(tool)), "-filter", args[1],
+			"-row", args[2], "-col", args[3], reference+"/results.txt").
 			CombinedOutput()
 		diff := cmp.Diff(numbers(string(theirs)), numbers(sections[i]))
 		if err != nil || diff != "" || strings.Contains(string(theirs), "results.txt:") {
@@ -193,7 +194,11 @@ func TestAFilterChangesNoVerdictAndNoFloor(t *testing.T) {
 		t.Errorf("the chart depends on what else was selected:\n%s", narrow[chart])
 	}
 	floor := regexp.MustCompile(`(?s)"comparison": "table".*?"noise_floor": (0\.\d+)`)
-	ofNarrow, ofWide := floor.FindStringSubmatch(narrow["out/findings.json"]), floor.FindStringSubmatch(wide["out/findings.json"])
+	ofNarrow, ofWide := floor.FindStringSubmatch(
+		narrow["out/findings.json"],
+	), floor.FindStringSubmatch(
+		wide["out/findings.json"],
+	)
 	if ofNarrow == nil || ofWide == nil || ofNarrow[1] != ofWide[1] {
 		t.Errorf("the floors are %q and %q", ofNarrow, ofWide)
 	}

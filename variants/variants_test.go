@@ -98,9 +98,14 @@ func TestPublishedAnswers(t *testing.T) {
 		"1 10 1": 3, // Baekjoon 1463
 	})
 	holdTo(t, passwordSolvers, password.Parse, password.Oracle, map[string]int{
-		"1033 8179": 6, "1373 8017": 7, "1033 1033": 0, // POJ 3126
-		"294001 995833": -1,                                                 // OEIS A158124: 294001 has no prime neighbour
-		"97 53":         3, "389 761": 6, "4651 6983": 8, "88259 99721": 10, // OEIS A353737
+		"1033 8179":     6,
+		"1373 8017":     7,
+		"1033 1033":     0,  // POJ 3126
+		"294001 995833": -1, // OEIS A158124: 294001 has no prime neighbour
+		"97 53":         3,
+		"389 761":       6,
+		"4651 6983":     8,
+		"88259 99721":   10, // OEIS A353737
 	})
 	const pi = "314159265358979323846264338327950288419716939937551058209749445923078164062862089986280348253421170"
 	holdTo(t, elevatorSolvers, elevator.Parse, elevator.Oracle, map[string]int{

@@ -13,7 +13,8 @@ func TestOnlyGosOwnSettingsArePublishedWithTheirValues(t *testing.T) {
 	for setting, want := range map[string]string{
 		"GOGC=4": "GOGC=4", "DB_PASS=hunter2": "DB_PASS=…", "GOPROXY=https://me:pw@host": "GOPROXY=…",
 		"-pgo=/home/me/cpu.pprof": "-pgo=…/cpu.pprof", "-gcflags=-N -l": "-gcflags=-N -l", "-test.short": "-test.short",
-		"-ldflags=-s -X main.key=abc": "-ldflags=-s -X …", "GOFLAGS=-tags=a -ldflags=-X=k=v": "GOFLAGS=-tags=a -ldflags=-X=…",
+		"-ldflags=-s -X main.key=abc": "-ldflags=-s -X …", "GOFLAGS=-tags=a " +
+			"-ldflags=-X=k=v": "GOFLAGS=-tags=a -ldflags=-X=…",
 		"-db=pg://me:pw@host": "-db=…", "-db": "-db", "hunter2": "…",
 	} {
 		if got := PublicSetting(setting); got != want {

@@ -116,7 +116,8 @@ func TestChangedFilesAreThoseCommittedEditedAndUntracked(t *testing.T) {
 	write(t, r.dir, map[string]string{"edited": "!", "new/file": ""})
 	specs := r.resolve("HEAD~1")
 	files, err := ChangedFiles(t.Context(), specs[0], specs[1])
-	if want := []ChangedFile{{"a b/committed", false}, {"edited", false}, {"new/file", true}}; !slices.Equal(files, want) {
+	if want := []ChangedFile{{"a b/committed", false}, {"edited", false}, {"new/file", true}}; !slices.Equal(files,
+		want) {
 		t.Error(files, err)
 	}
 }

@@ -138,7 +138,8 @@ func TestAnAbsolutePathDoesNotLeadARevisionToTodaysCode(t *testing.T) {
 	r.commit("start", map[string]string{
 		"go.mod": goMod, ".gitignore": "go.work", "a lib/go.mod": "module lib",
 		"a lib/lib.go": `package lib; const Code = "old"`,
-		"m_test.go":    "package m\nimport \"testing\"\nimport \"lib\"\nfunc BenchmarkA(*testing.B) { println(lib.Code) }",
+		"m_test.go": "package m\nimport \"testing\"\nimport \"lib\"\nfunc BenchmarkA(*testing.B) { " +
+			"println(lib.Code) }",
 	})
 	lib := filepath.ToSlash(filepath.Join(r.dir, "a lib"))
 	write(t, r.dir, map[string]string{

@@ -228,7 +228,8 @@ func (t *testCode) unlikeToday(own []string) (functions []string) {
 		}
 		name, roots := strings.TrimPrefix(d.Name, "Benchmark"), append(slices.Clip(unasked), d)
 		isNew := isDropped(d) && !slices.Contains(own, name)
-		if !isNew && (t.dropped[sideEffect] || slices.ContainsFunc(append(t.today.NeededBy(roots), roots...), isDropped)) {
+		if !isNew &&
+			(t.dropped[sideEffect] || slices.ContainsFunc(append(t.today.NeededBy(roots), roots...), isDropped)) {
 			functions = append(functions, name)
 		}
 	}

@@ -20,7 +20,8 @@ func TestMachineWarnings(t *testing.T) {
 }
 
 func TestOnlyOurOwnCoresCountAsBusy(t *testing.T) {
-	const stat = "cpu  330 0 0 0 0 0 0 0 0\ncpu0 300 0 0 0 0 0 0 0 0\ncpu1 10 0 15 999 0 0 0 5 0\nintr 1 2 3 4 5 6 7 8 9\n"
+	const stat = "cpu  330 0 0 0 0 0 0 0 0\ncpu0 300 0 0 0 0 0 0 0 0\ncpu1 10 0 15 999 0 0 0 5 0\nintr 1 " +
+		"2 3 4 5 6 7 8 9\n"
 	var allowed unix.CPUSet
 	allowed.Set(1)
 	if got := busyTime(stat, &allowed); got != 30*tick {

@@ -122,7 +122,8 @@ func areSizes(endings map[string]part) bool {
 	if words > 0 {
 		return words == len(sizes) && words > 1
 	}
-	return (len(sizes) >= fewestSizes || slices.Max(sizes) >= min(farApart*max(slices.Min(sizes), 1), large) && len(sizes) > 1) &&
+	return (len(sizes) >= fewestSizes || slices.Max(sizes) >= min(farApart*max(slices.Min(sizes), 1), large) &&
+		len(sizes) > 1) &&
 		!(slices.Min(sizes) <= 2 && slices.Max(sizes)-slices.Min(sizes) == float64(len(sizes)-1))
 }
 

@@ -73,7 +73,8 @@ func (b *binding) declareValues(w *Workload) {
 		b.resultsOf(results, "("+v.receiver()+")."+v.Func, v.function, len(v.parameters)+1, nil)
 	}
 	b.declare(w.function, "var %s = §harness.ValuesOf(%s, %s, %s)", b.own("v"), table, input, results)
-	b.declare(w.function, "func %s(§from, §to int) {\n\tfor range %s.Inputs[§from:§to] {\n\t\t%[2]s.Got.Results = %s\n\t}\n}",
+	b.declare(w.function,
+		"func %s(§from, §to int) {\n\tfor range %s.Inputs[§from:§to] {\n\t\t%[2]s.Got.Results = %s\n\t}\n}",
 		b.own("idle"), b.own("v"), results)
 }
 
@@ -111,7 +112,8 @@ func (b *binding) writeVariant(v *Variant, suffix string) {
 	for _, name := range b.stateOf(v) {
 		state = append(state, "&"+name)
 	}
-	b.state(v.function, "%s = &§harness.Variant{Run: %s, Call: %s, State: []interface{}{%s}}", entry, run, call, commas(state))
+	b.state(v.function, "%s = &§harness.Variant{Run: %s, Call: %s, State: []interface{}{%s}}",
+		entry, run, call, commas(state))
 	if v.Build != "" {
 		built := b.built(slices.Index(b.Variants, v))
 		b.writeBuilder(run+"_build", b.helper(v.Build, v.function), built)
@@ -126,7 +128,8 @@ func (b *binding) writeVariant(v *Variant, suffix string) {
 	}
 	if v.Counts != "" {
 		f := b.helper(v.Counts, v.function)
-		b.state(f, "%s.Counts = func() map[string]float64 { return %s }", entry, callOf(f.Func, f, b.table(), b.input()))
+		b.state(f, "%s.Counts = func() map[string]float64 { return %s }", entry,
+			callOf(f.Func, f, b.table(), b.input()))
 	}
 }
 
@@ -151,7 +154,8 @@ func (b *binding) consuming(v *Variant, kept []string) (statements string) {
 		for range max(len(field.Names), 1) {
 			if values := numbered("§e#", b.code.yields(field.Type)); len(values) > 0 {
 				keep := strings.Join(numbered("§runtime.KeepAlive(§e#)", len(values)), "; ")
-				statements += fmt.Sprintf("\t\tif §r%d != nil { for %s := range §r%[1]d { %[3]s } }\n", i, commas(values), keep)
+				statements += fmt.Sprintf("\t\tif §r%d != nil { for %s := range §r%[1]d { %[3]s } }\n",
+					i, commas(values), keep)
 				hasSequence = true
 			} else {
 				statements += fmt.Sprintf("\t\t%s = §r%d\n", kept[i], i)

@@ -55,7 +55,11 @@ func (c *code) resolve() {
 
 func (c *code) declare(name *ast.Ident, doc *ast.CommentGroup, code string, nodes ...ast.Node) {
 	if object := c.info.Defs[name]; object != nil {
-		c.declarations[object] = declaration{doc, code, slices.DeleteFunc(nodes, func(n ast.Node) bool { return n == nil })}
+		c.declarations[object] = declaration{
+			doc,
+			code,
+			slices.DeleteFunc(nodes, func(n ast.Node) bool { return n == nil }),
+		}
 	}
 }
 
@@ -203,7 +207,8 @@ func (u *usage) visit(node ast.Node) bool {
 	case *ast.SelectorExpr:
 		// An unexported name is the package's own, even on a value whose type came through an import.
 		method, isMethod := u.info.Uses[n.Sel].(*types.Func)
-		throughInterface := isMethod && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type())
+		throughInterface := isMethod && method.Signature().Recv() != nil &&
+			types.IsInterface(method.Signature().Recv().Type())
 		if throughInterface || u.info.Uses[n.Sel] == nil && !n.Sel.IsExported() {
 			u.called = append(u.called, n.Sel.Name)
 		}

@@ -76,7 +76,8 @@ func W(size int, rng *rand.Rand) []int { return nil }`)
 }
 
 func TestAWorkloadChangesWithWhatItCalls(t *testing.T) {
-	const workload = "//puzzlebench:variant\nfunc A(int) int\n//puzzlebench:workload\nfunc W(int, R) int { return f() }\n"
+	const workload = "//puzzlebench:variant\nfunc A(int) int\n//puzzlebench:workload\nfunc W(int, " +
+		"R) int { return f() }\n"
 	before := mustRead(t, workload+"func f() int { return 1 }")
 	if got := before.ChangedWorkloads(mustRead(t, workload+"// f is one.\nfunc f() int { return 1 }")); got != nil {
 		t.Errorf("a comment changes %v", got)

@@ -78,7 +78,8 @@ func (d *Declared) Cases() (cases []results.Case) {
 					Workload: family.Name, Setting: family.Setting, Variant: timed.Name, Size: float64(size),
 				})
 				v, _ := d.VariantAt(c.Place)
-				c.Quick = slices.Contains(family.quick, size) || !choosesPreview && results.InPreview(i, len(family.Sizes))
+				c.Quick = slices.Contains(family.quick, size) || !choosesPreview &&
+					results.InPreview(i, len(family.Sizes))
 				c.Keep, c.Profiled = v.Keep, n == 0 && size == v.profile
 				if v.Max > 0 && size > v.Max {
 					c.Outcome = results.Skip(results.BeyondLimit, fmt.Sprintf("%s has max=%d", v.Name, v.Max))

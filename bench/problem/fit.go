@@ -151,7 +151,8 @@ var generatedName = regexp.MustCompile(`puzzlebench_[\w.\[\]]*`)
 
 // blame goes by the reference: if even that does not take an input, the fault is with what made it.
 func (d *Declared) blame(misfits []fit) (mistakes error) {
-	if !d.Reference.generic && slices.ContainsFunc(misfits, func(f fit) bool { return f.syntax == d.Reference.syntax }) {
+	if !d.Reference.generic &&
+		slices.ContainsFunc(misfits, func(f fit) bool { return f.syntax == d.Reference.syntax }) {
 		makers := slices.DeleteFunc(d.fits(), func(f fit) bool {
 			isWorkload := slices.ContainsFunc(d.Workloads, func(w *Workload) bool { return w.function == f.function })
 			makesOther := isWorkload && !slices.Equal(f.results, d.made()) ||

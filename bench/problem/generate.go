@@ -66,8 +66,10 @@ func (d *Declared) TestFile(dir, driverPath, harnessPath string) []byte {
 		language = "go1.23"
 	}
 	ours := func(text string) string { return strings.ReplaceAll(text, "§", "puzzlebench_") }
-	text := fmt.Sprintf(ours(opening), language, d.packageName, driverPath, harnessPath, d.Function) + ours(t.top.String()+
-		"\nfunc §bindings() (§all []*§harness.Binding) {\n\tvar §b *§harness.Binding\n"+t.body.String()+"\treturn §all\n}\n")
+	bindings := "\nfunc §bindings() (§all []*§harness.Binding) {\n\tvar §b *§harness.Binding\n" +
+		t.body.String() + "\treturn §all\n}\n"
+	text := fmt.Sprintf(ours(opening), language, d.packageName, driverPath, harnessPath, d.Function)
+	text += ours(t.top.String() + bindings)
 	return []byte(strings.ReplaceAll(text, "\n//line ", "\n//line "+t.dir+string(filepath.Separator)))
 }
 

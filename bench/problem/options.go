@@ -52,7 +52,8 @@ func (d *Declared) addVariant(f *function, oracle bool, words []string) error {
 	if v.Oracle != oracle {
 		return errors.New("an oracle is never timed, so it cannot be a variant too; write baseline on the variant")
 	} else if oracle {
-		maps.DeleteFunc(known, func(name string, _ func(string) error) bool { return name != "max=" && name != "limit=" })
+		maps.DeleteFunc(known,
+			func(name string, _ func(string) error) bool { return name != "max=" && name != "limit=" })
 	}
 	return known.read(words)
 }

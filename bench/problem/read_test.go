@@ -47,7 +47,7 @@ func TestAMistakeIsToldWithItsLineAndRemedy(t *testing.T) {
 		"//puzzlebench:variant\nfunc (T) B(v T) {}":                  "with build=FUNC",
 		"//puzzlebench variant improves=A label=\"x y\"" + b:         "as //puzzlebench:variant",
 		"// puzzlebench variant baseline" + b:                        "as //puzzlebench:variant",
-		"// puzzlebench:varaint" + b:                                 "as //puzzlebench:variant",
+		"// puzzlebench:varant" + b:                                  "as //puzzlebench:variant",
 		"//puzzelbench:variant" + b:                                  "as //puzzlebench:variant",
 		"//pzzlebench:workload" + b:                                  "as //puzzlebench:workload",
 		"//go:puzzlebench:check" + b:                                 "as //puzzlebench:check",
@@ -148,7 +148,8 @@ func New[T any](keys []T) *Set[T]`)
 		t.Errorf("the cases are\n%s", strings.Join(got, "\n"))
 	}
 	order := d.Order(d.Cases()[1])
-	if d.Describe().Baseline != "Set-query" || order.Witness != "Plain" || order.Spelling != `W(%d, 10000, "dense", %s)` {
+	if d.Describe().Baseline != "Set-query" || order.Witness != "Plain" ||
+		order.Spelling != `W(%d, 10000, "dense", %s)` {
 		t.Errorf("the baseline is %s, and the order %+v", d.Describe().Baseline, order)
 	}
 }

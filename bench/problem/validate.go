@@ -16,7 +16,8 @@ func (d *Declared) validate() (mistakes error) {
 		return err
 	}
 	if len(d.Workloads) == 0 {
-		return d.Baseline.errorf("nothing makes its inputs; put %sworkload above a %s", prefix, d.workloadSignature(nil))
+		return d.Baseline.errorf("nothing makes its inputs; put %sworkload above a %s",
+			prefix, d.workloadSignature(nil))
 	}
 	var names, timed []string
 	for _, v := range d.Variants {

@@ -98,7 +98,8 @@ func (d *digest) listing(f *function, decisions map[place][]build.Decision) resu
 		for _, decision := range decisions[d.key(build.Place{File: f.Filename, Line: number})] {
 			if decision.Code == "isInBounds" || decision.Code == "isSliceInBounds" {
 				note(results.BoundsCheck, "")
-			} else if what, escapes := strings.CutSuffix(decision.Message, escapesToHeap); escapes && !isConstant(what) {
+			} else if what, escapes := strings.CutSuffix(decision.Message, escapesToHeap); escapes &&
+				!isConstant(what) {
 				note(results.Escapes, what)
 			}
 		}

@@ -75,7 +75,8 @@ func TestWorkIsFoundInAnotherGoroutineAndInAPlainLoop(t *testing.T) {
 				t.Fatal(err)
 			}
 			functions := taken[0].Functions
-			i := slices.IndexFunc(functions, func(f results.Function) bool { return strings.HasSuffix(f.Name, ".churn") })
+			i := slices.IndexFunc(functions,
+				func(f results.Function) bool { return strings.HasSuffix(f.Name, ".churn") })
 			if i < 0 {
 				t.Fatalf("the functions are %+v", functions)
 			}
@@ -114,7 +115,8 @@ func TestAProfileOfAWholeProcessIsDividedByAllItsIterations(t *testing.T) {
 		want   float64
 	}{{benchmarkFile, false, 10}, {onN, false, 11}, {onN, true, 20}} {
 		cpu := sampled(map[int64]int64{6: 1e6, 8: 4e6}) // a second of set-up, and four in the loop
-		if got := newDigest(subjectOf(c.source), cpu).callsBehind(cpu, final, c.ramp); got < c.want-0.01 || got > c.want+0.01 {
+		if got := newDigest(subjectOf(c.source), cpu).callsBehind(cpu, final, c.ramp); got < c.want-0.01 ||
+			got > c.want+0.01 {
 			t.Errorf("%g calls, want %g", got, c.want)
 		}
 	}

@@ -178,7 +178,8 @@ func (p *pass) read(path string) (*profile.Profile, error) {
 
 // calls reports whether a profile met a function, or a function literal within it.
 func calls(p *profile.Profile, function string) bool {
-	return slices.ContainsFunc(p.Function, func(f *profile.Function) bool { return strings.HasPrefix(f.Name, function) })
+	return slices.ContainsFunc(p.Function,
+		func(f *profile.Function) bool { return strings.HasPrefix(f.Name, function) })
 }
 
 // rescale makes a CPU profile add up to the time that was used. Linux sends at most

@@ -125,7 +125,8 @@ func TestOnlyTheTimedLoopIsCharged(t *testing.T) {
 }
 
 func TestAssemblyIsTheSameWhereverItLies(t *testing.T) {
-	const listing = "p.go:3 0x400100 4801d8 ADDQ BX, AX\np.go:4 0x400103 e800000000 CALL p.f(SB)\np.go:3 0x400108 ebf6 JMP 0x400100\n"
+	const listing = "p.go:3 0x400100 4801d8 ADDQ BX, " +
+		"AX\np.go:4 0x400103 e800000000 CALL p.f(SB)\np.go:3 0x400108 ebf6 JMP 0x400100\n"
 	code := parseAssembly(listing, map[uint64]float64{0x400107: 2})
 	if in := code[1]; in.Seconds != 2 || in.line != 4 || in.Offset != 3 || code[2].Text != "JMP +0" {
 		t.Errorf("%+v", code)
@@ -139,7 +140,8 @@ func TestAssemblyIsTheSameWhereverItLies(t *testing.T) {
 }
 
 func TestAssemblyLeavesOutTheDriver(t *testing.T) {
-	const listing = "loop.go:3 0x400100 4801d8 ADDQ BX, AX\nzz_puzzlebench_loop.go:4 0x400103 e800000000 CALL next(SB)\n"
+	const listing = "loop.go:3 0x400100 4801d8 ADDQ BX, " +
+		"AX\nzz_puzzlebench_loop.go:4 0x400103 e800000000 CALL next(SB)\n"
 	if code := parseAssembly(listing, nil); len(code) != 1 || code[0].file != "loop.go" {
 		t.Errorf("%+v", code)
 	}

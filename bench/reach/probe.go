@@ -132,7 +132,13 @@ func (c *Change) armedFor(p *probe, changed traps) traps {
 }
 
 // step runs a case until it meets one more trap, or none.
-func (c *Change) step(ctx context.Context, p *probe, link func() (string, error), armed, changed traps, o Options) error {
+func (c *Change) step(
+	ctx context.Context,
+	p *probe,
+	link func() (string, error),
+	armed, changed traps,
+	o Options,
+) error {
 	if len(p.sprung) == mostTraps || time.Now().After(o.Until) {
 		return errors.New("no time was left to find out")
 	}

@@ -61,7 +61,8 @@ func loadPair(old, now *build.Compiled) (before, after *program, err error) {
 	}
 	for _, p := range []*program{before, after} {
 		p.each(func(pkg string) bool { return common[pkg] }, func(s symbol) {
-			if !s.isHashed() && (s.isInitTask() || before.sums[s.fullName()] != nil || after.sums[s.fullName()] != nil) {
+			if !s.isHashed() &&
+				(s.isInitTask() || before.sums[s.fullName()] != nil || after.sums[s.fullName()] != nil) {
 				p.define(s)
 			}
 		})

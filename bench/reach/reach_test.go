@@ -201,7 +201,8 @@ func TestWhatLeavesTheProcessOrFailsIsCompared(t *testing.T) {
 	if touches, _ := change.Probe(t.Context(), cases, late); len(touches) != len(cases) {
 		t.Errorf("with no time, only these are touched: %+v", touches)
 	}
-	if touches, _ := change.Probe(t.Context(), []results.Key{{Name: "Absent", Procs: 1}}, f.options()); len(touches) != 1 {
+	if touches, _ := change.Probe(t.Context(), []results.Key{{Name: "Absent", Procs: 1}},
+		f.options()); len(touches) != 1 {
 		t.Error("a case that never ran is untouched")
 	}
 }

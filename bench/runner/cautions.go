@@ -58,7 +58,8 @@ func (p *probe) checkCount(earlier []reading, r reading) error {
 	}
 	p.fixed = true
 	p.caution(results.DependsOnN,
-		"takes a time that depends on the iteration count (%s a call at %.0f, %s at %.0f); --benchtime Nx sets the count",
+		"takes a time that depends on the iteration count (%s a call at %.0f, %s at %.0f); "+
+			"--benchtime Nx sets the count",
 		timeText(seconds[0]), counts[0], timeText(seconds[2]), counts[2])
 	return nil
 }
@@ -72,8 +73,9 @@ func (p *probe) checkBytes(short, long reading) {
 	share := once * long.call / tuning.LongRun
 	if once > tuning.StrayBytes && share > max(tuning.NotableBytes, (tuning.Agreement-1)*steady) {
 		p.fixed = true
-		p.caution(results.DependsOnN, "allocates %s once inside its timer, so its B/op depends on the iteration count; "+
-			"call b.ResetTimer after the set-up, or use b.Loop", humanize.IBytes(uint64(once)))
+		p.caution(results.DependsOnN,
+			"allocates %s once inside its timer, so its B/op depends on the iteration count; "+
+				"call b.ResetTimer after the set-up, or use b.Loop", humanize.IBytes(uint64(once)))
 	}
 }
 

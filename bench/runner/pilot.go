@@ -64,7 +64,8 @@ func (s *session) keeps(c results.Case) bool {
 
 func (p *pilot) refuse(what string, seconds float64) error {
 	needed := duration(math.Ceil(tuning.Margin * (p.spent() + seconds)))
-	return Refuse("--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, --filter or --quick",
+	return Refuse("--budget %v is too small for %s: at least %v is needed; raise it, or use --bench, "+
+		"--filter or --quick",
 		p.options.Budget(), what, needed)
 }
 

@@ -167,7 +167,8 @@ func (s *session) playRing(ctx context.Context, round schedule.Round, places []i
 	for i := range jobs {
 		jobs[i].Request.Laps = laps
 	}
-	taken, err := s.machine.run(ctx, jobs, worker.Limits{Deadline: patienceFor(expected), Memory: s.options.MemoryLimit})
+	taken, err := s.machine.run(ctx, jobs,
+		worker.Limits{Deadline: patienceFor(expected), Memory: s.options.MemoryLimit})
 	if err != nil {
 		return err
 	}

@@ -165,7 +165,8 @@ func (p *probe) learnBenchmark() error {
 // It never goes past go test's own second.
 func (p *probe) climb() (shortest, last reading, err error) {
 	runs := []reading{p.first}
-	for last = p.first; last.length() < tuning.LongRun && last.count < schedule.MostIterations; runs = append(runs, last) {
+	for last = p.first; last.length() < tuning.LongRun &&
+		last.count < schedule.MostIterations; runs = append(runs, last) {
 		if last, err = p.runFor(p.nextDuration(last)); err != nil {
 			return last, last, err
 		}

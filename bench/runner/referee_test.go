@@ -150,7 +150,8 @@ func TestABusyMachineCausesNoCautionAndNoUnequalCounts(t *testing.T) {
 				t.Errorf("seed %d: %s has %d iterations, and %v", seed, id, cell.Iterations, cell.Cautions)
 			}
 		}
-		if ratio := stats.Paired(times(cells["newParallel"]), times(cells["oldParallel"])); !near(ratio.Value, 1.25, 0.6) {
+		if ratio := stats.Paired(times(cells["newParallel"]),
+			times(cells["oldParallel"])); !near(ratio.Value, 1.25, 0.6) {
 			t.Errorf("seed %d: the ratio is %v", seed, ratio.Value)
 		}
 	}
@@ -180,7 +181,8 @@ func TestEqualCasesAreTheSameAfterALongRunAndTheRunEndsEarly(t *testing.T) {
 	w.add("g", "One", 0, behaviour{call: 1e-6})
 	w.add("g", "Other", 0, behaviour{call: 1e-6})
 	cells := w.mustMeasure(300)
-	if c := stats.RuleOf(results.Settings{}).Compare(cells["One"], cells["Other"]); c.Verdict != stats.Same || w.clock > 10 {
+	if c := stats.RuleOf(results.Settings{}).Compare(cells["One"], cells["Other"]); c.Verdict != stats.Same ||
+		w.clock > 10 {
 		t.Errorf("%s after %v s", c.Verdict, w.clock)
 	}
 }
@@ -205,7 +207,8 @@ func TestCodeBoundByTheCollectorIsSharpenedOnOneCore(t *testing.T) {
 		w.add("g", "Planted", 0, b)
 		cells := w.mustMeasure(4)
 		one := stats.RuleOf(results.Settings{}).Compare(cells["Planted"], cells["Base"]).OneCore
-		if len(cells) != 2 || cells["Base"].Procs != 2 || (one != nil) != c.want || c.want && one.Verdict != stats.Worse {
+		if len(cells) != 2 || cells["Base"].Procs != 2 || (one != nil) != c.want ||
+			c.want && one.Verdict != stats.Worse {
 			t.Errorf("%s: %d cells, and on one core %+v", name, len(cells), one)
 		}
 	}

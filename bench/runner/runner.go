@@ -150,7 +150,12 @@ func (realMachine) run(ctx context.Context, jobs []worker.Job, limits worker.Lim
 	return worker.Run(ctx, jobs, limits)
 }
 
-func (realMachine) runAll(ctx context.Context, p worker.Program, s worker.Selection, l worker.Limits) (worker.Output, error) {
+func (realMachine) runAll(
+	ctx context.Context,
+	p worker.Program,
+	s worker.Selection,
+	l worker.Limits,
+) (worker.Output, error) {
 	return p.RunAll(ctx, s, l)
 }
 
@@ -242,7 +247,8 @@ func (s *session) prepare(key results.Key, draw int) results.Preparation {
 }
 
 func (s *session) onAllCores(key results.Key) results.Key {
-	i := slices.IndexFunc(s.Cases, func(c results.Case) bool { return c.Name == key.Name && SourceOf(c.Key) == SourceOf(key) })
+	i := slices.IndexFunc(s.Cases,
+		func(c results.Case) bool { return c.Name == key.Name && SourceOf(c.Key) == SourceOf(key) })
 	return s.Cases[i].Key
 }
 

@@ -204,7 +204,8 @@ func TestWithoutABudgetNoCurveOfAProblemIsCut(t *testing.T) {
 		cells := w.mustMeasure(22)
 		for name, cell := range cells {
 			// A short budget thins the sizes, and keeps the largest.
-			if kept := whole || strings.ContainsAny(name, "2468"); kept && len(times(cell).Values) < stats.FewestSamples {
+			if kept := whole || strings.ContainsAny(name, "2468"); kept &&
+				len(times(cell).Values) < stats.FewestSamples {
 				t.Errorf("whole curves %v: %s has %v", whole, name, cell.Outcome)
 			}
 		}
@@ -247,7 +248,14 @@ func TestBuildsAreAdmittedInPairsAndNoCaseVanishes(t *testing.T) {
 		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 0))
 		later := 1 + 4*float64(random.IntN(2))
 		w.slowdown = func(clock float64) float64 { return map[bool]float64{false: 1, true: later}[clock > 2] }
-		kinds := []behaviour{{call: 1e-6}, {call: 1e-6}, {call: 1e-3}, {call: 0.1}, {hangs: true}, {call: 1e-6, failsAt: 9}}
+		kinds := []behaviour{
+			{call: 1e-6},
+			{call: 1e-6},
+			{call: 1e-3},
+			{call: 0.1},
+			{hangs: true},
+			{call: 1e-6, failsAt: 9},
+		}
 		const benchmarks = 30
 		for _, build := range []string{"old", "new"} {
 			for i := range benchmarks {

@@ -115,7 +115,9 @@ func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits
 		took := result.Wall
 		switch {
 		case b.hangs || took > limits.Deadline:
-			result, took = worker.Result{Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"}}, limits.Deadline
+			result, took = worker.Result{
+				Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"},
+			}, limits.Deadline
 		case b.exclusive && i > 0, b.failsAt == w.started[id]:
 			result = worker.Result{Outcome: results.Outcome{Kind: results.Failed, Reason: "failed: on purpose"}}
 		}
@@ -209,7 +211,13 @@ func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
 		}
 		result.Report = result.Reports[len(result.Reports)-1]
 	}
-	result.Iterations, result.Wall, result.CPU, result.Resident = int(count), duration(p.wall), duration(p.cpu), b.resident
+	result.Iterations, result.Wall, result.CPU, result.Resident = int(
+		count,
+	), duration(
+		p.wall,
+	), duration(
+		p.cpu,
+	), b.resident
 	result.Values = []worker.Value{
 		{Amount: 1e9 * timed / count, Unit: worker.Nanoseconds},
 		{Amount: math.Floor(bytes / count), Unit: worker.Bytes},

@@ -24,7 +24,8 @@ func BenchmarkReads(*testing.B)  { os.ReadFile("rules") }
 
 func workOf(first, second, third string) map[string]string {
 	return map[string]string{"work/work.go": "package work\nvar n int\n" +
-		"func First() { n = " + first + " }\nfunc Second() { n = " + second + " }\nfunc Third() { n = " + third + " }\n"}
+		"func First() { n = " + first + " }\nfunc Second() { n = " + second + " }\nfunc Third() { n = " +
+		"" + third + " }\n"}
 }
 
 // history makes a repository of two packages, with a commit for each set of edits but the last.
@@ -47,7 +48,8 @@ func history(t *testing.T, edits ...map[string]string) (dir string) {
 	for i, files := range slices.Insert(edits, 0, start) {
 		for name, text := range files {
 			path := filepath.Join(dir, name)
-			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777),
+				os.WriteFile(path, []byte(text), 0o666)); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -113,7 +113,14 @@ func (s *survey) touchesIn(ctx context.Context, base, b *built) (touches []resul
 		}
 		groups[results.Key{Name: c.Name, Procs: c.Procs}] = c.Group
 		if why, detail := s.obstacle(base, b, c); why != "" {
-			touch := results.Touch{Package: c.Package, Name: c.Name, Procs: c.Procs, More: true, Why: why, Detail: detail}
+			touch := results.Touch{
+				Package: c.Package,
+				Name:    c.Name,
+				Procs:   c.Procs,
+				More:    true,
+				Why:     why,
+				Detail:  detail,
+			}
 			touches = append(touches, touch)
 		} else {
 			asked = append(asked, c.Key)

@@ -152,7 +152,8 @@ func (c *calibration) unreached() error {
 	}
 	dir, err := c.scratchRepository("unreached", source)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, "scratch.go"), []byte(strings.Replace(source, "n + 1", "n * 3", 1)), 0o666)
+		err = os.WriteFile(filepath.Join(dir, "scratch.go"),
+			[]byte(strings.Replace(source, "n + 1", "n * 3", 1)), 0o666)
 	}
 	if err != nil {
 		return err

@@ -145,7 +145,8 @@ func (c *calibration) measureBoth(dir, pkg string, names []string) (map[string]b
 	if err != nil {
 		return nil, err
 	}
-	plain, err := cellsOf(strings.TrimSpace(string(folder)), binary, "-test.run=^$", "-test.benchmem", "-test.bench="+bench)
+	plain, err := cellsOf(strings.TrimSpace(string(folder)), binary, "-test.run=^$",
+		"-test.benchmem", "-test.bench="+bench)
 	measured := map[string]both{}
 	for _, group := range file.Run.Plan.Groups {
 		for _, step := range group.Steps {

@@ -34,7 +34,8 @@ func main() {
 	flag.StringVar(&c.command, "puzzlebench", "bin/puzzlebench", "the command to calibrate")
 	flag.IntVar(&c.trials, "trials", 3, "how often to repeat each part that is scored")
 	flag.StringVar(&c.keep, "keep", "", "a folder in which to keep the run of the puzzles")
-	only := flag.String("only", "puzzles,sweep,five,one,quiet,loaded,commits,unreached,long,foreign,rare", "the parts to run")
+	only := flag.String("only", "puzzles,sweep,five,one,quiet,loaded,commits,unreached,long,foreign,rare",
+		"the parts to run")
 	modules := flag.String("modules", "", "folders of packages from elsewhere, to hold against go test; with commas")
 	flag.Parse()
 	c.modules = strings.FieldsFunc(*modules, func(r rune) bool { return r == ',' })

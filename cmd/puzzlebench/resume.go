@@ -49,7 +49,8 @@ func (f *runFlags) inherit(given *pflag.FlagSet) (err error) {
 		now.Packages, now.Dir = then.Packages, cmp.Or(then.Dir, now.Dir)
 	}
 	for what, words := range map[string][]string{
-		"its packages": now.Packages, "--with": now.With, "--prepare": {now.Prepare}, "the flags after --": now.TestFlags,
+		"its packages": now.Packages, "--with": now.With, "--prepare": {now.Prepare}, "the flags after " +
+			"--": now.TestFlags,
 	} {
 		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, build.Withheld) }) {
 			return fmt.Errorf("cannot resume: a finished run keeps no secret or folder, so give %s again", what)

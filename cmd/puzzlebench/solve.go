@@ -33,7 +33,8 @@ func (a *app) solveCommand() *cobra.Command {
 		var unknown *pflag.NotExistError
 		if errors.As(err, &unknown) && strings.IndexAny(unknown.GetSpecifiedShortnames(), "0123456789") == 0 {
 			return fmt.Errorf(
-				"-%.40s is negative; convert takes numbers from 1, password 2 to 7 digits, and elevator a storey from 0",
+				"-%.40s is negative; convert takes numbers from 1, password 2 to 7 digits, "+
+					"and elevator a storey from 0",
 				unknown.GetSpecifiedShortnames(),
 			)
 		}

@@ -90,8 +90,10 @@ func TestExponentsAreCloseAndTheirIntervalsCover(t *testing.T) {
 func TestEachModelIsRecognised(t *testing.T) {
 	rng := seeded()
 	for model, f := range map[string]curve{
-		"constant": power(5, 0), "log n": math.Log, "log² n": func(n float64) float64 { return math.Pow(math.Log(n), 2) },
-		"n": power(5, 1), "n log n": func(n float64) float64 { return n * math.Log(n) }, "n²": power(5, 2), "n³": power(5, 3), "√n": power(5, 0.5),
+		"constant": power(5,
+			0), "log n": math.Log, "log² n": func(n float64) float64 { return math.Pow(math.Log(n), 2) },
+		"n": power(5, 1), "n log n": func(n float64) float64 { return n * math.Log(n) }, "n²": power(5,
+			2), "n³": power(5, 3), "√n": power(5, 0.5),
 		exponential: math.Exp2,
 	} {
 		sizes := decades
@@ -111,7 +113,8 @@ func TestGrowthSaysWhatItCannotTell(t *testing.T) {
 		"too few sizes":        synthetic(seeded(), 10, decades[:3], power(1, 1)),
 		"cannot be told apart": synthetic(seeded(), 10, []float64{1000, 1100, 1200, 1300}, power(1, 1)),
 		"no model fits well":   synthetic(seeded(), 10, decades, power(1, 1.5)),
-		"outgrows a cache":     synthetic(seeded(), 10, decades, func(n float64) float64 { return n * (1 + min(math.Floor(n/5e4), 1)*0.6) }),
+		"outgrows a cache": synthetic(seeded(), 10, decades,
+			func(n float64) float64 { return n * (1 + min(math.Floor(n/5e4), 1)*0.6) }),
 	} {
 		if got := analyse(t, file).Groups[0].Series[0].GrowthSentence(); !strings.Contains(got, want) {
 			t.Errorf("%q does not say %q", got, want)
@@ -241,7 +244,8 @@ func TestEightIdenticalVariantsSeldomGetAWinner(t *testing.T) {
 
 func TestCasesOfDifferentSizesAreNeverPaired(t *testing.T) {
 	rng := seeded()
-	s := analyse(t, inRounds(rng, synthetic(rng, 10, decades[:2], power(1, 1), power(1, 1)), func(int) float64 { return 1 })).Groups[0].Series
+	s := analyse(t, inRounds(rng, synthetic(rng, 10, decades[:2], power(1, 1), power(1, 1)),
+		func(int) float64 { return 1 })).Groups[0].Series
 	if RatioOf(s[0].Points[0], s[1].Points[1], Time).Paired || !RatioOf(s[0].Points[1], s[1].Points[1], Time).Paired {
 		t.Error("only cases of one size ran together")
 	}

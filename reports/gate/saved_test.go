@@ -28,7 +28,8 @@ func saved(t *testing.T, text string, figures ...string) *results.File {
 }
 
 func TestSavedResultsPassOnlyAsFarAsTheyWereJudged(t *testing.T) {
-	const a, b, score = "BenchmarkA 9 % ns/op", "\nBenchmarkB 9 5 ns/op", "Unit score better=higher\nBenchmarkA 9 5 ns/op "
+	const a, b, score = "BenchmarkA 9 % ns/op", "\nBenchmarkB 9 5 ns/op", "Unit score " +
+		"better=higher\nBenchmarkA 9 5 ns/op "
 	const untimed = "\nBenchmarkC 9 5 things/op"
 	memory := func(bytes, allocations int) string {
 		return fmt.Sprintf("%s %d B/op %d allocs/op", a, bytes, allocations)

@@ -88,7 +88,11 @@ func sorting(build string, leaf float64) *results.Profile {
 		Key: results.Key{Name: "Sort", Build: build}, Machine: "A machine", Seconds: (leaf + 1) * 1e-6, Sample: 1e-9,
 		Stacks: []results.Stack{
 			{Frames: []string{"p.Sort"}, Work: results.OwnCode, Seconds: 1e-6},
-			{Frames: strings.Fields("p.Sort p.part p.Sort p.part runtime.memmove"), Work: results.Copying, Seconds: line.Seconds},
+			{
+				Frames:  strings.Fields("p.Sort p.part p.Sort p.part runtime.memmove"),
+				Work:    results.Copying,
+				Seconds: line.Seconds,
+			},
 		},
 		Functions: []results.Function{
 			{Name: "p.part", File: "p.go", Lines: []results.Line{{Number: 3, Text: "func part() {"}, line}, LeftOut: 2},
@@ -117,7 +121,8 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 func TestAProfileThatFailedIsWarnedOf(t *testing.T) {
 	file := stored(t, "^Search")
 	file.Profiles = []*results.Profile{{Failure: "Sort in main: it crashed"}}
-	if text := documentOf(t, file).Markdown(links); !strings.Contains(string(text), "no profile of Sort in main: it crashed") {
+	if text := documentOf(t, file).Markdown(links); !strings.Contains(string(text),
+		"no profile of Sort in main: it crashed") {
 		t.Errorf("the report is\n%s", text)
 	}
 }

@@ -214,7 +214,8 @@ func (d *Document) Markdown(links Links) []byte {
 // figure adds a picture, and under it those of its notes that are new to the section.
 func (m *Markdown) figure(f *figure.Figure, links Links) {
 	m.Block(links.Picture(f))
-	notes := slices.DeleteFunc(slices.Clone(f.Chart().Notes), func(n string) bool { return slices.Contains(m.noted, n) })
+	notes := slices.DeleteFunc(slices.Clone(f.Chart().Notes),
+		func(n string) bool { return slices.Contains(m.noted, n) })
 	m.Block(Escape(strings.Join(notes, " ")))
 	m.noted = append(m.noted, notes...)
 }

@@ -142,7 +142,12 @@ func (d *Document) addQuestions(report *analysis.Report, figures *figure.Set) {
 		}
 		for _, f := range figures.Overviews {
 			if all := f.Question(); all.Group == g {
-				overview := Section{ID: f.Name, Heading: "All variants", Answer: all.Winner() + ".", Topic: section.Topic}
+				overview := Section{
+					ID:      f.Name,
+					Heading: "All variants",
+					Answer:  all.Winner() + ".",
+					Topic:   section.Topic,
+				}
 				overview.Figures = []*figure.Figure{f}
 				if d.addOf(g, overview); report.Changes == nil {
 					part.conclude(overview)
@@ -165,9 +170,16 @@ func (d *Document) addMaps(g *analysis.Group, figures *figure.Set, isWanted func
 	for _, m := range figures.Maps {
 		if m.Group == g && isWanted(m) {
 			d.addOf(g, Section{
-				ID: m.Figure.Name, Heading: m.Heading(), Subject: m.Subject, Answer: m.Answer(), Brief: m.Headline() + ".",
-				Findings: m.Findings(), Figures: []*figure.Figure{m.Figure}, Featured: m.IsOpening(),
-				MoreTables: []figure.Table{figure.MapTable(m.Map)}, isMap: true,
+				ID:         m.Figure.Name,
+				Heading:    m.Heading(),
+				Subject:    m.Subject,
+				Answer:     m.Answer(),
+				Brief:      m.Headline() + ".",
+				Findings:   m.Findings(),
+				Figures:    []*figure.Figure{m.Figure},
+				Featured:   m.IsOpening(),
+				MoreTables: []figure.Table{figure.MapTable(m.Map)},
+				isMap:      true,
 			})
 		}
 	}

@@ -131,7 +131,8 @@ func (l listing) IsWorthReading() bool {
 func (l listing) AssemblyNote() string {
 	switch {
 	case l.LeftOut > 0:
-		return "Left out: " + words.Count(l.LeftOut, "instruction") + " outside the loop that ran, or of no listed line."
+		return "Left out: " + words.Count(l.LeftOut, "instruction") +
+			" outside the loop that ran, or of no listed line."
 	case slices.ContainsFunc(l.Lines, func(line results.Line) bool { return len(line.Assembly) > 0 }):
 		return ""
 	default:

@@ -326,7 +326,8 @@ func (c *checker) rest(s step, able []*curve, entries []harness.Entry) {
 	for _, i := range quickestFirst {
 		on := able[i]
 		speaks := !on.Floor && on.Needs == "" && on.Limit == ""
-		isNeeded := lacking > 0 && !on.Floor || c.Thorough || hasTime && (c.Receipts || on.Variant == c.Problem.Reference)
+		isNeeded := lacking > 0 && !on.Floor || c.Thorough || hasTime &&
+			(c.Receipts || on.Variant == c.Problem.Reference)
 		entries[i].Rests = on.outlasts || lastCall(i) > slowCall && !isNeeded
 		if !entries[i].Rests && speaks {
 			lacking--

@@ -230,9 +230,11 @@ func TestPools(t *testing.T) {
 		},
 		"one input": {world{variants: []behaviour{linear, linear}, survey: func(s *harness.Survey) { s.Random = false }},
 			"100", "[1 1]"},
-		"a search needs many":     {world{variants: []behaviour{search, search}}, "10000", "[419 419]"},
-		"and says if it is short": {world{variants: []behaviour{search, search}}, "100000", "[41 few-inputs 41 few-inputs]"},
-		"a shared table is free": {world{variants: []behaviour{search, search}, survey: func(s *harness.Survey) { s.OwnBytes = 8 }},
+		"a search needs many": {world{variants: []behaviour{search, search}}, "10000", "[419 419]"},
+		"and says if it is " +
+			"short": {world{variants: []behaviour{search, search}}, "100000", "[41 few-inputs 41 few-inputs]"},
+		"a shared table is " +
+			"free": {world{variants: []behaviour{search, search}, survey: func(s *harness.Survey) { s.OwnBytes = 8 }},
 			"10000", "[4096 4096]"},
 	} {
 		plans := plansOf(test.run(t, "sizes="+test.size))

@@ -35,7 +35,8 @@ func (c *checker) tryExamples() error {
 	}
 	found := answer.found[0]
 	if found.Refusal != nil {
-		return fmt.Errorf("the examples of %s can be had only once, so no variant may change its input", c.Problem.Function)
+		return fmt.Errorf("the examples of %s can be had only once, so no variant may change its input",
+			c.Problem.Function)
 	}
 	for _, v := range able {
 		if f := found.Variants[v.Name]; f != nil && f.Fault != nil {
@@ -142,7 +143,8 @@ func (r *Report) holdPoint(s step, on *curve, then *point, revision string) {
 				what = fmt.Sprintf("it writes something else to its arguments than in %s; "+
 					"if those are only scratch, add the word scratch to its directive", revision)
 			}
-			on.Outcome = failure("wrong answer: %s %s: the answers differ from the revision's: %s", on.Name, got.Where, what)
+			on.Outcome = failure("wrong answer: %s %s: the answers differ from the revision's: %s",
+				on.Name, got.Where, what)
 			return
 		}
 	}

@@ -43,7 +43,8 @@ func (c *checker) note(s step, able []*curve, found harness.Findings) error {
 		case f.Unavailable != "":
 			p.outcome = results.Skip(results.Unavailable, strings.TrimSpace(f.Unavailable))
 		case f.Fault != nil && f.Fault.Common && s.isListed():
-			p.outcome = failure("unchecked: every variant panics, such as %s %s: %s", on.Name, f.Fault.Where, f.Fault.Panic)
+			p.outcome = failure("unchecked: every variant panics, such as %s %s: %s",
+				on.Name, f.Fault.Where, f.Fault.Panic)
 		case f.Fault != nil && f.Fault.Common: // such a size need not be part of the problem
 		case f.Fault != nil:
 			c.fail(s, on, c.describe(s, on.Name, f.Fault))
@@ -82,7 +83,8 @@ func (c *checker) noteUnmade(s step, able []*curve, why results.Outcome) {
 			able[i].end = results.Outcome{Kind: results.Skipped, Reason: why.Reason + ", with its input alone"}
 		} else {
 			able[i].at[s.size] = &point{
-				outcome: failure("no input: making or judging one of %s at n=%d failed (%s)", s.family, s.size, why.Reason),
+				outcome: failure("no input: making or judging one of %s at n=%d failed (%s)",
+					s.family, s.size, why.Reason),
 			}
 		}
 	}
@@ -144,7 +146,8 @@ func (c *checker) grows(s step, on *curve) (bool, error) {
 		return s.size > smallSizes, nil
 	}
 	if order := c.checkOf(s, []*curve{on}, 1, longest); seconds < telling && size+1 < s.size {
-		order.Sizes, order.Tables, order.Inputs, order.Announce, order.Receipts = stepsBetween(size, s.size), 1, 1, true, false
+		order.Sizes, order.Tables, order.Inputs = stepsBetween(size, s.size), 1, 1
+		order.Announce, order.Receipts = true, false
 		answer, err := c.ask(order)
 		for _, found := range answer.found {
 			if f := found.Variants[on.Name]; f != nil && f.Fault == nil && on.at[int64(found.Size)] == nil {

@@ -243,12 +243,14 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 		add(results.NotCompared, "is unchecked: nothing else answered at this size, so its answers may be wrong")
 	}
 	if t.on.Recall != nil && !t.builder {
-		add(results.Remembers, t.on.remembers()+"; keep what it works out within one call, or make it a method with build=")
+		add(results.Remembers,
+			t.on.remembers()+"; keep what it works out within one call, or make it a method with build=")
 	}
 	isClose := func(other *timed) bool { return other.on.Name != t.on.Name && other.skims() }
 	if t.skims() && t.pool < fewInputs && !t.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {
-		add(results.FewInputs, fmt.Sprintf("is timed on only %d inputs, which a branch predictor can learn, since each "+
-			"takes so long to make; let the workload make the table, and //puzzlebench:queries the rest", t.pool))
+		add(results.FewInputs,
+			fmt.Sprintf("is timed on only %d inputs, which a branch predictor can learn, since each "+
+				"takes so long to make; let the workload make the table, and //puzzlebench:queries the rest", t.pool))
 	}
 	return all
 }

@@ -12,10 +12,12 @@ import (
 	"puzzlebench/bench/results"
 )
 
-const takeAllFromRng = "take all randomness from its rng, and none from global functions, the clock or the order of a map"
+const takeAllFromRng = "take all randomness from its rng, and none from global functions, " +
+	"the clock or the order of a map"
 
 func unseeded(workload string) string {
-	return workload + " makes different inputs from one seed, so rivals are not timed on the same ones; " + takeAllFromRng
+	return workload + " makes different inputs from one seed, so rivals are not timed on the same ones; " +
+		"" + takeAllFromRng
 }
 
 func borrowed(workload string) string {
@@ -30,7 +32,8 @@ func (c *checker) refusal(s step, found harness.Findings) error {
 	switch part := found.Refusal.Part; {
 	case found.Refusal.Kind == harness.Opaque:
 		return c.Problem.Refuse(fmt.Sprintf("the %s, a %s, has a channel, a function or a file in it; "+
-			"return plain values or an iter.Seq", c.rules[s.family.String()].Parts[part], c.Problem.Parts()[part].Type), part)
+			"return plain values or an "+
+			"iter.Seq", c.rules[s.family.String()].Parts[part], c.Problem.Parts()[part].Type), part)
 	case found.Survey.Unseeded:
 		return fmt.Errorf("%s makes different inputs from one seed, so a variant that uses its input up cannot be "+
 			"compared; %s", s.family.Name, takeAllFromRng)
@@ -78,7 +81,8 @@ func (c *checker) remedy(d harness.Difference) string {
 	default:
 		body = "/* for each float: */ " + near
 	}
-	return fmt.Sprintf("; %s, and to allow that, put //puzzlebench:equal above: func same(got, want %s) bool { return %s }",
+	return fmt.Sprintf("; %s, and to allow that, put //puzzlebench:equal above: func same(got, "+
+		"want %s) bool { return %s }",
 		what, part.Type, body)
 }
 
@@ -170,6 +174,7 @@ func (v *Verdict) remarks() (text string) {
 }
 
 func (v *Verdict) remembers() string {
-	return fmt.Sprintf("remembers earlier calls: it takes %s for an input that it has not met, and %s for one that it has",
+	return fmt.Sprintf("remembers earlier calls: it takes %s for an input that it has not met, "+
+		"and %s for one that it has",
 		timeText(v.Recall.New), timeText(v.Recall.Repeated))
 }

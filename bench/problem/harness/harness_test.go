@@ -119,16 +119,19 @@ func TestOkMeansCompared(t *testing.T) {
 		problem interface{ verdicts() string }
 		want    string
 	}{
-		"a wrong result":         {bind(shuffled, largest, last, sortedLast), "ok wrong ok"},
-		"one voice":              {bind(shuffled, largest), "unchecked"},
-		"all panic":              {bind(shuffled, panics, panics), "common common"},
-		"one panics":             {bind(shuffled, largest, panics), "unchecked wrong"},
-		"a sort is scratch":      {bind(shuffled, sortedLast, largest), "ok ok"},
-		"so is a rival's write":  {bind(shuffled, func([]int) int { return 1 }, filling(-1)), "ok ok"},
-		"a buffer is the answer": {bind(shuffled, filling(-1), filling(-2), func([]int) int { return 1 }), "ok wrong wrong"},
-		"unless it is scratch":   {bind(shuffled, filling(-1), filling(-2)).with(func(f *ints) { f.Scratch = []int{1} }), "ok ok"},
-		"a sort is the answer":   {bind(shuffled, sortedLast, largest).with(func(f *ints) { f.Written = []int{1} }), "ok wrong"},
-		"any write counts":       {bind(shuffled, largest, sortedLast).with(func(f *ints) { f.AnyWrite = true }), "ok wrong"},
+		"a wrong result":        {bind(shuffled, largest, last, sortedLast), "ok wrong ok"},
+		"one voice":             {bind(shuffled, largest), "unchecked"},
+		"all panic":             {bind(shuffled, panics, panics), "common common"},
+		"one panics":            {bind(shuffled, largest, panics), "unchecked wrong"},
+		"a sort is scratch":     {bind(shuffled, sortedLast, largest), "ok ok"},
+		"so is a rival's write": {bind(shuffled, func([]int) int { return 1 }, filling(-1)), "ok ok"},
+		"a buffer is the " +
+			"answer": {bind(shuffled, filling(-1), filling(-2), func([]int) int { return 1 }), "ok wrong wrong"},
+		"unless it is scratch": {bind(shuffled, filling(-1), filling(-2)).with(func(f *ints) { f.Scratch = []int{1} }), "ok ok"},
+		"a sort is the " +
+			"answer": {bind(shuffled, sortedLast, largest).with(func(f *ints) { f.Written = []int{1} }), "ok wrong"},
+		"any write " +
+			"counts": {bind(shuffled, largest, sortedLast).with(func(f *ints) { f.AnyWrite = true }), "ok wrong"},
 		"a vote":                 {bind(shuffled, last, largest, sortedLast).with(func(f *ints) { f.Reference = "" }), "wrong ok ok"},
 		"a tie":                  {bind(shuffled, last, largest).with(func(f *ints) { f.Reference = "" }), "tied tied"},
 		"the reference wins":     {bind(shuffled, largest, last, last), "ok wrong wrong"},
@@ -143,7 +146,8 @@ func TestOkMeansCompared(t *testing.T) {
 				return len(got) == 1 && len(want) == 1 && <-got == <-want
 			}
 		}), "ok ok ok"},
-		"equal in any order": {bind(shuffled, sorted, reversed, func(xs []int) []int { return xs[1:] }).with(func(f *lists) {
+		"equal in any " +
+			"order": {bind(shuffled, sorted, reversed, func(xs []int) []int { return xs[1:] }).with(func(f *lists) {
 			f.Judged, f.Equal = []int{0}, func() bool { return slices.Equal(sorted(f.Got.Results.V0), sorted(f.Want.Results.V0)) }
 		}), "ok ok wrong"},
 		"a check sees the input as it was": {bind(shuffled, last, sortedLast).with(func(f *ints) {
@@ -163,7 +167,8 @@ func TestOkMeansCompared(t *testing.T) {
 
 func TestAFaultSaysHowToMakeItsInput(t *testing.T) {
 	f := bind(func(size int, _ *rand.Rand) []int { return []int{size, 1} }, largest, last)
-	const want = "wrong answer: b at n=8, on W(8, rand.New(rand.NewPCG(0, 8))), which is seed 0 and makes []int{8, 1}: " +
+	const want = "wrong answer: b at n=8, on W(8, rand.New(rand.NewPCG(0, 8))), " +
+		"which is seed 0 and makes []int{8, 1}: " +
 		"result is 1, where a has 8"
 	if found := f.examine(); found.Survey.Random || found.Variants["b"].Fault.Describe("b", f.Rules) != want {
 		t.Errorf("found %+v", found.Variants["b"].Fault)
@@ -186,12 +191,17 @@ func set(methods ...func(map[int]bool, int) bool) (*Binding, Order) {
 				v.Got.Results.V0 = method(*built, input.V0)
 			}
 		}
-		binding.Variants[order.Variants[i].Name] = &Variant{Run: run, Call: run, Built: built, Build: func(from, _ int) {
-			*built = map[int]bool{}
-			for _, key := range v.Tables[from].V0 {
-				(*built)[key] = true
-			}
-		}}
+		binding.Variants[order.Variants[i].Name] = &Variant{
+			Run:   run,
+			Call:  run,
+			Built: built,
+			Build: func(from, _ int) {
+				*built = map[int]bool{}
+				for _, key := range v.Tables[from].V0 {
+					(*built)[key] = true
+				}
+			},
+		}
 	}
 	return binding, order
 }

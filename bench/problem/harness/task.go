@@ -114,7 +114,8 @@ func (t *timing) repeat(pool reflect.Value) {
 // check judges the answers to this draw's inputs, after the timer has stopped.
 func (t *timing) check() error {
 	if !t.Builder && !t.Fresh && digestOf(t.inputs.Index(0)).sum != t.firstSum {
-		return errors.New("changed its input: it did not when it was checked, so its calls were not given fresh ones; " +
+		return errors.New("changed its input: it did not when it was checked, " +
+			"so its calls were not given fresh ones; " +
 			"add the word scratch to its directive")
 	}
 	isKnown := t.Checked && (t.draw == 0 || !t.random)

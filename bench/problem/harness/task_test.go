@@ -36,7 +36,8 @@ func TestEachDrawHasItsOwnInputsUntilTheyComeRound(t *testing.T) {
 	if len(first) != 8 || len(met) != 48 || slices.Equal(met[:8], met[8:16]) {
 		t.Errorf("two passes over three shuffled copies of 8 inputs met %v", met)
 	}
-	if slices.ContainsFunc(first, func(n int) bool { return slices.Contains(second, n) }) || !slices.Equal(first, inputsOf(3)) {
+	if slices.ContainsFunc(first, func(n int) bool { return slices.Contains(second, n) }) ||
+		!slices.Equal(first, inputsOf(3)) {
 		t.Error("two draws share an input, or the third is not the first again")
 	}
 }
@@ -48,9 +49,10 @@ func TestASampleChecksItsOwnDraw(t *testing.T) {
 		inputs   int
 		want     string
 	}{
-		"right":                {[]func([]int) int{largest, largest}, Timing{Witness: "a"}, 8, ""},
-		"wrong":                {[]func([]int) int{largest, last}, Timing{Witness: "a"}, 8, "wrong answer: b at n=8"},
-		"wrong on one input":   {[]func([]int) int{largest, filling(0)}, Timing{Witness: "a", Fresh: true}, 1, "wrong answer"},
+		"right": {[]func([]int) int{largest, largest}, Timing{Witness: "a"}, 8, ""},
+		"wrong": {[]func([]int) int{largest, last}, Timing{Witness: "a"}, 8, "wrong answer: b at n=8"},
+		"wrong on one " +
+			"input": {[]func([]int) int{largest, filling(0)}, Timing{Witness: "a", Fresh: true}, 1, "wrong answer"},
 		"the witness is wrong": {[]func([]int) int{largest, last, largest}, Timing{Witness: "b", Arbiter: "a"}, 8, ""},
 		"both change it": {
 			[]func([]int) int{sortedLast, sortedLast}, Timing{Witness: "a", Fresh: true, WitnessChanges: true}, 8, "",

@@ -72,7 +72,9 @@ func collect(sequence reflect.Value) (elements reflect.Value, sum digest) {
 	yield := sequence.Type().In(0)
 	element := yield.In(0)
 	if yield.NumIn() == 2 {
-		element = reflect.StructOf([]reflect.StructField{{Name: "Key", Type: element}, {Name: "Value", Type: yield.In(1)}})
+		element = reflect.StructOf(
+			[]reflect.StructField{{Name: "Key", Type: element}, {Name: "Value", Type: yield.In(1)}},
+		)
 	}
 	valuesOf := func(i int) []reflect.Value {
 		if yield.NumIn() == 2 {

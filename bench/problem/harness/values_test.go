@@ -82,10 +82,12 @@ func TestADigestGoesByContent(t *testing.T) {
 		data[i] = 1
 		sums[digestOfValue(data).sum], sums[digestOfValue(make([]byte, i)).sum] = true, true
 	}
-	if sums[digestOfValue([]string{"a", "b"}).sum] = true; len(sums) != 81 || sums[digestOfValue([]string{"ab", ""}).sum] {
+	if sums[digestOfValue([]string{"a", "b"}).sum] = true; len(sums) != 81 ||
+		sums[digestOfValue([]string{"ab", ""}).sum] {
 		t.Errorf("only %d digests differ", len(sums))
 	}
-	if !digestOfValue(make(chan int)).opaque || !digestOfValue(time.Unix(1, 0)).inexact || digestOfValue(graph()).opaque {
+	if !digestOfValue(make(chan int)).opaque || !digestOfValue(time.Unix(1, 0)).inexact ||
+		digestOfValue(graph()).opaque {
 		t.Error("a channel is opaque and a time inexact, but a graph is neither")
 	}
 }

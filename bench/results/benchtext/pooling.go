@@ -50,14 +50,16 @@ func (r *reader) doubt() {
 		if longest < cycle/10 && (longest > 0 || cell.Iterations >= mostIterations) {
 			cell.Cautions = append(cell.Cautions, results.Caution{
 				Kind: results.IgnoresN,
-				Text: "takes far less than one clock cycle, so it cannot have done its work b.N times; loop with b.Loop or b.N",
+				Text: "takes far less than one clock cycle, so it cannot have done its work b.N times; " +
+					"loop with b.Loop or b.N",
 			})
 			continue
 		}
 		if 0 < longest && slices.Min(times.Values) < cycle && longest < 2*cycle {
 			cell.Cautions = append(cell.Cautions, results.Caution{
 				Kind: results.EmptyLoop,
-				Text: "takes less than one clock cycle, so unless it runs in parallel the compiler has removed its work; " +
+				Text: "takes less than one clock cycle, " +
+					"so unless it runs in parallel the compiler has removed its work; " +
 					"loop with b.Loop",
 			})
 		}
@@ -70,7 +72,8 @@ func (r *reader) doubt() {
 			before, after := values[:i], values[i:]
 			if gap := max(slices.Min(after)/slices.Max(before), slices.Min(before)/slices.Max(after)); gap >= farApart {
 				cell.Cautions = append(cell.Cautions, results.Caution{Kind: results.Mixed, Text: fmt.Sprintf(
-					"has earlier and later samples that are %.0f times apart, so they are not one case, and it is not ranked; "+
+					"has earlier and later samples that are %.0f times apart, so they are not one case, "+
+						"and it is not ranked; "+
 						"put a line such as \"input: small\" above each table",
 					gap,
 				)})

@@ -81,7 +81,8 @@ func savedForms() map[string]string {
 		"word after":   strings.ReplaceAll(clean, "B/op\n", "B/op\t80B 4.5\n"),
 		"word between": strings.ReplaceAll(clean, "ns/op", "ns/op 80B"),
 		"columns":      strings.NewReplacer("ns/op\t", "ns/op | 7 | 8 | ", "-4 ", "-4 | ").Replace(clean),
-		"other units": strings.NewReplacer("120.5 ns", "0.1205 \u03bcs", "130.5 ns", "0.1305 us", "1300 ns", "0.0013 ms").
+		"other units": strings.NewReplacer("120.5 ns", "0.1205 \u03bcs", "130.5 ns",
+			"0.1305 us", "1300 ns", "0.0013 ms").
 			Replace(clean),
 		"no pkg line":  strings.Replace(clean, "pkg: example/lib\n", "", 1),
 		"Markdown":     "# Results\n\nBenchmarks show this.\n\n```\n" + clean + "```\n",
@@ -117,9 +118,12 @@ func TestSavedFormsReadLikeTheCleanOne(t *testing.T) {
 
 func TestNothingLikeAResultIsDroppedSilently(t *testing.T) {
 	for _, line := range []string{
-		"BenchmarkBad-4 100 NaN ns/op", "BenchmarkBad-4 100 +Inf ns/op", "BenchmarkBad-4 100 -5 ns/op", "BenchmarkBad-4 0 5 ns/op",
-		"BenchmarkBad-4 100 1,5 ns/op", "BenchmarkBad-4 100 1,234 ns/op", "BenchmarkBad-4 100 1 234 ns/op", "BenchmarkBad-4 100 5 ns/o",
-		"BenchmarkBad-4 100", "BenchmarkBad-4   \t", "BenchmarkBad-4;100;5;ns/op", "100 5 ns/op", "--- FAIL: BenchmarkBad", "panic: boom",
+		"BenchmarkBad-4 100 NaN ns/op", "BenchmarkBad-4 100 +Inf ns/op", "BenchmarkBad-4 100 -5 " +
+			"ns/op", "BenchmarkBad-4 0 5 ns/op",
+		"BenchmarkBad-4 100 1,5 ns/op", "BenchmarkBad-4 100 1,234 ns/op", "BenchmarkBad-4 100 1 234 " +
+			"ns/op", "BenchmarkBad-4 100 5 ns/o",
+		"BenchmarkBad-4 100", "BenchmarkBad-4   \t", "BenchmarkBad-4;100;5;ns/op", "100 5 ns/op", "--- " +
+			"FAIL: BenchmarkBad", "panic: boom",
 	} {
 		file := read(t, "BenchmarkGood-4 100 5 ns/op\n"+line+"\n")
 		if len(file.Cells) != 1 || len(file.Warnings) != 1 || !strings.HasPrefix(file.Warnings[0], "in.txt:2: ") {

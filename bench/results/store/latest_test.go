@@ -9,7 +9,10 @@ import (
 
 func TestLatestLeadsToARunWithOrWithoutSymbolicLinks(t *testing.T) {
 	defer func() { symlink = os.Symlink }()
-	refuses, pretends := func(string, string) error { return os.ErrPermission }, func(string, string) error { return nil }
+	refuses, pretends := func(string, string) error { return os.ErrPermission }, func(string,
+		string) error {
+		return nil
+	}
 	for _, symlink = range []func(string, string) error{os.Symlink, refuses, pretends} {
 		dir := t.TempDir()
 		latest := filepath.Join(dir, "latest")

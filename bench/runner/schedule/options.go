@@ -157,7 +157,8 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 		if !b.oneCore {
 			// The control goes along until it has met every layout, and its floor holds back no verdict.
 			o.controlled = o.level < s.settings.Layouts || rule.Floor > rule.Within
-			o.members = keep(live, func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
+			o.members = keep(live,
+				func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
 		}
 		// One more round takes about 1/level off the square of an interval's width.
 		o.doubt = b.doubt / float64(max(o.level, stats.FewestSamples))
@@ -167,7 +168,9 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 	if len(live) == 1 && live[0].count() < Tuning.AmpleRounds {
 		level := live[0].count()
 		if e := stats.SideOf(live[0].times).Summary; e.High > e.Low*(1+rule.Within)*(1+rule.Within) {
-			g.offer(option{purpose: Sharpening, members: live, level: level, doubt: 1 / float64(level), controlled: true})
+			g.offer(
+				option{purpose: Sharpening, members: live, level: level, doubt: 1 / float64(level), controlled: true},
+			)
 		}
 	}
 }

@@ -74,7 +74,8 @@ func (s *Schedule) round(o *option) Round {
 		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, step: st}
 		if !st.Fixed {
 			pool := max(st.Pilot.Inputs, 1) // a task takes whole passes
-			part.Count = pool * int(max(math.Round(min(float64(st.Iterations)*length, MostIterations)/float64(pool)), 1))
+			passes := math.Round(min(float64(st.Iterations)*length, MostIterations) / float64(pool))
+			part.Count = pool * max(int(passes), 1)
 			part.Warmup = int(math.Round(float64(st.Warmups) * warmth))
 		}
 		if o.purpose == Checking {

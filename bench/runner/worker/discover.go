@@ -95,7 +95,8 @@ func (p Program) blame(ctx context.Context, seen Output, procs int, limits Limit
 		if i < last && strings.HasPrefix(seen.Announced[i+1], name+"/") {
 			continue
 		}
-		alone, err := p.RunAll(ctx, Selection{Bench: Pattern(name), Benchtime: "1x", Procs: procs, verbose: true}, limits)
+		alone, err := p.RunAll(ctx, Selection{Bench: Pattern(name), Benchtime: "1x", Procs: procs, verbose: true},
+			limits)
 		switch {
 		case err != nil:
 			return culprit, err

@@ -46,7 +46,13 @@ func (s Selection) arguments() []string {
 	return args
 }
 
-func (p Program) run(ctx context.Context, s Selection, limits Limits, with *memoryUse, baton []*os.File) (Output, error) {
+func (p Program) run(
+	ctx context.Context,
+	s Selection,
+	limits Limits,
+	with *memoryUse,
+	baton []*os.File,
+) (Output, error) {
 	r := &reader{procs: s.Procs, verbose: s.verbose, token: newToken(), began: time.Now()}
 	var env []string
 	if s.Procs > 0 { // with the flag alone, the first sample of a b.Loop would run on all processors

@@ -82,7 +82,16 @@ func TestDiscoveryListsEveryCaseAndRunsNone(t *testing.T) {
 	for _, found := range seen.Found {
 		got = append(got, strings.TrimPrefix(found.Name, "Subject/")+found.Outcome.Reason)
 	}
-	want := []string{"/users", "/users/", "talks/quietly", "skipsskipped itself: not today", "fails", "quiet", "signs", "hoards"}
+	want := []string{
+		"/users",
+		"/users/",
+		"talks/quietly",
+		"skipsskipped itself: not today",
+		"fails",
+		"quiet",
+		"signs",
+		"hoards",
+	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -100,7 +109,8 @@ func TestASampleIsOfItsOwnCaseOrSaysWhyNot(t *testing.T) {
 		{"/users", "LEAK=1", "failed after its benchmarks: goroutines left behind"},
 	} {
 		taken, err := Run(t.Context(), []Job{job(subject(t, c.env), c.name, driver.Whole, 5)}, limits)
-		if err != nil || !strings.HasPrefix(taken[0].Outcome.Reason, c.want) || (taken[0].Outcome.Kind == "") != (c.want == "") ||
+		if err != nil || !strings.HasPrefix(taken[0].Outcome.Reason, c.want) ||
+			(taken[0].Outcome.Kind == "") != (c.want == "") ||
 			c.want == "" && taken[0].Iterations != 5 {
 			t.Errorf("%s: %+v, %v", c.name, taken, err)
 		}
