@@ -159,6 +159,20 @@ func TestATaskCoversItsPoolAndRestoresItOutsideTheCount(t *testing.T) {
 	}
 }
 
+func TestTheDriverAllocatesNothingThatASingleCallIsChargedFor(t *testing.T) {
+	task := Task{Inputs: 1, Run: func(int, int) { time.Sleep(0) }}
+	fewest := int64(1)
+	for range 5 { // the runtime may allocate meanwhile, but not every time
+		_, result := sampleOf(t, Request{Way: Whole, Count: 1, Laps: 1, Turns: 1}, 1, func(b *testing.B) {
+			Time(b, func() Task { return task })
+		})
+		fewest = min(fewest, result.AllocsPerOp())
+	}
+	if fewest > 0 {
+		t.Error("a call that allocates nothing is charged for an allocation")
+	}
+}
+
 func TestAMessageComesBackAsItWasSent(t *testing.T) {
 	sent := Report{Name: "Benchmark \"a\"\n%d 큐", Regular: true, Timed: time.Second}
 	sent.Runway, sent.Empty = 9, 1.5e-7

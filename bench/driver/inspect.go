@@ -80,13 +80,15 @@ func (w *watch) stop(report *Report) {
 	report.Company = goroutinesStarted() > w.started || runtime.NumGoroutine() > w.expected
 }
 
+// created is made once, since it is read while package testing counts allocations.
+var created = []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
+
 // goroutinesStarted is 0 before Go 1.26, which is the first to count them.
 func goroutinesStarted() int {
-	count := []metrics.Sample{{Name: "/sched/goroutines-created:goroutines"}}
-	if metrics.Read(count); count[0].Value.Kind() != metrics.KindUint64 {
+	if metrics.Read(created); created[0].Value.Kind() != metrics.KindUint64 {
 		return 0
 	}
-	return int(count[0].Value.Uint64())
+	return int(created[0].Value.Uint64())
 }
 
 func (i *Inspection) inspectProcess() {
