@@ -1,5 +1,7 @@
 package results
 
+import "slices"
+
 import "strings"
 
 // RetainedUnit is the fact of a [Setup] case that gives the live heap which its result keeps.
@@ -17,7 +19,8 @@ const (
 
 // MayLead reports whether a cell's time may be called the best of its rivals'.
 func MayLead(c *Cell) bool {
-	return !HasCaution(c, NotCompared) && !HasCaution(c, Remembers) && !HasCaution(c, FewInputs)
+	return !slices.ContainsFunc([]CautionKind{NotCompared, Remembers, FewInputs, FirstCall},
+		func(kind CautionKind) bool { return HasCaution(c, kind) })
 }
 
 // Problem is a job with rival variants and families of inputs: a built-in puzzle, or one that a user declared.

@@ -23,3 +23,13 @@ func TestSettingsNameCases(t *testing.T) {
 		t.Errorf("with no parameters the name is %s, want %s", got, want)
 	}
 }
+
+func TestACaseThatMayHaveDoneOtherWorkLeadsNothing(t *testing.T) {
+	for kind, want := range map[CautionKind]bool{
+		FirstCall: false, Remembers: false, NotCompared: false, FewInputs: false, MovedByLayout: true,
+	} {
+		if MayLead(&Cell{Cautions: []Caution{{Kind: kind}}}) != want {
+			t.Errorf("with %s it is not %v", kind, want)
+		}
+	}
+}
