@@ -25,7 +25,9 @@ func TestOnlyOrdinaryLoopsGetAPause(t *testing.T) {
 		"for range b.N { again: for { continue again } }":                 driver.NoLoop,
 		"b.RunParallel(func(*testing.PB) {}); for b.Loop() {}":            driver.NoLoop,
 		"go func() { for range b.N { f() } }()":                           driver.NoLoop,
-		"f(b.N)":                                                          driver.NoLoop,
+		"for range b.N { b.ResetTimer(); f() }":                           driver.NoLoop,
+		"for range b.N { fill() }; b.ResetTimer(); f()":                   driver.NoLoop,
+		"f(b.N)": driver.NoLoop,
 	} {
 		file, err := parser.ParseFile(token.NewFileSet(), "", "package p; func F(b *testing.B) { "+body+" }", 0)
 		if err != nil {
