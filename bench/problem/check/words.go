@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"puzzlebench/bench/problem/harness"
 	"puzzlebench/bench/results"
@@ -135,7 +136,7 @@ func (v *Verdict) tally() tally {
 // String says what was checked, or what was wrong.
 func (v *Verdict) String() string {
 	t, failure := v.tally(), v.failure()
-	inputs := humanize.Comma(int64(t.compared))
+	inputs := humanize.Comma(int64(t.compared)) + " " + english.PluralWord(t.compared, "input", "")
 	switch {
 	case v.Wrong && failure.IsFailure():
 		return "counter-example, wrong as expected: " + strings.TrimPrefix(failure.Reason, string(failure.Cause())+": ")
@@ -144,13 +145,13 @@ func (v *Verdict) String() string {
 	case t.unavailable != "":
 		return t.unavailable
 	case v.Wrong:
-		return "is called wrong, but gave the right answer on " + inputs + " inputs"
+		return "is called wrong, but gave the right answer on " + inputs
 	case v.Floor:
 		return "a floor, which has no answer to check"
 	case t.compared == 0:
 		return "unchecked: nothing else answered; add a variant, an oracle or a check" + v.remarks()
 	}
-	text := fmt.Sprintf("ok on %s inputs, up to n=%d", inputs, t.reach)
+	text := fmt.Sprintf("ok on %s, up to n=%d", inputs, t.reach)
 	if t.unchecked > 0 {
 		text += fmt.Sprintf("; unchecked at n=%d, where nothing else answered", t.unchecked)
 	}
