@@ -42,6 +42,9 @@ type Pilot struct {
 	Start float64 `json:"start_seconds"`
 	// Empty is the time of an iteration that does nothing, if the compiler may have made this case one.
 	Empty float64 `json:"empty_seconds,omitempty"`
+	// SkipsRamp is set if a whole run is given its count, since each step of package testing's ramp would repeat a slow
+	// set-up. Its loop is an ordinary one, to which the ramp makes no difference.
+	SkipsRamp bool `json:"skips_ramp,omitempty"`
 	// Inputs is the size of a task's pool, and 0 for a benchmark with a loop of its own.
 	Inputs int `json:"inputs,omitempty"`
 	// Heap is the bytes that it allocates between two collections, if a sample takes enough of them to matter.

@@ -33,12 +33,14 @@ func (p *probe) checkLoop(r reading) {
 
 // checkCount notices a call that takes longer the more iterations there are, if a run hints at that.
 // The time must rise over two steps of the count. A cache that is outgrown, or a stall, makes only one.
-func (p *probe) checkCount(earlier []reading, r reading) error {
+// It then returns the shortest of its runs that is long enough for a sample, and otherwise r.
+func (p *probe) checkCount(earlier []reading, r reading) (reading, error) {
 	const step, repeats = 4, 2
 	hinted := slices.ContainsFunc(earlier, func(e reading) bool { return r.PerOp() > tuning.Settled*e.PerOp() })
 	if !hinted || r.count < step*step || r.length() < tuning.ShortestSample/2 {
-		return nil
+		return r, nil
 	}
+	short := r
 	counts := []float64{math.Floor(r.count / step / step), math.Floor(r.count / step), r.count}
 	seconds := []float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for range repeats {
@@ -47,12 +49,15 @@ func (p *probe) checkCount(earlier []reading, r reading) error {
 			job.Benchtime = worker.Times(int(count))
 			result, err := p.run(job, p.limits(r.Wall.Seconds()))
 			if err != nil {
-				return err
+				return r, err
+			}
+			if run := p.readPlain(result.Sample, 0); run.count < short.count && run.length() >= tuning.ShortestSample {
+				short = run
 			}
 			seconds[i] = min(seconds[i], result.PerOp()/1e9, result.CPU.Seconds()/count)
 			// Work that grows with the root of the count doubles at each step.
 			if i > 0 && seconds[i] <= 2/tuning.Agreement*seconds[i-1] {
-				return nil
+				return r, nil
 			}
 		}
 	}
@@ -61,7 +66,7 @@ func (p *probe) checkCount(earlier []reading, r reading) error {
 		"takes a time that depends on the iteration count (%s a call at %.0f, %s at %.0f); "+
 			"--benchtime Nx sets the count",
 		timeText(seconds[0]), counts[0], timeText(seconds[2]), counts[2])
-	return nil
+	return short, nil
 }
 
 // checkBytes notices memory that is allocated once inside the timer, if go test would show a share of it.

@@ -17,8 +17,15 @@ func (p *probe) inspect(referee reading) error {
 		return err
 	}
 	p.whole = ""
+	if setUp := p.first.Wall.Seconds() - referee.call; setUp >= tuning.SlowCall {
+		p.pilot.SkipsRamp, p.pilot.Start = true, min(p.pilot.Start, 2*setUp) // one iteration is tried first
+	}
 	copied := readDriven(result.Sample)
-	p.takeInspection(copied)
+	if math.Floor(copied.Value(worker.Allocations)) > tuning.Allocations*referee.Value(worker.Allocations) {
+		p.whole = results.OtherAllocations // and nothing that the copy shows of its heap is true of the benchmark
+	} else {
+		p.takeInspection(copied)
+	}
 	if referee.HasOwnUnits() { // it may work them out from the clock, which runs on during a pause
 		p.whole = results.OwnMetrics
 	}

@@ -90,7 +90,7 @@ func (s *session) jobOf(ctx context.Context, round schedule.Round, part schedule
 		job.Request = driven
 	case s.options.Benchtime != "":
 		job.Benchtime = s.options.Benchtime
-	case part.Fixed, part.Count == 1:
+	case part.Fixed, part.Count == 1, part.Pilot.SkipsRamp:
 		job.Benchtime = worker.Times(part.Count)
 	default: // only package testing's own ramp gives RunParallel its batches
 		job.Benchtime = benchtime(float64(part.Count) * part.Pilot.Timed)

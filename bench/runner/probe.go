@@ -173,7 +173,7 @@ func (p *probe) climb() (shortest, last reading, err error) {
 		if p.checkLoop(last); p.fixed {
 			return p.first, p.first, nil
 		}
-		if err := p.checkCount(runs, last); err != nil || p.fixed {
+		if last, err = p.checkCount(runs, last); err != nil || p.fixed {
 			return last, last, err
 		}
 		if i := slices.IndexFunc(runs, last.confirms); i >= 0 {

@@ -25,20 +25,21 @@ func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
 		behaviour
 		caution results.CautionKind
 	}{
-		"ordinary":                   {behaviour: behaviour{call: 1e-7}},
-		"slow":                       {behaviour: behaviour{call: 1.5}},
-		"tiny, with a first call":    {behaviour{call: 1e-9, first: 0.15}, results.FirstCall},
-		"slow set-up":                {behaviour: behaviour{call: 1e-8, setUp: 1, resets: true}},
-		"set-up in the timer":        {behaviour: behaviour{call: 1e-7, setUp: 0.01}},
-		"set-up in an unknown timer": {behaviour: behaviour{call: 1e-7, setUp: 0.01, plain: true}},
-		"mostly untimed":             {behaviour: behaviour{call: 5e-8, untimed: 9e-5}},
-		"changes its input":          {behaviour{call: 3e-6, first: 5e-3}, results.FirstCall},
-		"drains a small input":       {behaviour{call: 1e-7, drains: 5e-6}, results.FirstCall},
-		"starts cold":                {behaviour: behaviour{call: 1e-7, first: 4e-5}},
-		"grows with the count":       {behaviour{call: 1e-7, growth: 1e-9}, results.DependsOnN},
-		"shares out one allocation":  {behaviour{call: 1e-3, setUpBytes: 1 << 20}, results.DependsOnN},
-		"has no loop":                {behaviour{call: 1e-3, ignoresN: true}, results.IgnoresN},
-		"does nothing":               {behaviour{call: 3e-10, empty: true}, results.EmptyLoop},
+		"ordinary":                    {behaviour: behaviour{call: 1e-7}},
+		"slow":                        {behaviour: behaviour{call: 1.5}},
+		"tiny, with a first call":     {behaviour{call: 1e-9, first: 0.15}, results.FirstCall},
+		"slow set-up":                 {behaviour: behaviour{call: 1e-8, setUp: 1, resets: true}},
+		"set-up in the timer":         {behaviour: behaviour{call: 1e-7, setUp: 0.01}},
+		"set-up in an unknown timer":  {behaviour: behaviour{call: 1e-7, setUp: 0.01, plain: true}},
+		"mostly untimed":              {behaviour: behaviour{call: 5e-8, untimed: 9e-5}},
+		"changes its input":           {behaviour{call: 3e-6, first: 5e-3}, results.FirstCall},
+		"drains a small input":        {behaviour{call: 1e-7, drains: 5e-6}, results.FirstCall},
+		"starts cold":                 {behaviour: behaviour{call: 1e-7, first: 4e-5}},
+		"grows with the count":        {behaviour{call: 1e-7, growth: 1e-9}, results.DependsOnN},
+		"shares out one allocation":   {behaviour{call: 1e-3, setUpBytes: 1 << 20}, results.DependsOnN},
+		"has no loop":                 {behaviour{call: 1e-3, ignoresN: true}, results.IgnoresN},
+		"does nothing on a busy core": {behaviour{call: 5e-10, empty: true}, results.EmptyLoop},
+		"does nothing":                {behaviour{call: 3e-10, empty: true}, results.EmptyLoop},
 	} {
 		w := newWorld(t)
 		w.add("g", "Case", 0, c.behaviour)
@@ -110,6 +111,18 @@ func TestOnlyPausesAndInspectionsLeaveTheUnchangedBinary(t *testing.T) {
 		}
 		if first := w.jobs[0]; first.Binary != "unchanged" || benchtime == "1000x" && cells["A"].Iterations != 1000 {
 			t.Errorf("%q: it began with %+v, and has %d iterations", benchtime, first, cells["A"].Iterations)
+		}
+	}
+}
+
+func TestASlowSetUpIsNotRepeatedForEachStepOfARamp(t *testing.T) {
+	for _, plain := range []bool{false, true} {
+		w := newWorld(t)
+		w.options.Rounds = 6
+		w.add("g", "Case", 0, behaviour{call: 1e-8, setUp: 1, resets: true, plain: plain})
+		w.mustMeasure(300)
+		if count, _, _ := ParseBenchtime(w.jobs[len(w.jobs)-1].Benchtime); (count == 0) != plain {
+			t.Errorf("with an unknown loop %v, a sample has the count %d", plain, count)
 		}
 	}
 }
@@ -193,11 +206,12 @@ func TestCodeBoundByTheCollectorIsSharpenedOnOneCore(t *testing.T) {
 		change func(*world, *behaviour)
 		want   bool
 	}{
-		"in doubt":        {func(*world, *behaviour) {}, true},
-		"with --cpu":      {func(w *world, _ *behaviour) { w.cpu = []int{2} }, false},
-		"with goroutines": {func(_ *world, b *behaviour) { b.goroutines = true }, false},
-		"with no garbage": {func(_ *world, b *behaviour) { b.bytes = 0 }, false},
-		"in no doubt":     {func(_ *world, b *behaviour) { b.scatter = 0 }, false},
+		"in doubt":                   {func(*world, *behaviour) {}, true},
+		"with --cpu":                 {func(w *world, _ *behaviour) { w.cpu = []int{2} }, false},
+		"with goroutines":            {func(_ *world, b *behaviour) { b.goroutines = true }, false},
+		"with no garbage":            {func(_ *world, b *behaviour) { b.bytes = 0 }, false},
+		"if only the copy allocates": {func(_ *world, b *behaviour) { b.allocations, b.escapes = 0, 1 }, false},
+		"in no doubt":                {func(_ *world, b *behaviour) { b.scatter = 0 }, false},
 	} {
 		w, b := newWorld(t), garbage
 		w.procs = 2

@@ -47,7 +47,8 @@ type Thresholds struct {
 
 	// Cautions.
 
-	// Empty is how much slower than an empty loop a case must be to show that it does something.
+	// Empty is how much slower than an empty loop a case must be to show that it does something. Work of two cycles
+	// passes it, and an empty loop on a busy core does not.
 	Empty float64
 	// FirstCall is how many times the later ones a first call may take, beyond its allowance. That is ColdCode in a
 	// new process, ColdData where the code has run before, and PageFault for each page that it takes from the system.
@@ -101,7 +102,7 @@ var Tuning = Thresholds{
 	CollectorShare: 0.1,
 	QuickGarbage:   20e6,
 
-	Empty:        1.4,
+	Empty:        1.8,
 	FirstCall:    10,
 	ColdCode:     50e-6,
 	ColdData:     2e-6,
