@@ -84,14 +84,46 @@ func (q *Question) changeOfLead() string {
 		return ""
 	}
 	g, first, last := q.Group, q.Crossovers[0], q.Crossovers[len(q.Crossovers)-1]
+	if q.leadAtX(first.From).Kind == Tied || q.leadAtX(last.To).Kind == Tied {
+		return last.clause(true)
+	}
 	if g.Guessed || !q.crossoversTellAll || len(q.Crossovers) > 2 {
 		return last.clause(g.Guessed)
 	}
-	text := words.Name(first.Before.Label) + " is ahead up to " + g.Where(first.From) + ", "
+	before, after := " is ahead at ", " at "
+	if q.staysAhead(first.Before, func(x float64) bool { return x < first.From }) {
+		before = " is ahead up to "
+	}
+	if q.staysAhead(last.After, func(x float64) bool { return x >= last.To }) {
+		after = " from "
+	}
+	text := words.Name(first.Before.Label) + before + g.Where(first.From) + ", "
 	if first != last {
 		text += "then " + words.Name(last.Before.Label) + ", and "
 	}
-	return text + words.Name(last.After.Label) + " from " + g.Where(last.To)
+	return text + words.Name(last.After.Label) + after + g.Where(last.To)
+}
+
+// leads returns the lead at each size up to the ranking's.
+func (q *Question) leads() (all []*Lead) {
+	for _, size := range q.Sizes() {
+		if l := leadOf(q.rank(size, Time), Time); l != nil && size <= q.Size() {
+			all = append(all, l)
+		}
+	}
+	return all
+}
+
+// leadAtX returns the lead at one end of a crossover.
+func (q *Question) leadAtX(x float64) *Lead {
+	leads := q.leads()
+	return leads[slices.IndexFunc(leads, func(l *Lead) bool { return l.Best.X == x })]
+}
+
+// staysAhead reports whether there are such sizes, and a series is first and alone in that at each.
+func (q *Question) staysAhead(s *Series, among func(x float64) bool) bool {
+	leads := slices.DeleteFunc(q.leads(), func(l *Lead) bool { return !among(l.Best.X) })
+	return len(leads) > 0 && !slices.ContainsFunc(leads, func(l *Lead) bool { return l.Best.Series != s || l.Kind == Tied })
 }
 
 // hasOnlyAHeadStart reports whether the one change of lead ends a slight lead at the very smallest of many sizes.

@@ -18,7 +18,8 @@ func (q *Question) Answer() string {
 		return payoff
 	}
 	var sentences []string
-	for _, clause := range []string{q.changeOfLead(), q.standing(inFull.field), q.earlyEnd(inFull)} {
+	clauses := []string{q.changeOfLead(), q.leaderThatStops(inFull), q.standing(inFull.field), q.earlyEnd(inFull)}
+	for _, clause := range clauses {
 		if clause != "" {
 			sentences = append(sentences, clause+".")
 		}

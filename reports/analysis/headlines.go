@@ -82,7 +82,7 @@ func (q *Question) TimeHeadline() string {
 	if payoff := q.mainPayoff(); payoff != "" {
 		return strings.TrimSuffix(payoff, ".")
 	}
-	if lesson := cmp.Or(q.changeOfLead(), q.earlyEnd(brief)); lesson != "" {
+	if lesson := cmp.Or(q.changeOfLead(), q.leaderThatStops(brief), q.earlyEnd(brief)); lesson != "" {
 		return lesson + q.Reservation()
 	}
 	return q.Headline()
@@ -92,6 +92,17 @@ func (q *Question) TimeHeadline() string {
 func (q *Question) mainPayoff() string {
 	if payoffs := q.payoffs(); len(payoffs) > 0 && slices.ContainsFunc(q.Series, isBuild) {
 		return payoffs[0]
+	}
+	return ""
+}
+
+// leaderThatStops speaks of a curve that is ahead where it ends, before the size of the ranking.
+func (q *Question) leaderThatStops(v voice) string {
+	for _, l := range slices.Backward(q.leads()) {
+		points := l.Best.Series.With(results.TimeUnit)
+		if l.Kind == Clear && l.Best.Size < q.Size() && l.Best == points[len(points)-1] {
+			return at(l.Best, "%s, but was measured no further", v.lead(l))
+		}
 	}
 	return ""
 }

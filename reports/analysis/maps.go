@@ -206,6 +206,9 @@ func (m *Map) Headline() string {
 	if len(parts) > named {
 		parts = append(parts[:named-1], fmt.Sprint(len(parts)-named+1, " others elsewhere"))
 	}
+	if len(winners) == 1 { // or the rest would read as losses
+		return parts[0] + ", and the others have no clear winner"
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -166,7 +166,8 @@ func TestChangesOfLeadInWords(t *testing.T) {
 			power(1, 2), power(55, 1), flat(3e5)),
 		"The curves of a and b cross between n = 300 and n = 1,000, on too few samples for a verdict": synthetic(
 			seeded(), 1, decades, power(1, 1), flat(550)),
-		"At n = 1,000,000, b is": synthetic(seeded(), 20, decades, power(1, 1), flat(13.5)),
+		"At n = 1,000,000, b is":              synthetic(seeded(), 20, decades, power(1, 1), flat(13.5)),
+		"a is ahead at n = 10, b from n = 30": synthetic(seeded(), 10, decades, power(1, 2), flat(400)),
 		// b overtakes c, and never leads.
 		"At n = 1,000,000, a is": synthetic(seeded(), 10, decades, flat(1), flat(550), power(1, 1)),
 	} {
@@ -190,6 +191,38 @@ func TestALaddersTitleCountsTheStepsOfEveryBranch(t *testing.T) {
 		{Name: "a"}, {Name: "b", Improves: "a"}, {Name: "c", Improves: "b"}, {Name: "d", Improves: "a"},
 	}}
 	if got := g.LadderAt(10).Headline(); !strings.HasPrefix(got, "At n = 10, the best of 3 steps, c, is ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAheadUpToASizeMeansAheadAtEverySmallerOne(t *testing.T) {
+	rng := seeded()
+	said := 0
+	for range 60 {
+		level := func() curve { return power(math.Exp(3*rng.NormFloat64()), rng.Float64()) }
+		first := level()
+		twin := func(n float64) float64 { return first(n) * (1 + 0.02*math.Sin(n)) }
+		q := analyse(t, synthetic(rng, 10, decades, first, twin, level())).Questions[0]
+		if !strings.Contains(q.TimeHeadline(), "is ahead up to") {
+			continue
+		}
+		said++
+		for _, l := range q.leads() {
+			if c := q.Crossovers[0]; l.Best.X <= c.From && (l.Best.Series != c.Before || l.Kind == Tied) {
+				t.Errorf("%q, but %s", q.TimeHeadline(), l.Sentence())
+			}
+		}
+	}
+	if said == 0 {
+		t.Error("no title said so")
+	}
+}
+
+func TestALeaderThatStopsEarlyIsNamed(t *testing.T) {
+	file := synthetic(seeded(), 10, decades[:4], power(1, 1), power(20, 1), power(50, 1))
+	file.Cells = slices.Delete(file.Cells, 2, 4)
+	q := analyse(t, file).Questions[0]
+	if got := q.TimeHeadline(); !strings.HasPrefix(got, "At n = 30, a is ") || !strings.HasSuffix(got, "no further") {
 		t.Errorf("got %q", got)
 	}
 }

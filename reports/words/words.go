@@ -35,7 +35,7 @@ func Number(value float64, digits int) string {
 	switch magnitude := math.Abs(rounded); {
 	case magnitude == 0:
 		return "0"
-	case magnitude >= 1e19 || magnitude < 1e-6:
+	case magnitude >= 1e19 || magnitude < 1e-9:
 		return strconv.FormatFloat(rounded, 'g', digits, 64)
 	case magnitude >= 1000:
 		return humanize.Commaf(rounded)
