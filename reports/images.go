@@ -82,19 +82,22 @@ func dataAddress(address string, dirs []string) (string, error) {
 // unsniffedImages are the formats that http.DetectContentType does not know.
 var unsniffedImages = map[string]string{".svg": "image/svg+xml", ".avif": "image/avif"}
 
-// imageLink is what opens an image of Markdown or HTML, and its address.
-var imageLink = regexp.MustCompile(`(!\[[^\]\n]*\]\(|<img\s[^>]*?\bsrc=")([^\s)"]+)`)
+// imageLink is what opens an image of Markdown or HTML, or the definition of a reference, and then its address.
+var imageLink = regexp.MustCompile(`(?m)(!\[[^\]\n]*\]\(|^ {0,3}\[[^\]\n]+\]: +|\bsrc(?:set)?=["']|\d[wx], +)` +
+	`(?:<([^>\n]+)>|([^\s)"']+))`)
 
 // relinkImages leads a Markdown post, which is written to another folder, to the images that lie by its template.
 func relinkImages(markdown, templateDir, postDir string) string {
 	return imageLink.ReplaceAllStringFunc(markdown, func(image string) string {
 		parts := imageLink.FindStringSubmatch(image)
-		name, err := url.PathUnescape(parts[2])
+		address := parts[2] + parts[3]
+		name, err := url.PathUnescape(address)
 		isIn := func(dir string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil }
 		way, wayErr := relativePath(postDir, templateDir)
 		if err != nil || wayErr != nil || strings.HasPrefix(name, "/") || isIn(postDir) || !isIn(templateDir) {
 			return image
 		}
-		return parts[1] + (&url.URL{Path: way}).EscapedPath() + "/" + parts[2]
+		relinked := (&url.URL{Path: way}).EscapedPath() + "/" + address
+		return parts[1] + strings.Replace(image[len(parts[1]):], address, relinked, 1)
 	})
 }

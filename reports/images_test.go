@@ -34,3 +34,21 @@ func TestAPageEmbedsItsAuthorsImages(t *testing.T) {
 		}
 	}
 }
+
+func TestAMarkdownPostLeadsToEveryKindOfImage(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.png", "my b.png"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, form := range []string{
+		"![x](§a.png)", "![x](<§my b.png>)", "![x](§my%20b.png 'title')", "[x]: §a.png", "<img src='§a.png'>",
+		`<source srcset="§a.png 1x, §a.png 2x">`, "![x](gone.png)", "[x]: https://example.com/a.png",
+	} {
+		got := relinkImages(strings.ReplaceAll(form, "§", ""), dir, filepath.Join(dir, "out"))
+		if got != strings.ReplaceAll(form, "§", "../") {
+			t.Errorf("%s gives %s", form, got)
+		}
+	}
+}
