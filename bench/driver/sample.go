@@ -37,9 +37,7 @@ type sample struct {
 func begin(b *testing.B, loop Loop, r Request) *sample {
 	s := &sample{Request: r, b: b, report: Report{Name: r.Name, Loop: loop}}
 	b.Cleanup(s.finish)
-	if r.Way == Paused {
-		spareThreads()
-	}
+	spareThreads()
 	if r.Heap > 0 {
 		ageHeap(r.Heap+r.Overshoot, r.Used)
 	}
@@ -60,7 +58,7 @@ func ageHeap(heap, used int) {
 }
 
 // spareThreads leaves the runtime some idle threads. It would otherwise start them when this one first waits
-// for long, and a sample of few calls would show their few kilobytes as the benchmark's.
+// for long or stops the world, and a sample of few calls would show their few kilobytes as the benchmark's.
 func spareThreads() {
 	const threads = 4
 	var locked, done sync.WaitGroup
