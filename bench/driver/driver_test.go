@@ -125,7 +125,17 @@ func TestALoopThatIsNotWhatItSeemsIsIrregular(t *testing.T) {
 	for name, benchmark := range map[string]func(*testing.B){
 		"it takes strides":     counted(4, nothing),
 		"its timer is stopped": func(b *testing.B) { b.StopTimer(); counted(1, nothing)(b) },
-		"it runs twice":        func(b *testing.B) { counted(1, nothing)(b); counted(1, nothing)(b) },
+		"it ends in its last turn": func(b *testing.B) {
+			if left := Enter(b, Counted); left != 0 {
+				for range b.N - 1 {
+					if left--; left == 0 {
+						left = Pause()
+					}
+				}
+				Leave(left)
+			}
+		},
+		"it runs twice": func(b *testing.B) { counted(1, nothing)(b); counted(1, nothing)(b) },
 	} {
 		if report, _ := sampleOf(t, r, r.Total(), benchmark); report.Regular {
 			t.Error(name)

@@ -34,6 +34,7 @@ func TestAFigureIsALongRunsOrCarriesACaution(t *testing.T) {
 		"mostly untimed":              {behaviour: behaviour{call: 5e-8, untimed: 9e-5}},
 		"changes its input":           {behaviour{call: 3e-6, first: 5e-3}, results.FirstCall},
 		"drains a small input":        {behaviour{call: 1e-7, drains: 5e-6}, results.FirstCall},
+		"builds a table once":         {behaviour: behaviour{call: 3e-6, first: 5e-3, firstAllocations: 100}},
 		"starts cold":                 {behaviour: behaviour{call: 1e-7, first: 4e-5}},
 		"grows with the count":        {behaviour{call: 1e-7, growth: 1e-9}, results.DependsOnN},
 		"shares out one allocation":   {behaviour{call: 1e-3, setUpBytes: 1 << 20}, results.DependsOnN},
@@ -224,6 +225,17 @@ func TestCodeBoundByTheCollectorIsSharpenedOnOneCore(t *testing.T) {
 		if len(cells) != 2 || cells["Base"].Procs != 2 || (one != nil) != c.want ||
 			c.want && one.Verdict != stats.Worse {
 			t.Errorf("%s: %d cells, and on one core %+v", name, len(cells), one)
+		}
+	}
+}
+
+func TestACaseThatNeedsAnEarlierOneGetsACaution(t *testing.T) {
+	for factor, want := range map[float64]bool{1.5: false, 100: true} {
+		w := newWorld(t)
+		w.add("g", "First", 0, behaviour{call: 1e-6})
+		w.add("h", "Later", 0, behaviour{call: 1e-6, afterOthers: factor})
+		if got := results.HasCaution(w.mustMeasure(60)["Later"], results.DependsOnSibling); got != want {
+			t.Errorf("at %v times as long after the other, the caution is %v", factor, got)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/stats"
 )
 
@@ -307,5 +308,29 @@ func TestEachRoundHasInputsOfItsOwnThatItsRivalsShare(t *testing.T) {
 	}
 	if want := []int{0, 1, 2, 3}; !slices.Equal(draws["A"], want) || !slices.Equal(draws["B"], want) {
 		t.Errorf("got %v", draws)
+	}
+}
+
+func TestAnotherWorkloadIsQuotedOnlyWhereItHasAnotherLeader(t *testing.T) {
+	w := newWorld(t)
+	w.options.Rounds = 1
+	for i, calls := range [][]float64{{1, 2, 3, 4}, {1, 4, 3, 2}, {4, 3, 2, 1}} {
+		for j, call := range calls {
+			w.add(fmt.Sprint(i), fmt.Sprintf("%c%d", 'A'+j, i), 1, behaviour{call: call * 1e-6})
+			w.cases[len(w.cases)-1].Workload = fmt.Sprint(i)
+		}
+	}
+	w.declare()
+	w.mustMeasure(10)
+	file, err := store.Load(w.dir, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var quoted [][]string
+	for _, g := range file.Run.Plan.Groups {
+		quoted = append(quoted, g.Quoted...)
+	}
+	if got := fmt.Sprint(quoted); got != "[[A0 B0 D0] [D2 A2]]" {
+		t.Errorf("the quoted sets are %s", got)
 	}
 }

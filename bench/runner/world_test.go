@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +42,9 @@ type behaviour struct {
 	exclusive bool // it holds a port
 	hangs     bool
 	resident  uint64
+	// afterOthers multiplies its time in a process in which others have run. Its first call makes firstAllocations.
+	afterOthers      float64
+	firstAllocations int
 	// failsAt is the process, from 1, in which it fails.
 	failsAt int
 }
@@ -97,8 +101,19 @@ func (w *world) declare() {
 
 func (w *world) Now() time.Duration { return duration(w.clock) }
 
-func (*world) runAll(context.Context, worker.Program, worker.Selection, worker.Limits) (worker.Output, error) {
-	return worker.Output{}, nil
+// runAll runs some cases after one another.
+func (w *world) runAll(_ context.Context, _ worker.Program, s worker.Selection, _ worker.Limits) (worker.Output, error) {
+	var output worker.Output
+	for _, c := range w.cases {
+		if b := w.benchmark[c.Build+c.Name]; b.afterOthers > 0 && strings.Contains(s.Bench, worker.Pattern(c.Name)) {
+			if strings.Contains(s.Bench, "|") {
+				b.call *= b.afterOthers
+			}
+			values := []worker.Value{{Amount: 1e9 * b.call, Unit: worker.Nanoseconds}}
+			output.Found = append(output.Found, worker.Found{Name: c.Name, Sample: worker.Sample{Values: values}})
+		}
+	}
+	return output, nil
 }
 
 func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits) (taken []worker.Result, _ error) {
@@ -211,13 +226,8 @@ func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
 		}
 		result.Report = result.Reports[len(result.Reports)-1]
 	}
-	result.Iterations, result.Wall, result.CPU, result.Resident = int(
-		count,
-	), duration(
-		p.wall,
-	), duration(
-		p.cpu,
-	), b.resident
+	result.Iterations, result.Resident = int(count), b.resident
+	result.Wall, result.CPU = duration(p.wall), duration(p.cpu)
 	result.Values = []worker.Value{
 		{Amount: 1e9 * timed / count, Unit: worker.Nanoseconds},
 		{Amount: math.Floor(bytes / count), Unit: worker.Bytes},
@@ -233,8 +243,11 @@ func (w *world) report(job worker.Job, b behaviour, timed, cpu float64) driver.R
 	if len(w.problems) > 0 {
 		report.Loop, report.Inputs = driver.Tasked, 1
 	}
+	if job.Request.Warmup == 0 {
+		report.Allocations = b.firstAllocations
+	}
 	if b.empty {
-		report.Empty = 1e9 * b.call
+		report.Empty = 0.3
 	}
 	return report
 }

@@ -72,3 +72,13 @@ func TestOnlyALossThatIsNoAccidentFailsALimitOfZero(t *testing.T) {
 		}
 	}
 }
+
+func TestACostThatDependsOnTheCountIsComparedOnlyAtOneCount(t *testing.T) {
+	for count, want := range map[int]Standing{100: Over, 200: Unjudged} {
+		now, old := timed(12, 2, 0.001), steady(12)
+		now.Iterations, old.Iterations, old.Cautions = count, 100, []results.Caution{{Kind: results.DependsOnN}}
+		if got := gated(1.1).Compare(now, old).Clearance(); got.Standing != want {
+			t.Errorf("at %d against 100: %+v", count, got)
+		}
+	}
+}

@@ -186,7 +186,8 @@ func TestLayoutLuckMustShowTwice(t *testing.T) {
 			now.Unit(results.TimeUnit).Values[4*i+3] = value
 		}
 		got := gated(1.1).Compare(now, steady(16))
-		if got.Verdict != c.verdict || got.Clearance().Standing != c.standing {
+		if got.Verdict != c.verdict || got.Clearance().Standing != c.standing ||
+			c.standing == Unjudged && got.Clearance().Reason != LayoutLuck {
 			t.Errorf("%+v: %s, %+v", c, got.Verdict, got.Clearance())
 		}
 	}

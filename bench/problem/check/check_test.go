@@ -275,3 +275,12 @@ func TestAnswersAreHeldToTheRevisions(t *testing.T) {
 		}
 	}
 }
+
+func TestAVariantThatRemembersLeadsNothing(t *testing.T) {
+	report, cases := (&world{variants: []behaviour{linear, linear}}).run(t, "sizes=1000")
+	report.Variants[1].Recall = &harness.Recall{New: 1e-6, Repeated: 1e-8}
+	plans := plansOf(report, cases)
+	if len(plans["A1000"].Cautions) > 0 || results.MayLead(&results.Cell{Cautions: plans["B1000"].Cautions}) {
+		t.Errorf("the cautions are %v and %v", plans["A1000"].Cautions, plans["B1000"].Cautions)
+	}
+}

@@ -194,3 +194,36 @@ func TestWhatLacksOnlyALongRunIsServedBeforeAnySharpening(t *testing.T) {
 		t.Errorf("it went on with purpose %v in group %d", first.Purpose, first.group.index)
 	}
 }
+
+func TestTheRefereeOverrulesAPauseThatItDoesNotBearOut(t *testing.T) {
+	for _, c := range []struct {
+		time, allocations float64
+		runs              int
+		want              results.Why
+	}{
+		{1.1, 1, 5, ""}, {1.3, 1, 2, ""}, {1.3, 1, 5, results.OtherTime}, {0.7, 1, 5, results.OtherTime},
+		{3, 1, 2, results.OtherTime}, {1, 2, 2, results.OtherAllocations},
+	} {
+		planned := stepOf("a", 1000, 1)
+		planned.Way = results.Paused
+		st := takeUp(planned, nil)
+		for unit, value := range map[string]float64{results.TimeUnit: c.time, allocationsUnit: c.allocations} {
+			st.cell.Ensure(unit).Values = slices.Repeat([]float64{value}, 6)
+			st.cell.Ensure(unit).Referee = slices.Repeat([]float64{1}, c.runs)
+		}
+		if got := st.overruled(); got != c.want {
+			t.Errorf("%+v: %q", c, got)
+		}
+	}
+}
+
+func TestBothBuildsOfACaseAreGivenUpTogether(t *testing.T) {
+	quick, slow := stepOf("a", 1, 1), stepOf("a", 1, 5)
+	quick.Build, slow.Build = "old", "new"
+	plan := &results.Plan{Groups: []*results.PlannedGroup{{Steps: []*results.Step{quick, slow}}}}
+	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
+	round, _ := s.Next(10)
+	if dropped := s.Review(round, 10).Dropped; len(dropped) != 2 {
+		t.Errorf("it gave up %v", dropped)
+	}
+}
