@@ -66,7 +66,11 @@ func (f *filler) claimRatio(
 	} else if r.Verdict == stats.Unresolved {
 		measured += ", unresolved"
 	}
-	return f.check(r.Bounded() && holds(r, k), claim(words.Exact(k)+"×"), measured)
+	isFair := results.MayLead(points[0].Cell) && results.MayLead(points[1].Cell)
+	if !isFair {
+		measured += ", but a caution says that the two may not have done the same work"
+	}
+	return f.check(r.Bounded() && isFair && holds(r, k), claim(words.Exact(k)+"×"), measured)
 }
 
 func (f *filler) claimFaster(a, b string, by ...reflect.Value) (string, error) {

@@ -171,3 +171,14 @@ func TestAGuessHasNoFastest(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestNoClaimHoldsOfACaseThatMayHaveDoneOtherWork(t *testing.T) {
+	file := run(t, 8)
+	for _, cell := range file.Cells {
+		cell.Cautions = []results.Caution{{Kind: results.Remembers}}
+	}
+	filled, err := fill(t, file, "{{claimFaster $a $b}}\n{{claimWithin $a $b 2}}")
+	if err != nil || filled.Checks[0].Holds || filled.Checks[1].Holds {
+		t.Errorf("%+v, %v", filled.Checks, err)
+	}
+}

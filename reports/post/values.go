@@ -135,6 +135,9 @@ func (f *filler) payoff(rival string, query ...string) (string, error) {
 	if points == nil {
 		return notMeasured, err
 	}
+	if points[0].Series.Role == results.Setup {
+		return "", mistake(rival + " is a build; payoff takes the case that a dearer build would beat")
+	}
 	queries, pays := analysis.Payoff(points[0])
 	if len(query) == 1 {
 		if points[1].Series.Role != results.Query {
