@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,6 +101,9 @@ func (d *Declared) judged() (indexes []int) {
 	return indexes
 }
 
+// sink matches the type of an argument that is there to be handed output: a callback that gives no value, or a channel.
+var sink = regexp.MustCompile(`^(func\([^()]*\)( error)?$|chan<-)`)
+
 // Rules say what an answer is before any variant has been called.
 func (d *Declared) Rules(family Family) harness.Rules {
 	rules := harness.Rules{
@@ -124,7 +128,7 @@ func (d *Declared) Rules(family Family) harness.Rules {
 			rules.Written = append(rules.Written, i)
 		case slices.Contains(scratch, i):
 			rules.Scratch = append(rules.Scratch, i)
-		case isStream && strings.Contains(stream, "Write"):
+		case isStream && strings.Contains(stream, "Write"), sink.MatchString(part.Type):
 			rules.Written = append(rules.Written, i)
 		case isStream || strings.HasSuffix(part.Type, ".Reader") || strings.HasSuffix(part.Type, ".Rand"):
 			rules.Scratch = append(rules.Scratch, i) // reading it changes it

@@ -157,13 +157,16 @@ func New[T any](keys []T) *Set[T]`)
 func TestWhichArgumentsAreTheAnswer(t *testing.T) {
 	const workload = "\n//puzzlebench:workload\nfunc W(int, R) (A, B)"
 	for variant, want := range map[string]string{
-		"\nfunc F(dst, src []byte) int":            "[] [] false",
-		"\nfunc F(dst, src []byte)":                "[] [] true",
-		"\nfunc F(dst, src []byte) error":          "[] [] true",
-		"\nfunc F(w io.Writer, r io.Reader) int":   "[1] [2] false",
-		" scratch\nfunc F(dst, src []byte) int":    "[] [1 2] false",
-		" scratch=src\nfunc F(dst, src []byte)":    "[] [1] true",
-		" answer=dst\nfunc F(dst, src []byte) int": "[1] [] false",
+		"\nfunc F(dst, src []byte) int":               "[] [] false",
+		"\nfunc F(dst, src []byte)":                   "[] [] true",
+		"\nfunc F(dst, src []byte) error":             "[] [] true",
+		"\nfunc F(w io.Writer, r io.Reader) int":      "[1] [2] false",
+		"\nfunc F(xs []int, emit func(int)) int":      "[2] [] false",
+		"\nfunc F(xs []int, out chan<- int) int":      "[2] [] false",
+		"\nfunc F(xs []int, keep func(int) bool) int": "[] [] false",
+		" scratch\nfunc F(dst, src []byte) int":       "[] [1 2] false",
+		" scratch=src\nfunc F(dst, src []byte)":       "[] [1] true",
+		" answer=dst\nfunc F(dst, src []byte) int":    "[1] [] false",
 	} {
 		d := mustRead(t, "//puzzlebench:variant"+variant+workload)
 		if rules := d.Rules(d.Families()[0]); fmt.Sprint(rules.Written, rules.Scratch, rules.AnyWrite) != want {

@@ -242,9 +242,12 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 	if !order.Checked && !willBeChecked && !t.on.Floor {
 		add(results.NotCompared, "is unchecked: nothing else answered at this size, so its answers may be wrong")
 	}
-	if t.on.Recall != nil && !t.builder {
-		add(results.Remembers,
-			t.on.remembers()+"; keep what it works out within one call, or make it a method with build=")
+	if t.on.Recall != nil { // a builder may have left its work to the first query
+		remedy := "; keep what it works out within one call, or make it a method with build="
+		if t.on.Build != "" {
+			remedy = "; let its builder do all that its queries share"
+		}
+		add(results.Remembers, t.on.remembers()+remedy)
 	}
 	isClose := func(other *timed) bool { return other.on.Name != t.on.Name && other.skims() }
 	if t.skims() && t.pool < fewInputs && !t.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {

@@ -166,7 +166,7 @@ func (v *Verdict) remarks() (text string) {
 		text += "; it changes its arguments, so each call gets fresh ones"
 	}
 	if len(v.scratch) > 0 {
-		text += " (" + strings.Join(v.scratch, ", ") + " as scratch, and no part of the answer)"
+		text += " (" + strings.Join(v.scratch, ", ") + " as scratch, and no part of the answer without answer=)"
 	}
 	if v.Recall != nil {
 		text += "; it " + v.remembers()

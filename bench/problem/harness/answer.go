@@ -48,7 +48,7 @@ type answer struct {
 // newTrial takes the input that lies in the session's slot.
 func (c *checker) newTrial(remake func(), where func() string) *trial {
 	row := rowOf(c.input, c.inputs.Type())
-	return &trial{make: remake, where: where, row: row, sums: digestsOf(fieldsOf(row.Index(0)))}
+	return &trial{make: remake, where: where, row: row, sums: digestsOf(argumentsOf(row.Index(0)))}
 }
 
 // fresh returns the trial's input as the workload made it.
@@ -63,12 +63,12 @@ func (c *checker) fresh(t *trial) reflect.Value {
 func (c *checker) renew(t *trial) bool {
 	original := joined(t.sums)
 	if t.doubtful && !t.spent {
-		t.spent = joined(digestsOf(fieldsOf(t.row.Index(0)))).sum != original.sum
+		t.spent = joined(digestsOf(argumentsOf(t.row.Index(0)))).sum != original.sum
 	}
 	if t.spent && t.make != nil {
 		t.make()
 		t.row = rowOf(c.input, c.inputs.Type())
-		t.spent = !original.inexact && joined(digestsOf(fieldsOf(t.row.Index(0)))).sum != original.sum
+		t.spent = !original.inexact && joined(digestsOf(argumentsOf(t.row.Index(0)))).sum != original.sum
 	}
 	t.doubtful = false
 	return !t.spent
@@ -83,7 +83,7 @@ func (c *checker) call(l *lane, t *trial) (a *answer, seconds float64) {
 	panicked := c.announced(l, func() {
 		seconds = c.seconds(func() { l.Call(0, 1) })
 		a.results = settable(c.got.Field(0))
-		a.parts = append(fieldsOf(a.results), fieldsOf(a.input)...)
+		a.parts = append(fieldsOf(a.results), argumentsOf(a.input)...)
 		a.sums = make([]digest, len(a.parts))
 		for i, result := range a.parts[:a.results.NumField()] {
 			if isSequence(result.Type()) && !result.IsNil() {
@@ -155,10 +155,13 @@ func (c *checker) noteWrites(a *answer, t *trial) {
 			continue
 		}
 		part := a.results.NumField() + value
-		a.Changes, c.found.Touched = true, with(c.found.Touched, part)
+		a.Changes = a.Changes || !isEmptySlice(field(a.input, value)) // which is as empty for the next call
+		c.found.Touched = with(c.found.Touched, part)
+		isReturned := func(result reflect.Value) bool { return holds(result, a.parts[part]) }
 		switch {
 		case slices.Contains(c.Scratch, part), slices.Contains(c.Written, part):
-		case c.AnyWrite, a.Name == c.Reference && !sameElements(a.parts[part], field(c.fresh(t), value)):
+		case !c.AnyWrite && (a.Name != c.Reference || slices.ContainsFunc(fieldsOf(a.results), isReturned)):
+		case c.AnyWrite, !sameElements(a.parts[part], argumentsOf(c.fresh(t))[value]):
 			c.Written = with(c.Written, part)
 		}
 	}

@@ -61,8 +61,9 @@ func joined(all []digest) (d digest) {
 }
 
 // digestOf takes an addressable value.
-func digestOf(v reflect.Value) digest {
-	var w walker
+func digestOf(v reflect.Value) digest { return walk(v).digest }
+
+func walk(v reflect.Value) (w walker) {
 	w.visit(v)
 	// A list of what is left to visit takes the place of recursion, which a long linked list would overflow.
 	for len(w.waiting) > 0 {
@@ -70,7 +71,19 @@ func digestOf(v reflect.Value) digest {
 		w.waiting = w.waiting[:len(w.waiting)-1]
 		w.open(next)
 	}
-	return w.digest
+	return w
+}
+
+// holds reports whether a result leads to an argument's memory, as that of a filter or a reversal in place does.
+func holds(result, argument reflect.Value) bool {
+	switch kind := argument.Kind(); {
+	case kind == reflect.Pointer, kind == reflect.Map:
+		return walk(result).seen[placeOf(argument)] > 0
+	case kind == reflect.Slice && result.Type() == argument.Type():
+		return result.Pointer()-argument.Pointer() < uintptr(argument.Cap())*argument.Type().Elem().Size()
+	default:
+		return false
+	}
 }
 
 func digestsOf(values []reflect.Value) []digest {

@@ -201,7 +201,7 @@ func (t *timing) digestOfAnswer(index int) (all digest) {
 		}
 	}
 	for _, part := range t.Written {
-		all.join(digestOf(t.inputs.Index(index).Field(part - results.NumField())))
+		all.join(digestOf(argumentsOf(t.inputs.Index(index))[part-results.NumField()]))
 	}
 	return all
 }

@@ -39,6 +39,19 @@ func fieldsOf(v reflect.Value) []reflect.Value {
 	return fields
 }
 
+// argumentsOf returns the values of an input. An empty slice is taken at its capacity, where a variant would write.
+func argumentsOf(input reflect.Value) []reflect.Value {
+	arguments := fieldsOf(input)
+	for i, v := range arguments {
+		if isEmptySlice(v) {
+			arguments[i] = settable(v.Slice(0, v.Cap()))
+		}
+	}
+	return arguments
+}
+
+func isEmptySlice(v reflect.Value) bool { return v.Kind() == reflect.Slice && v.Len() == 0 }
+
 // settable returns a shallow copy.
 func settable(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
