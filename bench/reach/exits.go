@@ -17,11 +17,13 @@ var forOthers = regexp.MustCompile(`(^|/)(\..*|go\.(mod|sum|work|work\.sum)|modu
 // mayRead reports whether a changed file is one that the program may read when it opens files.
 // One that git does not know is most likely some program's output, such as ours.
 func (p *program) mayRead(file build.ChangedFile) bool {
-	return slices.Contains(strings.Split(file.Name, "/"), "testdata") ||
+	return isFixture(file.Name) ||
 		!file.Untracked && !forOthers.MatchString(file.Name) ||
 		p.mentions(path.Base(file.Name)) ||
 		path.Ext(file.Name) != "" && p.mentions("*"+path.Ext(file.Name))
 }
+
+func isFixture(name string) bool { return slices.Contains(strings.Split(name, "/"), "testdata") }
 
 // mentions reports whether a string outside the standard library holds a word.
 func (p *program) mentions(word string) bool { return bytes.Contains(p.strings(), []byte(word)) }

@@ -163,10 +163,12 @@ func (c *Change) step(
 					p.Enters = append(p.Enters, name)
 				}
 			}
+		case startsProcesses.MatchString(stoppedIn) && c.ChangesFiles():
+			p.Why, p.Detail = results.ByFiles, "it starts another process, which may read a changed file"
 		case startsProcesses.MatchString(stoppedIn):
 			p.Why, p.Detail = results.ByDoubt, "it starts another process, which cannot be followed"
 		default:
-			p.Why, p.Detail = results.ByFiles, "it opens files, and may read "+c.files[0]+", which has changed"
+			p.Why, p.Detail = results.ByFiles, "it opens files, and may read a changed one, such as "+c.files[0]
 		}
 		p.done = len(p.sprung) == len(changed)
 		return nil

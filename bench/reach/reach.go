@@ -87,5 +87,8 @@ func (c *Change) functions() (functions []symbol) {
 	return functions
 }
 
+// NonFixtures names the changed files that a benchmark may read, and that are not under testdata.
+func (c *Change) NonFixtures() []string { return slices.DeleteFunc(slices.Clone(c.files), isFixture) }
+
 // ChangesFiles reports whether a file has changed that a benchmark may read at run time.
 func (c *Change) ChangesFiles() bool { return len(c.files) > 0 }

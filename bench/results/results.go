@@ -183,6 +183,7 @@ const (
 	Unchecked        CautionKind = "unchecked"
 	Mixed            CautionKind = "mixed"
 	MovedByLayout    CautionKind = "layout"
+	ChangedFile      CautionKind = "changed-file"
 )
 
 // Caution is a doubt about one case. Its text follows the case's name in a sentence.

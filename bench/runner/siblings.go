@@ -84,7 +84,8 @@ func (p *pilot) checkInOrder(ctx context.Context, program worker.Program, trials
 		if alone := quickest(tuning.MostReferees, t)[t.Name]; differ(again[t.Name], alone) {
 			t.caution(results.DependsOnSibling,
 				"depends on an earlier benchmark: measured alone, as here, it takes %s "+
-					"a call, against %s after the others; give it its own set-up", timeText(alone), timeText(again[t.Name]))
+					"a call, against %s after the others; "+
+					"give it its own set-up", timeText(alone), timeText(again[t.Name]))
 		}
 	}
 	return err

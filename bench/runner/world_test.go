@@ -102,7 +102,12 @@ func (w *world) declare() {
 func (w *world) Now() time.Duration { return duration(w.clock) }
 
 // runAll runs some cases after one another.
-func (w *world) runAll(_ context.Context, _ worker.Program, s worker.Selection, _ worker.Limits) (worker.Output, error) {
+func (w *world) runAll(
+	_ context.Context,
+	_ worker.Program,
+	s worker.Selection,
+	_ worker.Limits,
+) (worker.Output, error) {
 	var output worker.Output
 	for _, c := range w.cases {
 		if b := w.benchmark[c.Build+c.Name]; b.afterOthers > 0 && strings.Contains(s.Bench, worker.Pattern(c.Name)) {

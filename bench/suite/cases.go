@@ -126,13 +126,11 @@ func (a *Assembly) discover(ctx context.Context, b *built) (cases []results.Case
 	for _, function := range build.Unordered(b.pkg) {
 		sortByName(cases, function)
 	}
-	// A benchmark that has since been deleted does not run on either side, but is still listed.
-	for _, function := range build.Functions(b.pkg) {
-		key := results.Key{Package: b.source.Package, Name: function}
-		if b.spec.Commit != "" && !b.binary.Has(function) && !b.spec.LacksTodays(key) {
-			deleted := results.Outcome{Kind: results.Skipped, Reason: "deleted: today's benchmarks lack it"}
-			cases = append(cases, results.Case{Key: key, Outcome: deleted})
-		}
+	for _, function := range b.deleted() {
+		cases = append(cases, results.Case{
+			Key:     results.Key{Package: b.source.Package, Name: function},
+			Outcome: results.Skip("deleted", "today's benchmarks lack it"),
+		})
 	}
 	// A key that --x or --series names may be in another package only; Select looks at all of them together.
 	if _, err := arrange(cases, a.Layout); err != nil {

@@ -3,7 +3,9 @@ package suite
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"puzzlebench/bench/build"
@@ -135,12 +137,48 @@ func (s *survey) touchesIn(ctx context.Context, base, b *built) (touches []resul
 		if err != nil {
 			return nil, nil, err
 		}
-		touches, changed = append(touches, probed...), change.Functions()
+		s.cautionOfFiles(change.NonFixtures(), probed)
+		after, err := s.touchedBySiblings(ctx, base, b, asked, probed)
+		if err != nil {
+			return nil, nil, err
+		}
+		touches, changed = slices.Concat(touches, probed, after), change.Functions()
 	}
 	for _, touch := range touches {
 		s.touched[groups[results.Key{Name: touch.Name, Procs: touch.Procs}]] = true
 	}
 	return touches, changed, nil
+}
+
+// cautionOfFiles keeps a case from being cleared if it may read a changed file that is no fixture.
+// Both sides run among today's files, so that part of the change is not measured.
+func (s *survey) cautionOfFiles(files []string, touches []results.Touch) {
+	if len(files) == 0 || len(touches) == 0 {
+		return
+	}
+	named := fmt.Sprintf("%.200s", strings.Join(files, ", "))
+	warning := "both sides run among today's files, so nothing measures the change to " + named
+	if !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
+	for _, touch := range touches {
+		if touch.Why == results.ByFiles {
+			s.caution(touch, results.ChangedFile,
+				"may read a changed file, of which both sides get today's; move a fixture to testdata, "+
+					"or embed the file")
+		}
+	}
+}
+
+// caution gives one to a touched case in every build.
+func (s *survey) caution(touch results.Touch, kind results.CautionKind, text string) {
+	caution := results.Caution{Kind: kind, Text: text}
+	for i, c := range s.Cases {
+		isCase := c.Package == touch.Package && c.Name == touch.Name && c.Procs == touch.Procs
+		if isCase && !slices.Contains(c.Cautions, caution) {
+			s.Cases[i].Cautions = append(c.Cautions, caution)
+		}
+	}
 }
 
 // obstacle says why a case is compared whatever it runs, if that is so.

@@ -40,6 +40,14 @@ func (a *Assembly) findTwin(ctx context.Context, b *built) error {
 	return nil
 }
 
+// deleted names a revision's benchmark functions that today's lack. They run on neither side.
+func (b *built) deleted() []string {
+	return slices.DeleteFunc(build.Functions(b.pkg), func(function string) bool {
+		key := results.Key{Package: b.source.Package, Name: function}
+		return b.spec.Commit == "" || b.binary.Has(function) || b.spec.LacksTodays(key)
+	})
+}
+
 // isUnchanged reports whether every build has a package just as the baseline does.
 func (a *Assembly) isUnchanged(pkg string) bool {
 	return !slices.ContainsFunc(a.Specs[1:], func(spec *build.Spec) bool {
@@ -52,7 +60,9 @@ func (a *Assembly) isUnchanged(pkg string) bool {
 // A package that no build changes stays in all of them, so that each lists its cases as untouched.
 func (a *Assembly) identify() error {
 	identical := len(a.Specs) > 1 &&
-		!slices.ContainsFunc(a.built, func(b *built) bool { return !a.isUnchanged(b.source.Package) })
+		!slices.ContainsFunc(a.built, func(b *built) bool {
+			return !a.isUnchanged(b.source.Package) || len(b.deleted()) > 0
+		})
 	hash := sha256.New()
 	var kept []*built
 	for _, b := range a.built {

@@ -123,7 +123,8 @@ func (q *Question) leadAtX(x float64) *Lead {
 // staysAhead reports whether there are such sizes, and a series is first and alone in that at each.
 func (q *Question) staysAhead(s *Series, among func(x float64) bool) bool {
 	leads := slices.DeleteFunc(q.leads(), func(l *Lead) bool { return !among(l.Best.X) })
-	return len(leads) > 0 && !slices.ContainsFunc(leads, func(l *Lead) bool { return l.Best.Series != s || l.Kind == Tied })
+	return len(leads) > 0 &&
+		!slices.ContainsFunc(leads, func(l *Lead) bool { return l.Best.Series != s || l.Kind == Tied })
 }
 
 // hasOnlyAHeadStart reports whether the one change of lead ends a slight lead at the very smallest of many sizes.

@@ -191,7 +191,8 @@ func (c *checker) requireAnswer() error {
 	for _, part := range rules.Written {
 		if !slices.Contains(c.touched, part) {
 			return d.Refuse(fmt.Sprintf("nothing that is written to %s can be read back; "+
-				"have the workload give something that keeps it, such as a *bytes.Buffer, or add scratch=%[1]s", d.Parts()[part].Name), part)
+				"have the workload give something that keeps it, such as a *bytes.Buffer, "+
+				"or add scratch=%[1]s", d.Parts()[part].Name), part)
 		}
 	}
 	isWritten := slices.ContainsFunc(c.touched, func(part int) bool { return !slices.Contains(rules.Scratch, part) })

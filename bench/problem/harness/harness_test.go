@@ -127,7 +127,8 @@ func TestOkMeansCompared(t *testing.T) {
 		"so is a rival's write": {bind(shuffled, func([]int) int { return 1 }, filling(-1)), "ok ok"},
 		"a buffer is the " +
 			"answer": {bind(shuffled, filling(-1), filling(-2), func([]int) int { return 1 }), "ok wrong wrong"},
-		"unless it is scratch": {bind(shuffled, filling(-1), filling(-2)).with(func(f *ints) { f.Scratch = []int{1} }), "ok ok"},
+		"unless it is " +
+			"scratch": {bind(shuffled, filling(-1), filling(-2)).with(func(f *ints) { f.Scratch = []int{1} }), "ok ok"},
 		"a sort is the " +
 			"answer": {bind(shuffled, sortedLast, largest).with(func(f *ints) { f.Written = []int{1} }), "ok wrong"},
 		"any write " +

@@ -51,8 +51,8 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 func (s *Schedule) Outgrew(p Part) Revision {
 	var revision Revision
 	p.Fixed = true
-	revision.caution(p.step, results.DependsOnN, fmt.Sprintf("outgrew its time or memory in a run of %d iterations, "+
-		"so its cost depends on the iteration count; --benchtime Nx sets the count", p.Count))
+	revision.caution(p.step, results.Unchecked, "outgrew its time or memory in a long run, so it has a rare or "+
+		"growing cost that its samples miss; --benchtime 2s takes longer ones")
 	return revision
 }
 
