@@ -83,7 +83,7 @@ func (p *pilot) owed(trials []*trial) (seconds float64) {
 		case p.hasSample(t):
 			rounds--
 		case step.Length() < tuning.SlowCall:
-			rounds *= tuning.Margin
+			rounds = tuning.Margin*rounds + float64(tuning.FewestReferees)
 		}
 		seconds += step.Seconds() * rounds
 	}

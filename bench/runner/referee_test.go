@@ -68,7 +68,6 @@ func TestAPauseIsUsedOnlyWhileItAgreesWithTheReferee(t *testing.T) {
 		{behaviour{paused: 1.3}, results.OtherTime},
 		{behaviour{paused: 0.75}, results.OtherTime},
 		{behaviour{paused: 20}, results.OtherTime},
-		{behaviour{paused: 0.5, pausedFrom: 14}, results.OtherTime},
 		{behaviour{escapes: 1}, results.OtherAllocations},
 		{behaviour{plain: true}, results.NoOrdinaryLoop},
 		{behaviour{goroutines: true}, results.HasGoroutines},

@@ -224,7 +224,7 @@ func TestTheTimeThatIsLeftGoesToTheQuotedRatios(t *testing.T) {
 		w.add(fmt.Sprint(size), fmt.Sprint("B", size), size, behaviour{call: 1e-2, scatter: 0.3})
 	}
 	w.declare()
-	cells := w.mustMeasure(6)
+	cells := w.mustMeasure(8)
 	quoted := stats.Paired(times(cells["B8"]), times(cells["A8"]))
 	if other := len(times(cells["A3"]).Values); quoted.High/quoted.Low > 1.1*1.1*1.01 || other >= quoted.N {
 		t.Errorf("the largest size has %+v, and another %d samples", quoted.Estimate, other)

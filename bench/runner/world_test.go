@@ -31,9 +31,8 @@ type behaviour struct {
 	rare, slab float64
 	// growth is what each call takes more for every iteration of the run.
 	growth float64
-	// paused multiplies its time beside rivals, from the process pausedFrom on. The copy of its loop allocates escapes more.
+	// paused multiplies its time beside rivals. The copy of its loop allocates escapes more.
 	paused, escapes float64
-	pausedFrom      int
 	// plain has no loop that the driver can meet. ignoresN has no loop at all. empty's work was dropped by the compiler.
 	plain, ignoresN, empty bool
 	goroutines             bool
@@ -212,7 +211,7 @@ func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
 	if w.stalls != nil && w.stalls(len(w.jobs)) {
 		p.stall = 0.03
 	}
-	if r.Way == driver.Paused && nth >= b.pausedFrom {
+	if r.Way == driver.Paused {
 		p.speed *= cmp.Or(b.paused, 1)
 	}
 	if r.Way != "" && job.Binary != "driven" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/stats"
 )
 
 // A pause can falsify a figure in more ways than could be listed: the copy of the loop compiles otherwise, a rival
@@ -16,27 +17,28 @@ func (s *step) refereeRuns() int { return len(s.times.Referee) }
 // awaitsReferee reports whether a paused case must run whole before its samples can be trusted.
 func (s *step) awaitsReferee() bool {
 	runs := s.refereeRuns()
-	switch {
-	case s.Way != results.Paused, runs >= s.count(), runs >= Tuning.MostReferees:
+	if s.Way != results.Paused || runs >= s.count() || runs >= Tuning.MostReferees {
 		return false
-	case runs < Tuning.FewestReferees:
-		return true
-	default:
-		return s.gapToReferee() > Tuning.Agreement || !s.allocatesAsReferee()
 	}
+	agreeing, opposing := s.votes()
+	return agreeing < Tuning.FewestReferees || agreeing <= opposing || !s.allocatesAsReferee()
 }
 
-// gapToReferee is the ratio between the quickest of the samples and of the referee's runs, whichever is the slower.
-// A busy machine can make any run slow, but none quick.
-func (s *step) gapToReferee() float64 {
-	var aligned []float64 // in a loose layout the same loop can have quite another speed
-	for i, value := range s.times.Values {
-		if len(s.times.Layouts) == 0 || results.IsAligned(s.times.Layouts[i]) || i < s.refereeRuns() {
-			aligned = append(aligned, value)
+// votes sets each of the referee's runs against the sample just before it. It counts those that agree, and the most
+// that disagree in one direction. A machine that changes speed between the two spoils a pair, but few and either way.
+func (s *step) votes() (agreeing, opposing int) {
+	slower, quicker := 0, 0
+	for i := range min(s.refereeRuns(), s.count()) {
+		switch ratio := s.times.Values[i] / s.times.Referee[i]; {
+		case ratio > Tuning.Agreement:
+			slower++
+		case ratio < 1/Tuning.Agreement:
+			quicker++
+		default:
+			agreeing++
 		}
 	}
-	ratio := slices.Min(aligned) / slices.Min(s.times.Referee)
-	return max(ratio, 1/ratio)
+	return agreeing, max(slower, quicker)
 }
 
 func (s *step) allocatesAsReferee() bool {
@@ -54,10 +56,11 @@ func (s *step) overruled() results.Why {
 	if s.Way != results.Paused || runs < Tuning.FewestReferees || s.count() == 0 {
 		return ""
 	}
-	switch gap := s.gapToReferee(); {
+	_, opposing := s.votes()
+	switch ratio := stats.Median(s.times.Values) / stats.Median(s.times.Referee); {
 	case !s.allocatesAsReferee():
 		return results.OtherAllocations
-	case gap > Tuning.Near, gap > Tuning.Agreement && runs >= Tuning.MostReferees:
+	case opposing > Tuning.MostReferees/2, max(ratio, 1/ratio) > Tuning.Near:
 		return results.OtherTime
 	default:
 		return ""

@@ -181,7 +181,8 @@ func (s *Schedule) slowest() (slowest *step, owner *group) {
 	}
 	for _, g := range s.groups {
 		for _, st := range g.steps {
-			mayGo := st.owing() > 0 && !st.Keep && st.Size >= ends[st.Curve]
+			// One that has most of its samples would save little, and many would have to go.
+			mayGo := st.owing() > 0 && 2*st.count() <= st.Rounds && !st.Keep && st.Size >= ends[st.Curve]
 			if mayGo && (slowest == nil || st.Pilot.Call > slowest.Pilot.Call) {
 				slowest, owner = st, g
 			}

@@ -216,7 +216,11 @@ func (s *step) owing() float64 {
 	if s.ended {
 		return 0
 	}
-	return s.roundSeconds() * float64(max(s.Rounds-s.count(), 0))
+	seconds := s.roundSeconds() * float64(max(s.Rounds-s.count(), 0))
+	if s.Way == results.Paused && seconds > 0 {
+		seconds += s.Seconds() * float64(max(Tuning.FewestReferees-s.refereeRuns(), 0))
+	}
+	return seconds
 }
 
 func (s *step) roundSeconds() float64 {

@@ -217,6 +217,33 @@ func TestTheRefereeOverrulesAPauseThatItDoesNotBearOut(t *testing.T) {
 	}
 }
 
+func TestOneQuickMomentDoesNotEndAPause(t *testing.T) {
+	planned := stepOf("a", 1000, 1)
+	planned.Way = results.Paused
+	st := takeUp(planned, nil)
+	st.cell.Ensure(allocationsUnit).Values, st.cell.Ensure(allocationsUnit).Referee = []float64{0}, []float64{0}
+	samples, referee := []float64{2, 2, 2}, []float64{1, 2, 2}
+	for runs, awaits := range []bool{true, true, true, false} {
+		st.times.Values, st.times.Referee = samples, referee[:runs]
+		if st.awaitsReferee() != awaits || st.overruled() != "" {
+			t.Errorf("after %d runs it awaits another: %v; %q", runs, st.awaitsReferee(), st.overruled())
+		}
+	}
+}
+
+func TestACaseWithMostOfItsSamplesIsNotGivenUp(t *testing.T) {
+	plan := &results.Plan{Groups: []*results.PlannedGroup{{Steps: []*results.Step{stepOf("a", 1, 5)}}}}
+	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 20}}, &results.File{})
+	var round Round
+	for range 4 {
+		round, _ = s.Next(100)
+		s.Record(round, []Result{{Time: 5}}, 5)
+	}
+	if dropped := s.Review(round, 0).Dropped; len(dropped) > 0 {
+		t.Errorf("it gave up %v", dropped)
+	}
+}
+
 func TestBothBuildsOfACaseAreGivenUpTogether(t *testing.T) {
 	quick, slow := stepOf("a", 1, 1), stepOf("a", 1, 5)
 	quick.Build, slow.Build = "old", "new"

@@ -25,8 +25,8 @@ type Thresholds struct {
 
 	// Agreement between two readings.
 
-	// Agreement is the ratio within which the quickest paused sample must lie of the referee's quickest.
-	// The referee runs at least FewestReferees times, and MostReferees before a pause is given up on a narrow miss.
+	// Agreement is the ratio within which a paused sample must lie of the referee's run after it.
+	// It takes FewestReferees such pairs to keep a pause, and most of MostReferees that miss alike to give it up.
 	Agreement                    float64
 	FewestReferees, MostReferees int
 	// Allocations is the ratio within which two counts are equal, since growing maps and pools make large ones vary.
@@ -67,7 +67,7 @@ type Thresholds struct {
 	ForSiblings float64
 	// ForSentences is the share of a default budget that is kept for sharpening, however long whole curves take.
 	ForSentences float64
-	// Margin allows for the controls, the referee and a slower machine, where the cost of samples is foretold.
+	// Margin allows for the controls, and a slower machine, where the cost of samples is foretold.
 	Margin float64
 	// Patience is how many times its expected length a process is waited for, and LeastPatience the seconds added.
 	// ShortestDeadline is the least for one of which nothing is known.

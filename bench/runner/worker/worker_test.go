@@ -112,7 +112,7 @@ func TestASampleIsOfItsOwnCaseOrSaysWhyNot(t *testing.T) {
 		if err != nil || !strings.HasPrefix(taken[0].Outcome.Reason, c.want) ||
 			(taken[0].Outcome.Kind == "") != (c.want == "") ||
 			c.want == "" && taken[0].Iterations != 5 {
-			t.Errorf("%s: %+v, %v", c.name, taken, err)
+			t.Errorf("%s: %v, %+v, %v", c.name, taken, taken[0].Outcome, err)
 		}
 	}
 }
