@@ -106,11 +106,12 @@ func TestASampleIsOfItsOwnCaseOrSaysWhyNot(t *testing.T) {
 		{"skips", "A=", "skipped itself: not today"},
 		{"fails", "A=", "failed: on purpose"},
 		{"absent", "A=", noSuchCase.Reason},
-		{"/users", "LEAK=1", "failed after its benchmarks: goroutines left behind"},
+		{"/users", "LEAK=1", "failed after its benchmarks: "},
 	} {
 		taken, err := Run(t.Context(), []Job{job(subject(t, c.env), c.name, driver.Whole, 5)}, limits)
 		if err != nil || !strings.HasPrefix(taken[0].Outcome.Reason, c.want) ||
 			(taken[0].Outcome.Kind == "") != (c.want == "") ||
+			c.env == "LEAK=1" && !strings.HasSuffix(taken[0].Outcome.Reason, "goroutines left behind") ||
 			c.want == "" && taken[0].Iterations != 5 {
 			t.Errorf("%s: %v, %+v, %v", c.name, taken, taken[0].Outcome, err)
 		}
