@@ -1,12 +1,14 @@
 package bench
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
 
+	"puzzlebench/bench/problem/harness"
 	"puzzlebench/bench/results"
 	"puzzlebench/variants"
 )
@@ -66,5 +68,28 @@ func TestAPreviewIsFewEnoughCasesToReachItsLargestSizes(t *testing.T) {
 	}
 	if cases > most {
 		t.Errorf("a preview has %d cases", cases)
+	}
+}
+
+func TestEveryVariantCanBeTimedThroughItsGeneratedLoop(t *testing.T) {
+	defer flag.Set("test.benchtime", flag.Lookup("test.benchtime").Value.String()) //nolint:errcheck // it had that value
+	if err := flag.Set("test.benchtime", "1x"); err != nil {
+		t.Fatal(err)
+	}
+	serves := map[string]func(*testing.B){"convert": serveConvert, "password": servePassword, "elevator": serveElevator}
+	for puzzle, serve := range serves {
+		d := declared(t, puzzle)
+		for _, c := range d.Cases() {
+			if c.Size != float64(d.FamilyAt(c.Place).Sizes[0]) {
+				continue
+			}
+			_, order, _ := strings.Cut(d.Order(c).Environment()[0], "=")
+			t.Setenv(harness.OrderVariable, order)
+			failed := true
+			testing.Benchmark(func(b *testing.B) { serve(b); failed = b.Failed() })
+			if failed {
+				t.Error(c.Name)
+			}
+		}
 	}
 }
