@@ -136,7 +136,7 @@ func (c *calibration) measureBoth(dir, pkg string, names []string) (map[string]b
 	}
 	bench, out := strings.Join(patterns, "|"), ""
 	if err == nil { // with no key named as the series, no two are rivals
-		out, err = c.ours(dir, pkg, "--bench", bench, "--rounds", "6", "--layouts", "2", "--name", "(?P<case>.*)")
+		out, err = c.ours(dir, pkg, "--bench", bench, "--rounds", "6", "--layouts", "1", "--name", "(?P<case>.*)")
 	}
 	if err != nil {
 		return nil, err
