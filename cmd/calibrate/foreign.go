@@ -15,7 +15,7 @@ import (
 
 // standardPackages each give some benchmarks that we did not write. Those of fmt, sync and context use RunParallel.
 var standardPackages = strings.Fields(`strings bytes sort slices strconv fmt sync context time unicode/utf8
-	encoding/json encoding/base64 encoding/binary hash/crc32 net/url`)
+	bufio encoding/hex encoding/base64 encoding/binary hash/crc32 net/url`)
 
 const (
 	perStandardPackage, perModule = 9, 20
