@@ -86,7 +86,7 @@ func (c *calibration) compareForeign(s *foreignScore, dir, pkg string, count int
 	measured, err := c.measureBoth(dir, pkg, names)
 	for _, name := range names {
 		first, found := measured[name]
-		if !found {
+		if !found || math.IsNaN(first.gap()) { // it may report no time
 			c.detail("not measured both ways: %s %s", pkg, name)
 			continue
 		}
