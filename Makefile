@@ -21,7 +21,7 @@ build: ## Build bin/puzzlebench, after bringing the puzzles' generated code up t
 	@$(GO) run ./cmd/generate
 	@$(GO) build $(BUILD_FLAGS) -o $(BIN) ./cmd/puzzlebench
 
-bench: build ## Measure the puzzles and write the report (5 to 8 minutes)
+bench: build ## Measure the puzzles and write the report (about 6 minutes)
 	@$(BIN) run $(ARGS)
 
 quick: build ## The same as a preview (45 seconds)
@@ -43,7 +43,7 @@ report: build ## Write the report of the latest run again, or of RUN=DIR
 profile: build ## Profile one case: CASE=Convert/workload=hardest/variant=dp-map/y=1000000
 	@$(BIN) profile '$(or $(CASE),$(error name a case with CASE=...; "$(BIN) list --cases" shows them))' $(ARGS)
 
-calibrate: build ## Measure how far the runner can be trusted on this machine (25 minutes)
+calibrate: build ## Measure how far the runner can be trusted on this machine (45 minutes)
 	@$(GO) run ./cmd/calibrate --puzzlebench $(BIN) $(ARGS)
 
 studies: build ## Render the studies and README from the reference run, or check the studies' claims on RUN=DIR or SWITCHES=DIR
