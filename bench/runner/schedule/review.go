@@ -30,7 +30,7 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 		}
 	}
 	for _, st := range g.live() {
-		if st.count() >= st.Rounds && min(slices.Min(st.times.Values), st.Pilot.Timed) < Tuning.Empty*st.Pilot.Empty {
+		if st.count() >= st.Rounds && st.isAsQuickAsEmpty() {
 			const text = "is as quick as an empty loop, so its time says nothing of the work; " +
 				"if the compiler has dropped that, keep the result or use b.Loop"
 			revision.caution(st, results.EmptyLoop, text)
@@ -45,6 +45,16 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 	}
 	s.assess(g)
 	return revision
+}
+
+// isAsQuickAsEmpty goes by a benchmark's quickest run, since a dropped call shows in any.
+// A problem's results are kept, and its inputs differ from round to round, so there it goes by the median.
+func (s *step) isAsQuickAsEmpty() bool {
+	seconds := min(slices.Min(s.times.Values), s.Pilot.Timed)
+	if s.Pilot.Inputs > 0 {
+		seconds = stats.Median(s.times.Values)
+	}
+	return seconds < Tuning.Empty*s.Pilot.Empty
 }
 
 // Outgrew takes note that a part's long run passed its time or memory. It keeps the count that it has from now on.

@@ -254,3 +254,13 @@ func TestBothBuildsOfACaseAreGivenUpTogether(t *testing.T) {
 		t.Errorf("it gave up %v", dropped)
 	}
 }
+
+func TestOneQuickPoolDoesNotMakeAVariantEmpty(t *testing.T) {
+	for inputs, want := range map[int]bool{0: true, 100: false} {
+		st := takeUp(stepOf("a", 1, 1), nil)
+		st.Pilot.Empty, st.Pilot.Timed, st.Pilot.Inputs, st.times.Values = 1, 9, inputs, []float64{1, 9, 9}
+		if st.isAsQuickAsEmpty() != want {
+			t.Errorf("with %d inputs it is not %v", inputs, want)
+		}
+	}
+}
