@@ -132,8 +132,8 @@ func (v *Variant) timed() []results.Variant {
 		return []results.Variant{{Name: v.Name, Label: label, Role: results.Floor}}
 	case v.Build != "":
 		return []results.Variant{
-			{Name: v.Name + results.SetupSuffix, Label: label + ": build", Role: results.Setup},
-			{Name: v.Name + results.QuerySuffix, Label: label + ": one query", Role: results.Query},
+			{Name: v.Name + results.SetupSuffix, Label: label + " build", Role: results.Setup},
+			{Name: v.Name + results.QuerySuffix, Label: label + " query", Role: results.Query},
 		}
 	default:
 		return []results.Variant{{Name: v.Name, Label: label, Role: results.Ranked}}
