@@ -170,7 +170,7 @@ func TestANewReportRemovesOnlyItsOwnStaleCharts(t *testing.T) {
 	written := report(t, parse(t, "BenchmarkNew 1 1 ns/op\n"), dir, "svg")
 	if written["out/charts/old-ranking.svg"] != "" || written["out/charts/new-ranking.svg"] == "" ||
 		written["out/charts/mine.svg"] != "mine" {
-		t.Errorf("the folder holds %s", written["out/charts/.drawn"])
+		t.Errorf("the folder holds %s", written["out/.puzzlebench"])
 	}
 }
 
