@@ -17,13 +17,16 @@ func TestAControlMovesToAnotherLayoutThatIsAlignedAlike(t *testing.T) {
 }
 
 func TestOnlyTodaysFailuresCount(t *testing.T) {
-	run := &Run{Builds: []Build{{Name: "main", Commit: "c"}, {Name: TreeBuild, SameAs: map[string]string{"same": "main"}}}}
+	run := &Run{
+		Builds: []Build{{Name: "main", Commit: "c"}, {Name: TreeBuild, SameAs: map[string]string{"same": "main"}}},
+	}
 	cell := func(name, build, pkg string, outcome Outcome) *Cell {
 		return &Cell{Name: name, Config: Config{Build: build, Pkg: pkg}, Outcome: outcome}
 	}
 	failed := Outcome{Kind: Failed}
 	file := &File{Run: run, Cells: []*Cell{
-		cell("then", "main", "p", failed), cell("now", TreeBuild, "p", failed), cell("for both", "main", "same", failed),
+		cell("then", "main", "p", failed), cell("now", TreeBuild, "p", failed), cell("for both",
+			"main", "same", failed),
 		cell("slow", TreeBuild, "p", SlowerThan(2)), cell("idle", TreeBuild, "p", Outcome{Kind: Untouched}),
 	}}
 	var names []string
@@ -57,7 +60,8 @@ func TestTextIsFitForAnyOutput(t *testing.T) {
 	if got := Printable("a\tb\nc\x1b[0m"); got != "a\tb c\uFFFD[0m" {
 		t.Errorf("got %q", got)
 	}
-	if Fingerprint([]byte("a\r\n")) != Fingerprint([]byte("a\n")) || Fingerprint([]byte("a")) == Fingerprint([]byte("b")) {
+	if Fingerprint([]byte("a\r\n")) != Fingerprint([]byte("a\n")) ||
+		Fingerprint([]byte("a")) == Fingerprint([]byte("b")) {
 		t.Error("a fingerprint must go by the text, and not by its line ends")
 	}
 	if got := (Config{OS: "linux"}).String(); got != "CPU not recorded, linux, Go version not recorded" {
