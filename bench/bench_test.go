@@ -72,10 +72,8 @@ func TestAPreviewIsFewEnoughCasesToReachItsLargestSizes(t *testing.T) {
 }
 
 func TestEveryVariantCanBeTimedThroughItsGeneratedLoop(t *testing.T) {
-	defer flag.Set(
-		"test.benchtime",
-		flag.Lookup("test.benchtime").Value.String(),
-	) //nolint:errcheck // it had that value
+	was := flag.Lookup("test.benchtime").Value.String()
+	defer func() { _ = flag.Set("test.benchtime", was) }() // it had that value
 	if err := flag.Set("test.benchtime", "1x"); err != nil {
 		t.Fatal(err)
 	}
