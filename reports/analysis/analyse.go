@@ -178,6 +178,9 @@ func (s *Series) add(placement naming.Placement) *Point {
 	// A call that allocates has a peak, so a zero was taken on an input that is unlike the others.
 	if p.Values[results.PeakUnit].Value == 0 && p.Values["B/op"].Value > 0 {
 		delete(p.Values, results.PeakUnit)
+		if p.Has("allocs/op") && p.Values["allocs/op"].Value == 0 { // few calls allocate, and none of those was read
+			p.Values[results.PeakUnit] = p.Values["B/op"]
+		}
 	}
 	s.Points = append(s.Points, p)
 	return p

@@ -284,3 +284,16 @@ func TestHeadlinesStepBackFromPointsWithOneSample(t *testing.T) {
 		t.Errorf("ranked at %v: %s", q.Size(), headline)
 	}
 }
+
+func TestAPeakIsNeverZeroBesideAllocatedBytes(t *testing.T) {
+	for allocations, known := range map[float64]bool{0: true, 3: false} {
+		file := synthetic(seeded(), 6, decades[:1], power(1, 1))
+		cell := file.Cells[0]
+		cell.Facts = map[string]float64{results.PeakUnit: 0}
+		cell.Ensure("B/op").Values, cell.Ensure("allocs/op").Values = []float64{2}, []float64{allocations}
+		p := analyse(t, file).Groups[0].Series[0].Points[0]
+		if p.Has(results.PeakUnit) != known || known && p.Values[results.PeakUnit].Value != 2 {
+			t.Errorf("with %v allocations it has %v", allocations, p.Values)
+		}
+	}
+}
