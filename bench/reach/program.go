@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"puzzlebench/bench/build"
+	"puzzlebench/bench/results"
 )
 
 // program is all the symbols that a binary is linked from, as a graph.
@@ -141,7 +142,7 @@ func (p *program) resolve(r reference) symbol {
 	case sharedPackage:
 		return symbol{r.object, r.first(sharedBlock) + index}
 	default:
-		importPath := unescaped(string(r.text(r.block(packagesBlock) + pkg*stringSize)))
+		importPath := results.Unescaped(string(r.text(r.block(packagesBlock) + pkg*stringSize)))
 		return symbol{p.archives[importPath].objects[0], index}
 	}
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
+
+	"puzzlebench/bench/results"
 )
 
 // breakpoints are the instructions that end a Go program with a traceback, by architecture.
@@ -95,13 +96,5 @@ var (
 // sourceName turns example.com/json.(*Parser[int]).Parse.func1 into json.Parser.Parse.
 func sourceName(symbol string) string {
 	name := majorVersion.ReplaceAllString(typeArguments.ReplaceAllString(symbol, ""), ".")
-	return unescaped(decoration.ReplaceAllString(name, ""))
-}
-
-// unescaped undoes what the compiler does to an import path, such as writing its last dots as %2e.
-func unescaped(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		return plain
-	}
-	return name
+	return results.Unescaped(decoration.ReplaceAllString(name, ""))
 }
