@@ -191,7 +191,7 @@ func (p *Point) onOneCore() *Point {
 		return nil
 	}
 	twin := *p
-	twin.Cell, twin.Values = p.Cell.OneCore, map[string]Estimate{}
+	twin.Cell, twin.Values, twin.allCores = p.Cell.OneCore, map[string]Estimate{}, p
 	for _, samples := range twin.Cell.Samples {
 		twin.Values[samples.Unit] = estimate(samples.Values, unitOf(p.File, samples.Unit).Assumption)
 	}

@@ -102,6 +102,8 @@ type Point struct {
 	Noise  Noise
 	// OneCore is the same case on one core, if the run measured that too. It is not among its series' points.
 	OneCore *Point
+	// allCores leads back from there.
+	allCores *Point
 }
 
 // unsound is the role of a series whose figures mean nothing, as when it ignores its iteration count.

@@ -200,3 +200,16 @@ func TestAComparisonOnOneCoreIsAlwaysNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestOneCoreHasOneVerdictWhereverItIsQuoted(t *testing.T) {
+	run := newProblemRun("a", "b")
+	cells := run.add("Random", "", 10, 100, 120)
+	cells[0].Control = *steady(130)[0] // a floor of 30% on all cores
+	cells[0].OneCore, cells[1].OneCore = &results.Cell{Samples: steady(200)}, &results.Cell{Samples: steady(220)}
+	ranking := analyse(t, run.File).Questions[0].Ranking
+	a, b := ranking[0], ranking[1]
+	if within, alone := RatioOf(b, a, Time).OneCore, RatioOf(b.OneCore, a.OneCore, Time); alone != *within ||
+		!alone.Verdict.Differs() {
+		t.Errorf("%+v as a row, and %+v in a sentence", alone, within)
+	}
+}

@@ -84,6 +84,11 @@ func ratioAmong(p, base *Point, unit Unit, cases int) Ratio {
 	if p == base {
 		return Ratio{Estimate: Estimate{1, 1, 1, p.Values[unit.Name].N}, Verdict: Baseline}
 	}
+	if p.allCores != nil && base.allCores != nil { // the rule judges it as part of that comparison
+		if r := ratioAmong(p.allCores, base.allCores, unit, cases); r.OneCore != nil {
+			return *r.OneCore
+		}
+	}
 	// Format 1 numbered the rounds of all groups alike, so a shared number alone does not show that two ran together.
 	together := p.File == base.File && p.Series.Group.Subject == base.Series.Group.Subject && p.Size == base.Size
 	// Builds take turns case by case, so there the rounds tell all.
