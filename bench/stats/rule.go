@@ -34,7 +34,7 @@ type Rule struct {
 	Family int
 	// NeedsLongRun is set if the samples are too short to show alone that two times are the same.
 	NeedsLongRun bool
-	// Layouts is the number of code layouts that the rounds go through.
+	// Layouts is the number of code layouts that the rounds go through before they may stop.
 	Layouts int
 	// Limit is 1 plus the loss that a gate lets through, as 1.1 for 10%, or 0 if no gate judges the comparison.
 	Limit float64
@@ -46,7 +46,7 @@ func RuleOf(settings results.Settings) Rule {
 		Better:       -1,
 		Within:       cmp.Or(settings.Within/100, DefaultWithin),
 		NeedsLongRun: settings.Benchtime == "",
-		Layouts:      settings.Layouts,
+		Layouts:      min(settings.Layouts, EnoughLayouts),
 	}
 }
 

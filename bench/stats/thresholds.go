@@ -12,6 +12,8 @@ const (
 	LeastFloor = 0.01
 	// FamilyAlpha is the chance of any false verdict in a table, or in a pick of the best of many.
 	FamilyAlpha = 0.05
+	// EnoughLayouts is how many a difference is seen in before it is settled. More are only for a narrower interval.
+	EnoughLayouts = 16
 	// MostRounds is where a comparison ends even if it is not settled.
 	MostRounds = 96
 	// MostLongRuns is where it gives up on finding a long run that agrees.

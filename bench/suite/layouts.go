@@ -9,8 +9,9 @@ import (
 	"puzzlebench/bench/stats"
 )
 
-// DefaultLayouts is the number of orders in which code is linked.
-const DefaultLayouts = 16
+// layoutsOfBuilds is the most orders in which builds are linked by default. Two builds can lie 10% apart in one order,
+// so only more orders, and not more rounds in the same ones, can show that they are the same.
+const layoutsOfBuilds = 3 * stats.EnoughLayouts
 
 // offerLayouts lets the runner link each binary in other layouts, unless none of its cases has a rival.
 func (a *Assembly) offerLayouts() {
@@ -40,8 +41,9 @@ func (a *Assembly) offerLayouts() {
 	if a.Layouts <= 1 {
 		return
 	}
-	for i, b := range chosen {
-		b.Link = linker(b, int(a.Seed%1000)*1_000_000+i*a.Layouts)
+	// All builds get the same seeds. Those with the same functions then get the same order, and much of its luck cancels.
+	for _, b := range chosen {
+		b.Link = linker(b, int(a.Seed%1000)*1_000_000)
 	}
 }
 
@@ -73,8 +75,10 @@ func (a *Assembly) defaultLayouts() int {
 	case a.Rounds > 0 && a.Rounds < stats.FewestSamples, a.Quick && len(a.Specs) == 1:
 		return 1
 	case a.Rounds > 0:
-		return min(a.Rounds, DefaultLayouts)
+		return min(a.Rounds, stats.EnoughLayouts)
+	case len(a.Specs) > 1:
+		return layoutsOfBuilds
 	default:
-		return DefaultLayouts
+		return stats.EnoughLayouts
 	}
 }

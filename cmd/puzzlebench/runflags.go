@@ -60,7 +60,7 @@ func (f *runFlags) define(command *cobra.Command) {
 			"call a difference of up to this `PERCENT` the same")
 		addGateFlags(flags, &f.asked.FailAbove, &f.asked.Strict)
 		flags.IntVar(&f.Layouts, "layouts", 0,
-			"measure over `N` orders of the linked code (default: 16 where Go can link them)")
+			"measure over up to `N` orders of the linked code (default: 16, and 48 for builds)")
 	}}, flagGroup{"Measuring", func(flags *pflag.FlagSet) {
 		addFilterFlag(flags, &f.Filter)
 		flags.StringVar(&f.Benchtime, "benchtime", "",
