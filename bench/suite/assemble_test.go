@@ -156,7 +156,7 @@ func TestACaseThatIsNewOrNotTodaysIsNeverUntouched(t *testing.T) {
 func TestTheDefaultBudgetFollowsTheTouchedCases(t *testing.T) {
 	untouched := results.Case{Seen: time.Minute, Outcome: results.Outcome{Kind: results.Untouched}}
 	cases := append(make([]results.Case, 20), slices.Repeat([]results.Case{untouched}, 50)...)
-	if got := comparisonBudget(cases); got != 60 {
+	if got := comparisonBudget(cases); got != 200 {
 		t.Errorf("20 touched cases get %v s", got)
 	}
 }

@@ -59,9 +59,10 @@ func (a *Assembly) findCases(ctx context.Context) error {
 	return a.checkProblems(ctx)
 }
 
-// comparisonBudget is the default for several builds, in seconds. A third of it goes to each case's long run.
+// comparisonBudget is the default for several builds, in seconds. A case gets at most what go test -count=10
+// would give it, and the run ends as soon as all are answered.
 func comparisonBudget(cases []results.Case) float64 {
-	const perCase, leastBudget, timesSeen = 3, 30, 60
+	const perCase, leastBudget, timesSeen = 10, 30, 60
 	var count, seen float64
 	for _, c := range cases {
 		if c.Outcome.Kind == "" {
