@@ -74,7 +74,7 @@ type Request struct {
 	Warmup, Count int
 	// The baton goes round Laps times during the Count, which is cut into so many Turns.
 	Laps, Turns int
-	// Core is where the process waits for the baton, counted from 1.
+	// Core is where its turns start, counted from 1.
 	Core int
 	// Inspect asks for the [Inspection].
 	Inspect bool

@@ -30,12 +30,14 @@ type sample struct {
 	// resumed is what the benchmark's timer read as that turn began, and resumedAt the clock.
 	resumed, resumedAt time.Duration
 	holding            bool // the baton
+	isOnOneCore        bool
 	irregular          bool
 	watch              watch
 }
 
 func begin(b *testing.B, loop Loop, r Request) *sample {
 	s := &sample{Request: r, b: b, report: Report{Name: r.Name, Loop: loop}}
+	s.isOnOneCore = runtime.GOMAXPROCS(0) == 1
 	b.Cleanup(s.finish)
 	spareThreads()
 	if r.Heap > 0 {
@@ -146,14 +148,24 @@ func (s *sample) startCounting() {
 func (s *sample) stopCounting() { s.watch.stop(&s.report) }
 
 func (s *sample) passBaton() {
-	if s.Way != Paused {
+	came, collecting := false, time.Duration(0)
+	switch {
+	case s.Way != Paused:
+		onCore(s.Core, func() {})
 		return
+	case s.isOnOneCore:
+		came, collecting = exchangeBatonFrozen(s.Core, s.holding)
+	default:
+		came = exchangeBaton(s.Core, s.holding)
 	}
-	if !exchangeBaton(s.Core, s.holding) {
+	if !came {
 		s.report.Abandoned = true
 		s.b.SkipNow()
 	}
-	s.holding = true
+	if s.holding = true; s.stage == counting {
+		s.report.Timed += collecting
+		s.report.Wall += collecting
+	}
 }
 
 func (s *sample) releaseBaton() {

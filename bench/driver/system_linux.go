@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 	"unsafe"
 )
 
@@ -33,11 +34,11 @@ func (c *cores) apply(call uintptr) bool {
 	return failure == 0
 }
 
-// exchangeBaton hands the baton on if this process holds it, and waits for it. It is false if a rival has ended.
+// onCore does something with the calling thread held to a core, counted from 1.
 //
-// Each core of a shared machine has its own ups and downs, so all rivals wait on one. The thread is held there only
-// while it waits: its turn starts on that core, and yet has all the cores that go test would give it.
-func exchangeBaton(core int, holding bool) bool {
+// Each core of a shared machine has its own ups and downs, so all rivals start their turns on one. The thread is held
+// there no longer, and so has all the cores that go test would give it.
+func onCore(core int, do func()) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var allowed, only cores
@@ -49,14 +50,55 @@ func exchangeBaton(core int, holding bool) bool {
 			defer allowed.apply(syscall.SYS_SCHED_SETAFFINITY)
 		}
 	}
-	if holding {
-		handOnBaton()
-	}
-	var baton [1]byte
-	for {
-		if n, err := syscall.Read(batonIn, baton[:]); err != syscall.EINTR { //nolint:errorlint // it is not wrapped
-			return n == 1
+	do()
+}
+
+// exchangeBaton hands the baton on if this process holds it, and waits for it. It is false if a rival has ended.
+func exchangeBaton(core int, holding bool) (came bool) {
+	onCore(core, func() {
+		if holding {
+			handOnBaton()
 		}
+		var baton [1]byte
+		n, err := 0, error(syscall.EINTR)
+		for err == syscall.EINTR { //nolint:errorlint // it is not wrapped
+			n, err = syscall.Read(batonIn, baton[:])
+		}
+		came = n == 1
+	})
+	return came
+}
+
+// exchangeBatonFrozen does the same with GOMAXPROCS=1, in raw system calls. Those keep the runtime's one processor,
+// so the collector stands still. It takes its share as soon as the baton has come, and that time is returned.
+func exchangeBatonFrozen(core int, holding bool) (came bool, collecting time.Duration) {
+	const monotonic = 1
+	var arrived, ready syscall.Timespec
+	onCore(core, func() {
+		baton := byte(0)
+		if holding {
+			_, _, _ = syscall.RawSyscall(syscall.SYS_WRITE, batonOut, uintptr(unsafe.Pointer(&baton)), 1)
+		}
+		n, failure := uintptr(0), syscall.EINTR
+		for failure == syscall.EINTR {
+			n, _, failure = syscall.RawSyscall(syscall.SYS_READ, batonIn, uintptr(unsafe.Pointer(&baton)), 1)
+		}
+		// No Go function is called before this, since the collector could take over there.
+		_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, monotonic, uintptr(unsafe.Pointer(&arrived)), 0)
+		yieldIfAsked(0)
+		_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, monotonic, uintptr(unsafe.Pointer(&ready)), 0)
+		came = n == 1
+	})
+	return came, time.Duration(ready.Nano() - arrived.Nano())
+}
+
+// yieldIfAsked does nothing but check its stack, as a function that may call another does.
+// That is where the runtime takes the processor from a goroutine that has had it for long.
+//
+//go:noinline
+func yieldIfAsked(depth int) {
+	if depth > 0 {
+		yieldIfAsked(depth - 1)
 	}
 }
 

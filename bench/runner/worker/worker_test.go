@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -64,7 +65,16 @@ func BenchmarkSubject(b *testing.B) {
 	})
 	b.Run("signs", func(b *testing.B) {
 		log, _ := os.OpenFile(os.Getenv("LOG"), os.O_WRONLY|os.O_APPEND, 0)
-		task(b, func() { _, _ = log.WriteString(os.Getenv("MARK")) })
+		mark := os.Getenv("MARK")
+		task(b, func() {
+			if _, _ = log.WriteString(mark); os.Getenv("BUSY") != "" {
+				time.AfterFunc(5*time.Millisecond, func() { _, _ = log.WriteString(strings.ToUpper(mark)) })
+			}
+			if mark == "b" && os.Getenv("BUSY") != "" {
+				time.Sleep(30 * time.Millisecond)
+				_, _ = log.WriteString(".")
+			}
+		})
 	})
 	b.Run("hoards", func(b *testing.B) {
 		task(b, func() { hoard = slices.Repeat([]byte{1}, 60<<20); time.Sleep(200 * time.Millisecond) })
@@ -126,18 +136,38 @@ func needsLinux(t *testing.T) {
 
 func TestRivalsTakeStrictTurns(t *testing.T) {
 	needsLinux(t)
+	for _, procs := range []int{1, 2} { // one core has a baton of its own
+		log := t.TempDir() + "/log"
+		if err := os.WriteFile(log, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		var jobs []Job
+		for i, mark := range []string{"a", "b", "c"} {
+			jobs = append(jobs, job(subject(t, "LOG="+log, "MARK="+mark), "signs", driver.Paused, 4))
+			jobs[i].Procs = procs
+		}
+		jobs[2].Request.Count, jobs[2].Request.Turns = 2, 2
+		_, err := Run(t.Context(), jobs, limits)
+		if order, _ := os.ReadFile(log); err != nil || string(order) != "ababcababc" {
+			t.Errorf("on %d cores they ran as %s: %v", procs, order, err)
+		}
+	}
+}
+
+func TestOnOneCoreNothingRunsDuringAPause(t *testing.T) {
+	needsLinux(t)
 	log := t.TempDir() + "/log"
 	if err := os.WriteFile(log, nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	var jobs []Job
-	for _, mark := range []string{"a", "b", "c"} {
-		jobs = append(jobs, job(subject(t, "LOG="+log, "MARK="+mark), "signs", driver.Paused, 4))
+	for i, mark := range []string{"a", "b"} {
+		jobs = append(jobs, job(subject(t, "LOG="+log, "MARK="+mark, "BUSY=1"), "signs", driver.Paused, 3))
+		jobs[i].Procs = 1
 	}
-	jobs[2].Request.Count, jobs[2].Request.Turns = 2, 2
 	_, err := Run(t.Context(), jobs, limits)
-	if order, _ := os.ReadFile(log); err != nil || string(order) != "ababcababc" {
-		t.Errorf("they ran as %s: %v", order, err)
+	if order, _ := os.ReadFile(log); err != nil || len(regexp.MustCompile(`bB*\.`).FindAll(order, -1)) != 3 {
+		t.Errorf("the first one's goroutine ran in the second one's turn: %s, %v", order, err)
 	}
 }
 
