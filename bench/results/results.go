@@ -82,6 +82,8 @@ type Samples struct {
 	Layouts []int
 	// Long holds, by round, the values of runs that lasted long enough to meet what is rare.
 	Long map[int]float64
+	// PausedLong holds, by round, those of the long runs in which it took turns with its rivals.
+	PausedLong map[int]float64
 	// Referee holds the values of the whole runs that a paused case's samples were held against.
 	Referee []float64
 }
@@ -103,6 +105,14 @@ func (s *Samples) AddLong(value float64, round int) {
 		s.Long = map[int]float64{}
 	}
 	s.Long[round] = value
+}
+
+// AddPausedLong records the value of a long run that took turns.
+func (s *Samples) AddPausedLong(value float64, round int) {
+	if s.PausedLong == nil {
+		s.PausedLong = map[int]float64{}
+	}
+	s.PausedLong[round] = value
 }
 
 // IsAligned reports whether a layout starts every function on a cache line.

@@ -25,26 +25,37 @@ type longRuns struct {
 	slack float64
 }
 
+// longRunsOf goes by the whole runs. Two of those may have met different speeds of the machine. So where each lies
+// among its own samples, and such a change could explain it, runs that took turns have the last word.
 func longRunsOf(a, b *results.Samples) longRuns {
 	if a == nil || b == nil {
 		return longRuns{}
 	}
-	var ofA, ofB, ratios []float64
-	for round, value := range a.Long {
-		if other := b.Long[round]; value > 0 && other > 0 {
-			ofA, ofB, ratios = append(ofA, value), append(ofB, other), append(ratios, value/other)
-		}
-	}
+	ofA, ofB, ratios := inSameRounds(a.Long, b.Long)
 	if len(ratios) == 0 {
 		return longRuns{}
 	}
-	return longRuns{
+	long := longRuns{
 		runs:     len(ratios),
-		lowest:   slices.Min(ratios),
-		highest:  slices.Max(ratios),
 		quickest: slices.Min(ofA) / slices.Min(ofB),
 		slack:    1 + min(2*(spreadOf(a)+spreadOf(b)), tuning.longSlack),
 	}
+	_, _, paused := inSameRounds(a.PausedLong, b.PausedLong)
+	if long.runs += len(paused); len(paused) > 0 && !LevelDisputed(a) && !LevelDisputed(b) {
+		ratios, long.quickest = append(ratios, paused...), Median(paused)
+	}
+	long.lowest, long.highest = slices.Min(ratios), slices.Max(ratios)
+	return long
+}
+
+// inSameRounds returns the values of the rounds that two cases share, and their ratios.
+func inSameRounds(a, b map[int]float64) (ofA, ofB, ratios []float64) {
+	for round, value := range a {
+		if other := b[round]; value > 0 && other > 0 {
+			ofA, ofB, ratios = append(ofA, value), append(ofB, other), append(ratios, value/other)
+		}
+	}
+	return ofA, ofB, ratios
 }
 
 // spreadOf is how far a typical sample lies from the median, as a fraction.

@@ -299,3 +299,26 @@ func TestLayoutEffectNeedsLooseLayoutsToStandOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAPausedLongRunExcusesOnlyWhatTheMachineCouldHaveDone(t *testing.T) {
+	for name, c := range map[string]struct {
+		wobble, whole, paused float64
+		want                  Verdict
+	}{
+		"a change of speed":          {0.3, 1.25, 1, Same},
+		"a rare cost":                {0.3, 1.25, 1.25, Unresolved},
+		"one that the pause hides":   {0.01, 1.25, 1, Unresolved},
+		"one that the first run hid": {0.3, 1, 1.25, Unresolved},
+		"no whole run":               {0.3, 0, 1, Unresolved},
+	} {
+		a, base := timed(12, 1, c.wobble), timed(12, 1, c.wobble)
+		if c.whole > 0 {
+			withLong(a, base, c.whole)
+		}
+		a.Unit(results.TimeUnit).AddPausedLong(c.paused, 200)
+		base.Unit(results.TimeUnit).AddPausedLong(1, 200)
+		if got := RuleOf(results.Settings{}).Compare(a, base); got.Verdict != c.want {
+			t.Errorf("%s: %s %s", name, got.Verdict, got.Reason)
+		}
+	}
+}

@@ -77,6 +77,7 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 		return true, nil
 	case "control",
 		"long",
+		"paused-long",
 		"referee",
 		"facts",
 		"caution",
@@ -100,6 +101,10 @@ func (r *reader) readLogLine(s *stream, l line, text string) (handled bool, err 
 	case kind == "long":
 		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {
 			cell.Ensure(value.Unit).AddLong(value.Value, r.log.round)
+		}
+	case kind == "paused-long":
+		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {
+			cell.Ensure(value.Unit).AddPausedLong(value.Value, r.log.round)
 		}
 	case kind == "referee":
 		for _, value := range r.valuesOf(l, strings.Join(words[2:], " ")) {

@@ -85,10 +85,11 @@ type Kind string
 
 // The kinds of sample. Other tools read only the ordinary ones.
 const (
-	Ordinary Kind = ""
-	Control  Kind = "# control "
-	Long     Kind = "# long "
-	Referee  Kind = "# referee "
+	Ordinary   Kind = ""
+	Control    Kind = "# control "
+	Long       Kind = "# long "
+	PausedLong Kind = "# paused-long "
+	Referee    Kind = "# referee "
 )
 
 // Sample adds the measurements of a case, from the iteration count on.
