@@ -63,6 +63,8 @@ type Sampling struct {
 	// Iterations is the count of a sample. Package testing is given the time that they take, unless they are Fixed.
 	Iterations int  `json:"iterations"`
 	Fixed      bool `json:"fixed,omitempty"`
+	// LeastWhole is the seconds that a whole run lasts at least, if the young heap of a shorter one would slow it.
+	LeastWhole float64 `json:"least_whole_seconds,omitempty"`
 	// Warmups are the untimed iterations with which the driver begins.
 	Warmups int `json:"warmups,omitempty"`
 }
@@ -97,7 +99,6 @@ const (
 	OtherTime         Why = "paused, it took another time than the referee"
 	LongRunDisagreed  Why = "paused, it disagreed with its long runs"
 	FailedBesideRival Why = "it or a rival failed when they were alive together"
-	OnOneCore         Why = "it runs on one core"
 )
 
 // Length is the seconds of a sample's timed iterations.
@@ -105,5 +106,9 @@ func (s *Step) Length() float64 { return float64(s.Iterations) * s.Pilot.Call }
 
 // Seconds is what a sample costs.
 func (s *Step) Seconds() float64 {
-	return s.Pilot.Start + float64(s.Warmups)*s.Pilot.Call + s.Length()
+	length := s.Length()
+	if s.Way == Whole {
+		length = max(length, s.LeastWhole)
+	}
+	return s.Pilot.Start + float64(s.Warmups)*s.Pilot.Call + length
 }

@@ -57,12 +57,13 @@ func (p *probe) takeInspection(r reading) {
 		if share > tuning.CollectorShare {
 			p.whole = results.Collects
 		}
-		p.collects = share > tuning.CollectorShare/2
+		p.collects = share > tuning.CollectorShare/2 || bytes/r.call > tuning.QuickGarbage
 		if bytes/r.call > tuning.QuickGarbage && p.sample == nil {
 			// One call's memory is not yet swept when the next takes its own.
 			p.pilot.Heap, p.pilot.Overshoot = report.Runway, int(min(2*bytes, float64(report.Runway)))
 		}
-		p.least = max(p.least, int(min(callsToCollect(cycle, share), tuning.LongRun/2/r.call)))
+		p.toCollect = int(min(callsToCollect(cycle, share), tuning.LongRun/2/r.call))
+		p.least = max(p.least, p.toCollect)
 	}
 	if report.Company {
 		p.whole = results.HasGoroutines

@@ -55,17 +55,31 @@ func (p *pilot) planGroup(g *results.PlannedGroup, trials []*trial, length float
 	shareACount(g.Steps)
 	p.chooseControls(g.Steps)
 	for _, class := range classes {
-		p.chooseWay(class, steps, length)
-		if !slices.ContainsFunc(class, func(t *trial) bool { return t.collects }) || len(p.Run.Invocation.CPU) > 0 {
-			continue
-		}
+		common := p.whyAllAreWhole(class, steps[class[0]].Control, length)
+		collects := slices.ContainsFunc(class, func(t *trial) bool { return t.collects })
 		for _, t := range class {
-			if step := steps[t]; t.isSerial && step.Procs > 1 && len(class) > 1 {
-				twin := step.Sampling
-				twin.Way, twin.Why, step.OneCore = results.Whole, results.OnOneCore, &twin
+			step := steps[t]
+			step.Way, step.Why = wayOf(t, class, common, step.Procs)
+			if collects && t.isSerial && step.Procs > 1 && len(class) > 1 && len(p.Run.Invocation.CPU) == 0 {
+				step.OneCore = onOneCore(step, class, length)
+				step.OneCore.Way, step.OneCore.Why = wayOf(t, class, common, 1)
 			}
 		}
 	}
+}
+
+// onOneCore plans a step's twin. While it pauses, its warm-up meets what is paid once, so it can have short samples.
+func onOneCore(step *results.Step, class []*trial, length float64) *results.Sampling {
+	twin := step.Sampling
+	count := max(int(length/class[len(class)/2].pilot.Call), 1)
+	for _, t := range class {
+		count = max(count, t.toCollect)
+	}
+	if !step.Fixed && step.Pilot.Inputs == 0 && count < step.Iterations {
+		twin.Iterations, twin.Warmups = count, min(warmupsOf(count), step.Warmups)
+		twin.LeastWhole = max(step.LeastWhole, step.Length())
+	}
+	return &twin
 }
 
 // classesOf splits a group into runs of cases, quickest first, whose times are so near that they may prove close.
@@ -100,6 +114,11 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 	}
 	if inputs := t.pilot.Inputs; inputs > 0 {
 		step.Iterations = (step.Iterations + inputs - 1) / inputs * inputs
+	} else if t.pilot.Heap > 0 && !step.Fixed {
+		step.LeastWhole = tuning.YoungHeap * min(length, tuning.Sample)
+	}
+	if t.whole != "" {
+		step.Way = results.Whole
 	}
 	if t.pilot.Call < tuning.SlowCall {
 		step.Warmups = warmupsOf(step.Iterations)
@@ -143,29 +162,40 @@ func shareACount(steps []*results.Step) {
 	}
 }
 
-// chooseWay pauses close rivals, unless something forbids that to one of them. The referee has the last word.
-func (p *pilot) chooseWay(class []*trial, steps map[*trial]*results.Step, length float64) {
-	count, _, _ := ParseBenchtime(p.options.Benchtime)
-	var common results.Why
-	switch {
+// whyAllAreWhole says what keeps a class from pausing, whatever its cases do, or nothing.
+func (p *pilot) whyAllAreWhole(class []*trial, isControlled bool, length float64) results.Why {
+	switch count, _, _ := ParseBenchtime(p.options.Benchtime); {
 	case !driver.CanPause:
-		common = results.SystemCannotPause
+		return results.SystemCannotPause
 	case p.rounds() < stats.FewestSamples:
-		common = results.TooFewRounds
+		return results.TooFewRounds
 	case count > 0:
-		common = results.FixedCount
+		return results.FixedCount
 	case class[len(class)/2].pilot.Call > length/2:
-		common = results.LongCalls
-	case len(class) == 1 && !steps[class[0]].Control:
-		common = results.NoCloseRival
-	case slices.ContainsFunc(class, func(t *trial) bool { return t.whole != "" }):
-		common = results.RivalIsWhole
+		return results.LongCalls
+	case len(class) == 1 && !isControlled:
+		return results.NoCloseRival
+	default:
+		return ""
 	}
-	for _, t := range class {
-		step := steps[t]
-		if step.Way, step.Why = results.Whole, cmp.Or(t.whole, common); step.Why == "" {
-			step.Way = results.Paused
+}
+
+// wayOf pauses close rivals, unless something forbids that to one of them. The referee has the last word.
+// With procs of 1, the collector stands still in a pause.
+func wayOf(t *trial, class []*trial, common results.Why, procs int) (results.Way, results.Why) {
+	own := func(t *trial) results.Why {
+		if t.whole == results.Collects && procs == 1 {
+			return ""
 		}
+		return t.whole
+	}
+	switch why := cmp.Or(own(t), common); {
+	case why != "":
+		return results.Whole, why
+	case slices.ContainsFunc(class, func(rival *trial) bool { return own(rival) != "" }):
+		return results.Whole, results.RivalIsWhole
+	default:
+		return results.Paused, ""
 	}
 }
 

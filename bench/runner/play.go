@@ -9,15 +9,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"puzzlebench/bench/driver"
+	"puzzlebench/bench/host"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/schedule"
 	"puzzlebench/bench/runner/worker"
+	"puzzlebench/bench/stats"
 )
 
 // play runs one round, and returns the results in the order of its parts.
 func (s *session) play(ctx context.Context, round schedule.Round) ([]worker.Result, error) {
 	if err := s.link(ctx, round); err != nil {
 		return nil, err
+	}
+	if round.Purpose != schedule.Refereeing {
+		s.core = host.Core()
 	}
 	played := make([]worker.Result, len(round.Parts))
 	for i, part := range round.Parts {
@@ -44,10 +49,12 @@ func (s *session) play(ctx context.Context, round schedule.Round) ([]worker.Resu
 
 func isPlayed(r worker.Result) bool { return r.Iterations > 0 || r.Outcome.Kind != "" }
 
-// link has a round's binaries linked side by side. Like building, that is not taken from the budget.
+// link has a round's binaries linked side by side. Like building, that is not taken from the budget,
+// until the layouts only serve to narrow an interval.
 func (s *session) link(ctx context.Context, round schedule.Round) error {
-	began := s.spent()
-	defer func() { s.shift -= s.spent() - began }()
+	if began := s.spent(); round.Layout <= stats.EnoughLayouts {
+		defer func() { s.shift -= s.spent() - began }()
+	}
 	links, ctx := errgroup.WithContext(ctx)
 	for _, part := range round.Parts {
 		links.Go(func() error {
@@ -80,7 +87,7 @@ func (s *session) jobOf(ctx context.Context, round schedule.Round, part schedule
 	job := s.job(part.Key, draw)
 	job.Binary, err = s.binaryOf(ctx, round, part)
 	driven := driver.Request{
-		Way: driver.Whole, Draw: draw, Warmup: part.Warmup, Count: part.Count, Laps: 1, Turns: 1,
+		Way: driver.Whole, Draw: draw, Warmup: part.Warmup, Count: part.Count, Laps: 1, Turns: 1, Core: s.core,
 		Heap: part.Pilot.Heap, Overshoot: part.Pilot.Overshoot, Used: int(round.Phase * float64(part.Pilot.Heap)),
 	}
 	switch {
@@ -93,7 +100,7 @@ func (s *session) jobOf(ctx context.Context, round schedule.Round, part schedule
 	case part.Fixed, part.Count == 1, part.Pilot.SkipsRamp:
 		job.Benchtime = worker.Times(part.Count)
 	default: // only package testing's own ramp gives RunParallel its batches
-		job.Benchtime = benchtime(float64(part.Count) * part.Pilot.Timed)
+		job.Benchtime = benchtime(float64(part.Count) * part.Timed)
 	}
 	return job, err
 }
@@ -153,14 +160,19 @@ func (s *session) ringOf(round schedule.Round, class int, played []worker.Result
 // their class takes whole runs from now on. Those tell whether one of them has a fault of its own.
 func (s *session) playRing(ctx context.Context, round schedule.Round, places []int, played []worker.Result) error {
 	var jobs []worker.Job
-	laps, expected := 1, 0.0
+	// A turn has a small cost of its own, so all make as many calls in one. Their pilots may differ by mere luck.
+	var calls []float64
+	for _, i := range places {
+		calls = append(calls, round.Parts[i].Pilot.Call)
+	}
+	laps, expected, pace := 1, 0.0, stats.Median(calls)
 	for _, i := range places {
 		part := round.Parts[i]
 		job, err := s.jobOf(ctx, round, part)
 		if err != nil {
 			return err
 		}
-		turns := math.Round(float64(part.Count) * part.Pilot.Call / tuning.Turn)
+		turns := math.Round(float64(part.Count) * pace / tuning.Turn)
 		job.Request.Way, job.Request.Turns = driver.Paused, min(max(int(turns), 1), part.Count)
 		jobs, laps, expected = append(jobs, job), max(laps, job.Request.Turns), expected+expectedOf(part)
 	}

@@ -21,6 +21,8 @@ type trial struct {
 	// least is the fewest iterations that give a true figure. If fixed is set, the figure holds only for that very count.
 	least int
 	fixed bool
+	// toCollect is the fewest that hold their share of the collections.
+	toCollect int
 	// whole is why it cannot pause, whatever its rivals are. It is empty if the referee is to decide.
 	whole results.Why
 	// collects is set if it keeps the collector busy, and isSerial if it was seen to start no goroutines.

@@ -77,6 +77,7 @@ func TestAPauseIsUsedOnlyWhileItAgreesWithTheReferee(t *testing.T) {
 		for _, rounds := range []int{0, 12} {
 			w := newWorld(t)
 			c.call, w.options.Rounds, w.options.Layouts = call, rounds, 16
+			w.procs = 2
 			w.add("g", "Case", 0, c.behaviour)
 			w.add("g", "Rival", 0, behaviour{call: 1.5 * call})
 			cell := w.mustMeasure(20)["Case"]
@@ -225,6 +226,85 @@ func TestCodeBoundByTheCollectorIsSharpenedOnOneCore(t *testing.T) {
 			c.want && one.Verdict != stats.Worse {
 			t.Errorf("%s: %d cells, and on one core %+v", name, len(cells), one)
 		}
+	}
+}
+
+func TestOnOneCoreAPauseHoldsTheCollectorAndHasItsOwnReferee(t *testing.T) {
+	needsPauses(t)
+	for paused, want := range map[float64]results.Way{1: results.Paused, 1.4: results.Whole} {
+		w := newWorld(t)
+		w.procs = 2
+		w.add("g", "Base", 0, behaviour{call: 1e-6, bytes: 4096, allocations: 1, scatter: 0.3, paused: paused})
+		w.add("g", "Planted", 0, behaviour{call: 1.05e-6, bytes: 4096, allocations: 1, scatter: 0.3})
+		one := times(w.mustMeasure(8)["Base"].OneCore)
+		base, planted := w.step("Base"), w.step("Planted")
+		if base.Why != results.Collects || base.OneCore.Way != want || planted.OneCore.Way != want ||
+			len(one.Referee) == 0 || !near(stats.Median(one.Values), 1e-6, 0.02) {
+			t.Errorf("%v times as slow in a pause: %+v reads %v", paused, base.OneCore, one.Values)
+		}
+	}
+}
+
+// The first rival's pilot meets a machine at half its speed.
+func slowAtFirst(w *world) {
+	w.slowdown = func(float64) float64 {
+		if w.started["Second"] == 0 {
+			return 2
+		}
+		return 1
+	}
+}
+
+func TestThePilotsLuckGivesRivalsNeitherOtherCountsNorOtherTurns(t *testing.T) {
+	for _, plain := range []bool{false, true} {
+		w := newWorld(t)
+		w.options.Rounds = 12
+		slowAtFirst(w)
+		w.add("g", "First", 0, behaviour{call: 1e-6, plain: plain})
+		w.add("g", "Second", 0, behaviour{call: 1e-6, plain: plain})
+		cells, turn := w.mustMeasure(60), map[string]float64{"First": 1, "Second": 1}
+		for _, job := range w.jobs {
+			if job.Request.Way == driver.Paused {
+				turn[job.Name] = float64(job.Request.Count) / float64(job.Request.Turns)
+			}
+		}
+		first, second := float64(cells["First"].Iterations), float64(cells["Second"].Iterations)
+		if !near(w.step("First").Pilot.Call, 2e-6, 0.05) || !near(first, second, 0.2) ||
+			!near(turn["First"], turn["Second"], 0.05) {
+			t.Errorf("%v and %v iterations, in turns of %v", first, second, turn)
+		}
+	}
+}
+
+func TestAWholeRunOutlastsItsYoungHeap(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.Rounds = 2, 6
+	w.add("g", "Garbage", 0, behaviour{call: 1e-6, bytes: 200, allocations: 1})
+	w.add("h", "Lean", 0, behaviour{call: 1e-6})
+	cells := w.mustMeasure(60)
+	if garbage, lean := cells["Garbage"].Iterations, cells["Lean"].Iterations; garbage < 30_000 || lean > 20_000 {
+		t.Errorf("%d iterations with garbage, and %d without", garbage, lean)
+	}
+}
+
+func TestLongRunsThatMetTwoSpeedsAreTakenAgainInTurns(t *testing.T) {
+	needsPauses(t)
+	w := newWorld(t)
+	w.add("g", "One", 0, behaviour{call: 1e-6})
+	w.add("g", "Other", 0, behaviour{call: 1e-6})
+	w.slowdown = func(float64) float64 {
+		job := w.jobs[len(w.jobs)-1]
+		_, length, _ := ParseBenchtime(job.Benchtime)
+		if job.Request.Draw == 6 || job.Name == "One" && length.Seconds() > 0.5 {
+			return 1.5
+		}
+		return 1
+	}
+	cells := w.mustMeasure(60)
+	one := times(cells["One"])
+	if c := stats.RuleOf(results.Settings{}).Compare(cells["One"], cells["Other"]); c.Verdict != stats.Same ||
+		len(one.Long) != 1 || len(one.PausedLong) != 1 {
+		t.Errorf("%s %s, with long runs %v and %v", c.Verdict, c.Reason, one.Long, one.PausedLong)
 	}
 }
 

@@ -124,7 +124,7 @@ func (s *session) isSane(step *results.Step) bool {
 	if twin := step.OneCore; twin != nil {
 		counts = append(counts, twin.Iterations-1, twin.Warmups)
 	}
-	times := []float64{step.Pilot.Call, step.Pilot.Timed, step.Seconds()}
+	times := []float64{step.Pilot.Call, step.Pilot.Timed, step.Seconds() + step.LeastWhole}
 	_, known := s.cases[step.Key]
 	return known && step.Rounds <= max(s.options.Rounds, stats.FewestSamples) &&
 		slices.Min(counts) >= 0 && slices.Max(counts) <= schedule.MostIterations &&

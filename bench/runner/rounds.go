@@ -59,6 +59,8 @@ func (s *session) logRound(round schedule.Round, played []worker.Result) []sched
 			s.log.Sample(store.Referee, part.Key, sample.String())
 		case round.Purpose != schedule.Checking:
 			s.log.Sample(store.Ordinary, part.Key, sample.String())
+		case round.Pauses(part):
+			s.log.Sample(store.PausedLong, part.Key, sample.String())
 		}
 		if round.IsLong(part) {
 			s.log.Sample(store.Long, part.Key, sample.String())

@@ -143,10 +143,6 @@ type machine interface {
 type realMachine struct{ *host.Clock }
 
 func (realMachine) run(ctx context.Context, jobs []worker.Job, limits worker.Limits) ([]worker.Result, error) {
-	core := host.Core()
-	for i := range jobs {
-		jobs[i].Request.Core = core
-	}
 	return worker.Run(ctx, jobs, limits)
 }
 
@@ -174,6 +170,8 @@ type session struct {
 	shift float64
 	// sharpened is the seconds spent on more than the samples that are owed.
 	sharpened float64
+	// core is where the driver starts the processes of a round, and of its referee.
+	core int
 }
 
 // drawnCase is a case with one round's inputs.

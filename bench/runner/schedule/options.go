@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
 )
 
@@ -20,6 +21,8 @@ type option struct {
 	quoted bool
 	// controlled is set if the controls among its members are measured twice.
 	controlled bool
+	// paused is set if its long runs take turns.
+	paused bool
 }
 
 // rank is lowest for the option to run first.
@@ -42,7 +45,7 @@ func (o *option) rank(checkFirst bool) [3]float64 {
 func (s *Schedule) assess(g *group) {
 	g.options = nil
 	live := g.live()
-	if doubted := keep(live, (*step).awaitsReferee); len(doubted) > 0 {
+	if doubted := keep(g.liveOnAnyCores(), (*step).awaitsReferee); len(doubted) > 0 {
 		g.offer(option{purpose: Refereeing, members: doubted, level: least(doubted, (*step).refereeRuns)})
 		return
 	}
@@ -92,12 +95,16 @@ func (g *group) offer(o option) {
 func (s *Schedule) offerChecking(g *group, wants []want) {
 	offer := func(members []*step, doubt float64, quoted bool) {
 		members = keep(members, func(st *step) bool {
-			return !st.Fixed && !st.isLong() && st.count() >= stats.FewestSamples && st.longRuns() < stats.MostLongRuns
+			return !st.Fixed && !st.isLong() && st.count() >= stats.FewestSamples && st.checks() < stats.MostLongRuns
 		})
-		if len(members) > 0 { // the first layouts are the aligned ones
-			level := least(members, (*step).longRuns)
-			g.offer(option{purpose: Checking, members: members, level: level, doubt: doubt, quoted: quoted})
+		if len(members) == 0 {
+			return
 		}
+		g.offer(option{
+			purpose: Checking, members: members, doubt: doubt, quoted: quoted,
+			level:  least(members, (*step).checks), // the first layouts are the aligned ones
+			paused: len(keep(members, (*step).mayPauseLong)) == len(members),
+		})
 	}
 	// Two cases with no long run in common cannot be checked against each other, so none is spared for having had one.
 	for _, batch := range batchesOf(wants, stats.LongRun) {
@@ -110,7 +117,14 @@ func (s *Schedule) offerChecking(g *group, wants []want) {
 	}
 }
 
+// longRuns counts a step's whole long runs, and checks those that took turns too.
 func (s *step) longRuns() int { return len(s.times.Long) }
+func (s *step) checks() int   { return s.longRuns() + len(s.times.PausedLong) }
+
+// mayPauseLong reports whether a paused step has had its whole long run, and that lay among its samples.
+func (s *step) mayPauseLong() bool {
+	return s.Way == results.Paused && s.longRuns() > 0 && !stats.LevelDisputed(s.times)
+}
 
 // batch is the cases of some pairs that are served by one round.
 type batch struct {
@@ -155,8 +169,8 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 	for _, b := range batchesOf(wants, stats.MoreRounds) {
 		o := option{purpose: Sharpening, members: b.members, quoted: b.quoted, level: least(b.members, (*step).count)}
 		if !b.oneCore {
-			// The control goes along until it has met every layout, and its floor holds back no verdict.
-			o.controlled = o.level < s.settings.Layouts || rule.Floor > rule.Within
+			// The control goes along until it has met enough layouts, and its floor holds back no verdict.
+			o.controlled = o.level < rule.Layouts || rule.Floor > rule.Within
 			o.members = keep(live,
 				func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
 		}

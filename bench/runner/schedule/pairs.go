@@ -76,7 +76,8 @@ func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
 func (p pair) want() want {
 	w := want{a: p.a, base: p.base, need: p.Needs(), doubt: doubtOf(p.Comparison)}
 	inDoubt := p.Verdict == stats.Unresolved || p.IsAtLimit()
-	if w.need != stats.MoreRounds || !inDoubt || p.a.oneCore == nil || p.base.oneCore == nil {
+	isPaused := p.a.Way == results.Paused && p.base.Way == results.Paused // which is as sharp as one core
+	if w.need != stats.MoreRounds || !inDoubt || isPaused || p.a.oneCore == nil || p.base.oneCore == nil {
 		return w
 	}
 	switch a, base := p.a.oneCore, p.base.oneCore; {
@@ -109,10 +110,14 @@ func (p pair) wantOfSentence(leaders bool) want {
 }
 
 func doubtOf(c stats.Comparison) float64 {
-	if c.IsAtLimit() {
+	switch {
+	case c.IsAtLimit():
 		return Tuning.AtTheGate
+	case c.Verdict == stats.Unresolved: // one that is near a verdict must not wait for those that are far from any
+		return weigh(Tuning.MostDoubt)
+	default:
+		return weigh(c.Width())
 	}
-	return weigh(c.Width())
 }
 
 // weigh squares how many times too wide an interval is, since its width falls with the root of the rounds.

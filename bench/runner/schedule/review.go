@@ -24,7 +24,7 @@ type Revision struct {
 // Review holds the samples of a round's group against what else is known of it, with so many seconds left.
 func (s *Schedule) Review(r Round, left float64) Revision {
 	g, revision := r.group, Revision{}
-	for _, st := range g.live() {
+	for _, st := range g.liveOnAnyCores() {
 		if why := st.overruled(); why != "" {
 			g.unpause(st, why, &revision)
 		}
@@ -89,7 +89,7 @@ func (v *Revision) caution(st *step, kind results.CautionKind, text string) {
 
 // classOf returns some steps and their close rivals.
 func (g *group) classOf(members ...*step) []*step {
-	return keep(g.live(), func(st *step) bool {
+	return keep(g.liveOnAnyCores(), func(st *step) bool {
 		return slices.ContainsFunc(members, func(member *step) bool { return member.Class == st.Class })
 	})
 }
@@ -144,7 +144,7 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 	enough := Tuning.LongRun / shortest
 	if factor := min(Tuning.Growth*Tuning.Growth, enough, affordable); factor >= min(Tuning.Growth, enough) {
 		revision.restart(members, func(st *step) {
-			longest := float64(max(st.longCount(), st.Iterations))
+			longest := float64(max(st.longCount(false), st.Iterations))
 			st.Iterations = int(min(math.Ceil(float64(st.Iterations)*factor), longest))
 			if st.Way == results.Paused {
 				st.Way, st.Why = results.Whole, results.LongRunDisagreed

@@ -23,6 +23,8 @@ type Round struct {
 	Parts []Part
 
 	group *group
+	// pausesLong is set if it is a long run that takes turns.
+	pausesLong bool
 }
 
 // Purpose is why a round is wanted.
@@ -46,22 +48,24 @@ type Part struct {
 	Twin bool
 	// Count and Warmup are this round's own.
 	Count, Warmup int
+	// Timed is the seconds of an iteration, by which a whole run is given its count as a duration.
+	Timed float64
 
 	step *step
 }
 
 // Pauses reports whether a part takes turns with its close rivals.
 func (r Round) Pauses(p Part) bool {
-	return p.Way == results.Paused && (r.Purpose == Filling || r.Purpose == Sharpening)
+	return p.Way == results.Paused && (r.Purpose == Filling || r.Purpose == Sharpening || r.pausesLong)
 }
 
-// IsLong reports whether a part is a long run, as a slow case's every sample is.
+// IsLong reports whether a part is a whole long run, as a slow case's every sample is.
 func (r Round) IsLong(p Part) bool {
-	return r.Purpose == Checking || !p.Twin && p.Way == results.Whole && p.step.isLong()
+	return !r.Pauses(p) && (r.Purpose == Checking || !p.Twin && p.Way == results.Whole && p.step.isLong())
 }
 
 func (s *Schedule) round(o *option) Round {
-	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group}
+	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group, pausesLong: o.paused}
 	if s.settings.Layouts > 1 {
 		r.Layout = layoutAt(o.level, s.settings.Layouts)
 	}
@@ -71,15 +75,20 @@ func (s *Schedule) round(o *option) Round {
 	length, warmth := vary(), vary()
 	r.Phase = random.Float64()
 	for _, st := range o.members {
-		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, step: st}
+		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, Timed: st.Pilot.Timed, step: st}
 		if !st.Fixed {
 			pool := max(st.Pilot.Inputs, 1) // a task takes whole passes
 			passes := math.Round(min(float64(st.Iterations)*length, MostIterations) / float64(pool))
 			part.Count = pool * max(int(passes), 1)
 			part.Warmup = int(math.Round(float64(st.Warmups) * warmth))
 		}
-		if o.purpose == Checking {
-			part.Count = st.longCount()
+		switch {
+		case o.purpose == Checking:
+			part.Count = st.longCount(o.paused)
+		case !r.Pauses(part) && !st.isLong():
+			part.Timed = st.quickest()
+			call := st.Pilot.Call * part.Timed / st.Pilot.Timed
+			part.Count = max(part.Count, int(length*st.LeastWhole/call))
 		}
 		r.Parts = append(r.Parts, part)
 		if st.Control && o.controlled {
@@ -93,11 +102,18 @@ func (s *Schedule) round(o *option) Round {
 	return r
 }
 
-// longCount is the iterations of a long run. A task is given the count itself, so there
+// quickest is the seconds of an iteration at the machine's full speed. If each rival went by its own pilot, one
+// that met a slow moment there would get more iterations in every round, and a smaller share of what is paid once.
+func (s *step) quickest() float64 {
+	seconds := slices.Min(append([]float64{s.Pilot.Timed}, s.times.Values...))
+	return max(seconds, s.Pilot.Timed/Tuning.Near) // a benchmark may report any time that it likes
+}
+
+// longCount is the iterations of a long run. The driver is given the count itself, so there
 // it goes by the samples where they tell more than the pilot, which may have met a slow moment.
-func (s *step) longCount() int {
-	call := s.Pilot.Call
-	if median := stats.Median(s.times.Values); s.Pilot.Inputs > 0 && median < call && median > call/Tuning.Near {
+func (s *step) longCount(paused bool) int {
+	call, isDriven := s.Pilot.Call, paused || s.Pilot.Inputs > 0
+	if median := stats.Median(s.times.Values); isDriven && median < call && median > call/Tuning.Near {
 		call = median
 	}
 	return int(min(math.Ceil(Tuning.LongRun/call), MostIterations))

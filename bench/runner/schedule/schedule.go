@@ -78,6 +78,17 @@ func (s *step) isLong() bool { return s.Length() >= Tuning.LongRun/2 }
 
 func (g *group) live() []*step { return keep(g.steps, func(st *step) bool { return !st.ended }) }
 
+// liveOnAnyCores adds their twins on one core.
+func (g *group) liveOnAnyCores() []*step {
+	steps := g.live()
+	for _, st := range g.live() {
+		if st.oneCore != nil && !st.oneCore.ended {
+			steps = append(steps, st.oneCore)
+		}
+	}
+	return steps
+}
+
 func keep(steps []*step, wanted func(*step) bool) []*step {
 	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !wanted(s) })
 }
@@ -112,8 +123,8 @@ func takeUp(planned *results.Step, cells map[results.Key]*results.Cell) *step {
 	st := &step{Step: planned, cell: cell, ended: cell.Outcome.Kind != "", times: cell.Ensure(results.TimeUnit)}
 	if planned.OneCore != nil {
 		twin := &results.Step{Key: planned.Key, Pilot: planned.Pilot, Sampling: *planned.OneCore}
-		twin.Procs = 1
-		planned.OneCore = &twin.Sampling // so that its revisions are saved with the plan
+		twin.Procs, twin.Class = 1, -1-planned.Class // its close rivals are the other twins
+		planned.OneCore = &twin.Sampling             // so that its revisions are saved with the plan
 		st.oneCore = takeUp(twin, cells)
 		cell.OneCore = st.oneCore.cell
 	}
@@ -194,6 +205,9 @@ func (p Part) record(r Round, result Result) {
 			samples.Add(value, r.Number, r.Layout)
 			cell.Iterations = result.Iterations
 		case Checking:
+			if r.Pauses(p) {
+				samples.AddPausedLong(value, r.Number)
+			}
 		}
 		if r.IsLong(p) {
 			samples.AddLong(value, r.Number)

@@ -44,6 +44,9 @@ type Thresholds struct {
 	CollectorShare float64
 	// QuickGarbage is the bytes a second from which a sample meets the heap's growth, and maybe a collection.
 	QuickGarbage float64
+	// YoungHeap is how many times longer its whole runs are. The unchanged binary takes its first pages from the system
+	// inside the timer, so 12 ms of such a loop read up to 1.3 times a long run, and 48 ms under 1.1 times.
+	YoungHeap float64
 
 	// Cautions.
 
@@ -81,7 +84,7 @@ type Thresholds struct {
 var Tuning = Thresholds{
 	Turn:           100e-6,
 	ShortestSample: 6e-3,
-	Sample:         24e-3,
+	Sample:         12e-3,
 	AmpleRounds:    20,
 	Warmup:         1.0 / 6,
 	Jitter:         0.3,
@@ -101,6 +104,7 @@ var Tuning = Thresholds{
 
 	CollectorShare: 0.1,
 	QuickGarbage:   20e6,
+	YoungHeap:      4,
 
 	Empty:        1.8,
 	FirstCall:    10,
