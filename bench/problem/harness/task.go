@@ -33,7 +33,8 @@ func (s *session) task() (Task, error) {
 	if fill(); s.Fresh {
 		task.Restore = fill
 	}
-	for i := 0; !s.Builder && t.Limit != nil && i < t.distinct; i++ {
+	isKnownToFit := t.Checked && !t.random // a limit may take longer to work out than the call does
+	for i := 0; !s.Builder && t.Limit != nil && !isKnownToFit && i < t.distinct; i++ {
 		s.input.Set(pool.Index(i))
 		if err := t.Limit(); err != nil {
 			return Task{}, err
