@@ -27,11 +27,13 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 			return err
 		}
 		took := s.spent() - began
-		if round.Purpose == schedule.Checking || round.Purpose == schedule.Sharpening {
-			s.sharpened += took
+		if round.ForRatio {
+			s.sharpened.Overtime += took
+		} else if round.Purpose == schedule.Checking || round.Purpose == schedule.Sharpening {
+			s.sharpened.Anything += took
 		}
 		s.schedule.Record(round, s.logRound(round, played), took)
-		if err := s.revise(s.schedule.Review(round, s.spare())); err != nil {
+		if err := s.revise(s.schedule.Review(round, s.spare().Anything)); err != nil {
 			return err
 		}
 	}
@@ -97,7 +99,8 @@ func (s *session) revise(revision schedule.Revision) error {
 func (s *session) showRound(round schedule.Round) {
 	left := s.schedule.Needed()
 	if s.options.Rounds == 0 {
-		left = max(s.left(), left+s.reserved())
+		reserved := s.reserved()
+		left = max(s.left(), left+reserved.Anything+reserved.Overtime)
 	}
 	switch rounds := cmp.Or(s.options.Rounds, stats.FewestSamples); {
 	case round.Purpose == schedule.Refereeing:
@@ -105,6 +108,8 @@ func (s *session) showRound(round schedule.Round) {
 		s.show("long runs", left)
 	case round.Purpose == schedule.Filling && round.Level < rounds:
 		s.show(fmt.Sprintf("round %d of %d", round.Level+1, rounds), left)
+	case round.ForRatio:
+		s.show("narrowing the quoted ratios", left)
 	default:
 		s.show("sharpening what is in doubt", left)
 	}

@@ -168,8 +168,8 @@ type session struct {
 	reached map[results.Key]float64
 	// shift is the seconds spent before the run was resumed, less those of linking and of cases that hung.
 	shift float64
-	// sharpened is the seconds spent on more than the samples that are owed.
-	sharpened float64
+	// sharpened is the seconds spent on more than the samples that are owed: on quoted ratios, and on all else.
+	sharpened schedule.Spare
 	// core is where the driver starts the processes of a round, and of its referee.
 	core int
 }
@@ -267,19 +267,23 @@ func (s *session) left() float64 {
 }
 
 // reserved is the seconds that sharpening still gets, however long the whole curves of problems have taken.
-func (s *session) reserved() float64 {
+func (s *session) reserved() schedule.Spare {
 	if !s.options.WholeCurves || len(s.Run.Problems) == 0 {
-		return 0
+		return schedule.Spare{}
 	}
-	return max(tuning.ForSentences*s.options.BudgetSeconds-s.sharpened, 0)
+	return schedule.Spare{
+		Anything: max(tuning.ForVerdicts*s.options.BudgetSeconds-s.sharpened.Anything, 0),
+		Overtime: max(tuning.ForRatios*s.options.BudgetSeconds-s.sharpened.Overtime, 0),
+	}
 }
 
 // spare is the seconds that there are for more than the samples that are owed.
-func (s *session) spare() float64 {
-	if reserved := s.reserved(); reserved > 0 {
-		return max(s.left(), reserved)
+func (s *session) spare() schedule.Spare {
+	spare := s.reserved()
+	if left := s.left(); spare.Anything == 0 || left > spare.Anything {
+		spare.Anything = left
 	}
-	return s.left()
+	return spare
 }
 
 func (s *session) show(stage string, left float64) {

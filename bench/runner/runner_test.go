@@ -334,3 +334,19 @@ func TestAnotherWorkloadIsQuotedOnlyWhereItHasAnotherLeader(t *testing.T) {
 		t.Errorf("the quoted sets are %s", got)
 	}
 }
+
+func TestAQuotedRatioTakesARunIntoOvertimeUnlessTheUserSetABudget(t *testing.T) {
+	for _, byDefault := range []bool{true, false} {
+		w := newWorld(t)
+		w.procs, w.options.WholeCurves = 2, byDefault
+		w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.3})
+		w.add("g", "B", 1, behaviour{call: 0.2, scatter: 0.3})
+		w.add("h", "C", 1, behaviour{call: 1.5})
+		w.declare()
+		cells := w.mustMeasure(12)
+		r := stats.Paired(times(cells["B"]), times(cells["A"]))
+		if (r.High/r.Low <= 1.1*1.1) != byDefault || (w.clock > 14) != byDefault {
+			t.Errorf("by default %v: %+v after %.0f s", byDefault, r.Estimate, w.clock)
+		}
+	}
+}

@@ -43,7 +43,7 @@ func newProgress(out io.Writer) *progress {
 func (p *progress) show(now runner.Progress) {
 	text := now.Stage
 	if now.Left >= time.Second {
-		text += fmt.Sprintf(", about %v left", now.Left.Round(time.Second))
+		text += fmt.Sprintf(", up to %v left", now.Left.Round(time.Second))
 	}
 	p.fraction = min(max(p.fraction, now.Fraction), 1)
 	if p.bar != nil {

@@ -17,8 +17,7 @@ type option struct {
 	seconds float64
 	// doubt is what the round would remove. It is 0 for a long run on which no verdict waits.
 	doubt float64
-	// quoted is set if a sentence waits for it.
-	quoted bool
+	claim claim
 	// controlled is set if the controls among its members are measured twice.
 	controlled bool
 	// paused is set if its long runs take turns.
@@ -27,13 +26,15 @@ type option struct {
 
 // rank is lowest for the option to run first.
 func (o *option) rank(checkFirst bool) [3]float64 {
-	const owed, forSentences, forTables, idle = 0, 1, 2, 3
+	const owed, forRatios, forVerdicts, forTables, idle = 0, 1, 2, 3, 4
 	purpose, gain := float64(o.purpose), o.doubt/o.seconds
 	switch {
 	case o.purpose.isOwed(): // level by level, so that every group's samples are spread over the run
 		return [3]float64{owed, purpose, float64(o.level)}
-	case o.quoted, o.purpose == Checking && checkFirst:
-		return [3]float64{forSentences, purpose, -gain}
+	case o.claim == ofRatio, o.purpose == Checking && checkFirst:
+		return [3]float64{forRatios, purpose, -gain}
+	case o.claim == ofVerdict:
+		return [3]float64{forVerdicts, purpose, -gain}
 	case o.doubt > 0:
 		return [3]float64{forTables, purpose, -gain}
 	default:
@@ -93,7 +94,7 @@ func (g *group) offer(o option) {
 
 // offerChecking offers the long runs that verdicts wait for. Failing those, every case is offered one.
 func (s *Schedule) offerChecking(g *group, wants []want) {
-	offer := func(members []*step, doubt float64, quoted bool) {
+	offer := func(members []*step, doubt float64, c claim) {
 		members = keep(members, func(st *step) bool {
 			return !st.Fixed && !st.isLong() && st.count() >= stats.FewestSamples && st.checks() < stats.MostLongRuns
 		})
@@ -101,19 +102,22 @@ func (s *Schedule) offerChecking(g *group, wants []want) {
 			return
 		}
 		g.offer(option{
-			purpose: Checking, members: members, doubt: doubt, quoted: quoted,
+			purpose: Checking, members: members, doubt: doubt, claim: c,
 			level:  least(members, (*step).checks), // the first layouts are the aligned ones
 			paused: len(keep(members, (*step).mayPauseLong)) == len(members),
 		})
 	}
 	// Two cases with no long run in common cannot be checked against each other, so none is spared for having had one.
 	for _, batch := range batchesOf(wants, stats.LongRun) {
-		offer(batch.members, 1, batch.quoted)
+		offer(batch.members, 1, batch.claim)
 	}
-	live := g.live()
-	offer(keep(live, func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }), 1, len(g.Quoted) > 0)
+	live, disputes := g.live(), ofTable
+	if len(g.Quoted) > 0 {
+		disputes = ofVerdict
+	}
+	offer(keep(live, func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }), 1, disputes)
 	if len(g.options) == 0 && s.settings.Rounds == 0 {
-		offer(keep(live, func(st *step) bool { return st.longRuns() == 0 }), 0, false)
+		offer(keep(live, func(st *step) bool { return st.longRuns() == 0 }), 0, ofTable)
 	}
 }
 
@@ -135,14 +139,15 @@ type batch struct {
 
 // kind sets pairs apart that must not hold one another up.
 type kind struct {
-	quoted, oneCore bool
+	claim   claim
+	oneCore bool
 	// slowness is 0 for quick samples, and one more for each power of ten by which the longer of the two is slow.
 	slowness int
 }
 
 func kindOf(w want) kind {
 	decades := math.Log10(max(w.a.Seconds(), w.base.Seconds()) / Tuning.SlowCall)
-	return kind{quoted: w.quoted, oneCore: w.a.Rounds == 0, slowness: int(max(math.Ceil(decades), 0))}
+	return kind{claim: w.claim, oneCore: w.a.Rounds == 0, slowness: int(max(math.Ceil(decades), 0))}
 }
 
 func batchesOf(wants []want, need stats.Need) (batches []*batch) {
@@ -167,7 +172,7 @@ func batchesOf(wants []want, need stats.Need) (batches []*batch) {
 func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 	live := g.live()
 	for _, b := range batchesOf(wants, stats.MoreRounds) {
-		o := option{purpose: Sharpening, members: b.members, quoted: b.quoted, level: least(b.members, (*step).count)}
+		o := option{purpose: Sharpening, members: b.members, claim: b.claim, level: least(b.members, (*step).count)}
 		if !b.oneCore {
 			// The control goes along until it has met enough layouts, and its floor holds back no verdict.
 			o.controlled = o.level < rule.Layouts || rule.Floor > rule.Within

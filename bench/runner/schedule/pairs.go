@@ -21,9 +21,20 @@ type want struct {
 	need    stats.Need
 	// doubt weighs more rounds for it against those for others.
 	doubt float64
-	// quoted is set if a sentence waits for it.
-	quoted bool
+	claim claim
 }
+
+// claim is how much a report depends on a comparison.
+type claim int
+
+const (
+	// ofTable is that of any row.
+	ofTable claim = iota
+	// ofVerdict is that of two leaders, whom a sentence ranks or calls the same. No time may suffice for that.
+	ofVerdict
+	// ofRatio is that of a quoted ratio whose interval is too wide. A run goes into overtime for it.
+	ofRatio
+)
 
 // ruleOf returns the rule for a group, with the noise that its controls have shown so far.
 func (s *Schedule) ruleOf(g *group) stats.Rule {
@@ -100,12 +111,11 @@ func (p pair) wantOfSentence(leaders bool) want {
 	width := math.Log(p.High/p.Low) / 2 / math.Log(Tuning.Quoted)
 	switch {
 	case !(width <= 1) && p.Rounds < stats.MostRounds:
-		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width)}
+		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width), claim: ofRatio}
 	case leaders && p.Verdict == stats.Unresolved:
 		w = p.want()
-		w.doubt = min(w.doubt, 1) // a close pair is always many times too wide, and must not starve the ratios
+		w.claim = ofVerdict
 	}
-	w.quoted = true
 	return w
 }
 

@@ -21,6 +21,8 @@ type Round struct {
 	// Phase is how far from one collection to the next its heaps start, from 0 to 1.
 	Phase float64
 	Parts []Part
+	// ForRatio is set if it narrows a ratio that a sentence quotes.
+	ForRatio bool
 
 	group *group
 	// pausesLong is set if it is a long run that takes turns.
@@ -66,6 +68,7 @@ func (r Round) IsLong(p Part) bool {
 
 func (s *Schedule) round(o *option) Round {
 	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group, pausesLong: o.paused}
+	r.ForRatio = o.claim == ofRatio
 	if s.settings.Layouts > 1 {
 		r.Layout = layoutAt(o.level, s.settings.Layouts)
 	}

@@ -131,14 +131,20 @@ func takeUp(planned *results.Step, cells map[results.Key]*results.Cell) *step {
 	return st
 }
 
-// Next returns the round to run with so many seconds to spare, or false if the run is over.
-func (s *Schedule) Next(spare float64) (Round, bool) {
-	spare /= s.quick.pace()
+// Spare is the seconds that there are beyond the samples that are owed.
+type Spare struct {
+	// Anything may take the first, and only a quoted ratio that is too wide the second.
+	Anything, Overtime float64
+}
+
+// Next returns the round to run, or false if the run is over.
+func (s *Schedule) Next(left Spare) (Round, bool) {
+	spare := left.Anything / s.quick.pace()
 	var options []*option
 	longRuns := 0.0
 	for _, g := range s.groups {
 		for i, o := range g.options {
-			if o.purpose.isOwed() || o.seconds <= spare {
+			if o.purpose.isOwed() || o.seconds <= spare || o.claim == ofRatio && o.seconds <= left.Overtime {
 				options = append(options, &g.options[i])
 			}
 			if o.purpose == Checking {

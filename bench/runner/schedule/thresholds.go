@@ -68,8 +68,8 @@ type Thresholds struct {
 	ReportPerCase, MostForReport float64
 	// ForSiblings is the share of the budget for running cases after one another, as go test does.
 	ForSiblings float64
-	// ForSentences is the share of a default budget that is kept for sharpening, however long whole curves take.
-	ForSentences float64
+	// However long whole curves take, quoted ratios get up to ForRatios of a default budget, and all else ForVerdicts.
+	ForRatios, ForVerdicts float64
 	// Margin allows for the controls, and a slower machine, where the cost of samples is foretold.
 	Margin float64
 	// Patience is how many times its expected length a process is waited for, and LeastPatience the seconds added.
@@ -119,7 +119,8 @@ var Tuning = Thresholds{
 	ReportPerCase:    0.012,
 	MostForReport:    0.2,
 	ForSiblings:      0.03,
-	ForSentences:     1.0 / 3,
+	ForRatios:        1.5,
+	ForVerdicts:      0.1,
 	Margin:           1.3,
 	Patience:         5,
 	LeastPatience:    3,
