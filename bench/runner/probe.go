@@ -116,8 +116,8 @@ func (p *probe) setPace(r reading, warmups int) {
 // learnTask needs no referee: the loop of a problem is the driver's own, whichever way it runs.
 func (p *probe) learnTask() error {
 	last, warmups := p.first, 0
-	// A slow call has little that is paid once, and a pass over a pool has no one first call that could mislead.
-	enough := last.length() >= tuning.SlowCall || last.Report.Inputs > 1 && last.length() >= tuning.ShortestSample/2
+	// A pass over a pool has no one first call that could mislead.
+	enough := p.sample != nil || last.Report.Inputs > 1 && last.length() >= tuning.ShortestSample/2
 	for !enough {
 		count := min(math.Ceil(tuning.ShortestSample/last.call), schedule.MostIterations)
 		warmups = warmupsOf(int(count))
