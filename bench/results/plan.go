@@ -11,8 +11,17 @@ type Plan struct {
 // PlannedGroup is the cases that are measured side by side.
 type PlannedGroup struct {
 	Steps []*Step `json:"steps"`
-	// Quoted holds the sets of its cases, by name, that a report's sentences rank.
-	Quoted [][]string `json:"quoted,omitempty"`
+	// Quotes are what a report's sentences will say of them.
+	Quotes []Quote `json:"quotes,omitempty"`
+}
+
+// Quote is the ratios that one sentence gives. Each is that of a case over the leader, as the samples rank them.
+type Quote struct {
+	// Ranked names the cases, and Always those of them that are quoted wherever they stand.
+	Ranked []string `json:"ranked"`
+	Always []string `json:"always,omitempty"`
+	// Field is set if the runner-up and the last are quoted too.
+	Field bool `json:"field,omitempty"`
 }
 
 // Step is one case in a plan.

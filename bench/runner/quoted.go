@@ -7,9 +7,9 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// A problem's findings rank each set of its variants. On the first workload they do that wherever the curve of one of
-// them ends, and quote the leader against the runner-up, the baseline, the slowest and the one that ends. Another
-// workload gets a sentence only where it has another leader. The schedule serves those pairs first.
+// A problem's findings rank each set of its variants. At the first workload's largest size they quote the leader
+// against the runner-up, the baseline and the slowest. The last curve to end before that is set against the baseline.
+// Another workload gets a sentence only where it has another leader. The schedule serves those pairs first.
 
 // ranking is one set of a problem's variants. Its first is the baseline.
 type ranking []string
@@ -38,7 +38,7 @@ func rankingsOf(problem *results.Problem) (all []ranking) {
 func (p *pilot) markQuoted(plan *results.Plan) {
 	ends := map[int]float64{}
 	for _, g := range plan.Groups {
-		g.Quoted = nil
+		g.Quotes = nil
 		for _, step := range g.Steps {
 			ends[step.Curve] = max(ends[step.Curve], step.Size)
 		}
@@ -59,6 +59,8 @@ func (p *pilot) markQuoted(plan *results.Plan) {
 // markRanking takes a problem's groups in the order of their workloads, and within one in that of their sizes.
 func (p *pilot) markRanking(set ranking, groups []*results.PlannedGroup, isEnd func(*results.Step) bool) {
 	var usualLeader string
+	var earlyEnd *results.PlannedGroup
+	var ofEarlyEnd results.Quote
 	for _, g := range groups {
 		ranked := slices.DeleteFunc(slices.Clone(g.Steps), func(step *results.Step) bool {
 			return !slices.Contains(set, p.cases[step.Key].Variant)
@@ -67,25 +69,36 @@ func (p *pilot) markRanking(set ranking, groups []*results.PlannedGroup, isEnd f
 			continue
 		}
 		slices.SortStableFunc(ranked, func(a, b *results.Step) int { return cmp.Compare(a.Pilot.Timed, b.Pilot.Timed) })
-		first, leader := p.cases[groups[0].Steps[0].Key], p.cases[ranked[0].Key]
-		isFirstWorkload := leader.Workload == first.Workload && leader.Setting == first.Setting
-		isLargest := isEnd(ranked[0])
-		var quoted []string
-		for place, step := range ranked {
-			variant := p.cases[step.Key].Variant
-			switch {
-			case place == 0,
-				!isFirstWorkload && variant == usualLeader,
-				isFirstWorkload && !isLargest && isEnd(step),
-				isFirstWorkload && isLargest && (place == 1 || place == len(ranked)-1 || variant == set[0]):
-				quoted = append(quoted, step.Name)
+		names := func(wanted func(*results.Step) bool) (found []string) {
+			for _, step := range ranked {
+				if wanted(step) {
+					found = append(found, step.Name)
+				}
 			}
+			return found
 		}
-		if isFirstWorkload {
+		is := func(variant string) func(*results.Step) bool {
+			return func(step *results.Step) bool { return p.cases[step.Key].Variant == variant }
+		}
+		all := names(func(*results.Step) bool { return true })
+		first, leader := p.cases[groups[0].Steps[0].Key], p.cases[ranked[0].Key]
+		switch {
+		case leader.Workload != first.Workload || leader.Setting != first.Setting:
+			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(is(usualLeader))})
+		case isEnd(ranked[0]):
+			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(is(set[0])), Field: true})
 			usualLeader = leader.Variant
+		default:
+			reference := names(func(step *results.Step) bool { return is(set[0])(step) && !isEnd(step) })
+			if reference == nil { // the baseline itself ends
+				reference = names(is(leader.Variant))
+			}
+			ending := names(isEnd)
+			slowest := ending[len(ending)-1:]
+			earlyEnd, ofEarlyEnd = g, results.Quote{Ranked: slices.Concat(reference, slowest), Always: slowest}
 		}
-		if len(quoted) > 1 {
-			g.Quoted = append(g.Quoted, quoted)
-		}
+	}
+	if earlyEnd != nil {
+		earlyEnd.Quotes = append(earlyEnd.Quotes, ofEarlyEnd)
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"puzzlebench/bench/results"
-	"puzzlebench/bench/results/store"
 	"puzzlebench/bench/stats"
 )
 
@@ -311,27 +310,40 @@ func TestEachRoundHasInputsOfItsOwnThatItsRivalsShare(t *testing.T) {
 	}
 }
 
-func TestAnotherWorkloadIsQuotedOnlyWhereItHasAnotherLeader(t *testing.T) {
+func TestTheQuotedPairsFollowTheSamplesAndNotThePilot(t *testing.T) {
 	w := newWorld(t)
-	w.options.Rounds = 1
-	for i, calls := range [][]float64{{1, 2, 3, 4}, {1, 4, 3, 2}, {4, 3, 2, 1}} {
+	w.procs, w.options.WholeCurves = 2, true
+	for i, calls := range [][]float64{{16, 4, 1, 64, 256}, {16, 4, 1, 64, 256}, {1, 4, 16, 64, 256}} {
 		for j, call := range calls {
-			w.add(fmt.Sprint(i), fmt.Sprintf("%c%d", 'A'+j, i), 1, behaviour{call: call * 1e-6})
+			w.add(fmt.Sprint(i), fmt.Sprintf("%c%d", 'A'+j, i), 1, behaviour{call: call * 1e-3, scatter: 0.3})
 			w.cases[len(w.cases)-1].Workload = fmt.Sprint(i)
 		}
 	}
+	w.slowdown = func(float64) float64 { // the pilot takes the runner-up for one of the field
+		if job := w.jobs[len(w.jobs)-1]; job.Name == "B0" && job.Request.Inspect {
+			return 8
+		}
+		return 1
+	}
 	w.declare()
-	w.mustMeasure(10)
-	file, err := store.Load(w.dir, nil)
-	if err != nil {
-		t.Fatal(err)
+	w.problems[0].Baseline = "A"
+	cells := w.mustMeasure(24)
+	for _, pair := range [][2]string{{"B0", "C0"}, {"A0", "C0"}, {"E0", "C0"}, {"C2", "A2"}} {
+		if r := stats.Paired(times(cells[pair[0]]), times(cells[pair[1]])); r.High/r.Low > 1.1*1.1 {
+			t.Errorf("%v is %+v", pair, r.Estimate)
+		}
 	}
-	var quoted [][]string
-	for _, g := range file.Run.Plan.Groups {
-		quoted = append(quoted, g.Quoted...)
+	if unquoted := len(times(cells["E1"]).Values); unquoted >= len(times(cells["E0"]).Values) {
+		t.Errorf("a case that no sentence quotes has %d samples", unquoted)
 	}
-	if got := fmt.Sprint(quoted); got != "[[A0 B0 D0] [D2 A2]]" {
-		t.Errorf("the quoted sets are %s", got)
+}
+
+func TestASlowFirstCallIsNotTakenForTheVariantsPace(t *testing.T) {
+	w := newWorld(t)
+	w.add("g", "Deep", 1, behaviour{call: 0.05, first: 0.15})
+	w.declare()
+	if got := stats.Median(times(w.mustMeasure(20)["Deep"]).Values); !near(got, 0.05, 0.05) {
+		t.Errorf("it reads %v", got)
 	}
 }
 

@@ -112,7 +112,7 @@ func (s *Schedule) offerChecking(g *group, wants []want) {
 		offer(batch.members, 1, batch.claim)
 	}
 	live, disputes := g.live(), ofTable
-	if len(g.Quoted) > 0 {
+	if len(g.Quotes) > 0 {
 		disputes = ofVerdict
 	}
 	offer(keep(live, func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }), 1, disputes)

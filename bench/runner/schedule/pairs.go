@@ -73,11 +73,14 @@ func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
 	for _, p := range s.pairsOf(rule, live) {
 		wants = append(wants, p.want())
 	}
-	for _, names := range g.Quoted {
-		ranked := quickestFirst(keep(live, func(st *step) bool { return slices.Contains(names, st.Name) }))
+	for _, quote := range g.Quotes {
+		ranked := quickestFirst(keep(live, func(st *step) bool { return slices.Contains(quote.Ranked, st.Name) }))
 		for place := 1; place < len(ranked); place++ {
-			p := pair{ranked[place], ranked[0], rule.Among(len(ranked)).Compare(ranked[place].cell, ranked[0].cell)}
-			wants = append(wants, p.wantOfSentence(place == 1))
+			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
+			if quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name) {
+				p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
+				wants = append(wants, p.wantOfSentence(quote.Field && isSecond))
+			}
 		}
 	}
 	return wants
