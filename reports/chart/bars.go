@@ -186,7 +186,11 @@ func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64)
 		stroke(c, draw.LineStyle{Color: colour, Width: 1.3}, whisker...)
 		end = max(end, high.X)
 	}
-	row.note.draw(c, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, left)
+	top, start = middle+row.note.height()/2, end+gap-2
+	if one := x(1); b.Y.Unit == Ratio && start-gap/2 < one && one < start+row.note.width()+gap/2 { // that line gives way
+		fill(c, b.theme.paper, rectangle(one-1, top-row.note.height(), one+1, top).Path())
+	}
+	row.note.draw(c, vg.Point{X: start, Y: top}, left)
 	return middle
 }
 

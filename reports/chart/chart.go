@@ -9,6 +9,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -95,8 +96,11 @@ type Bar struct {
 	Samples []float64
 }
 
-// Mark flags the stretch of the X axis in which the lead changes.
-type Mark struct{ From, To float64 }
+// Mark flags a stretch of the X axis, and names it in a word or two.
+type Mark struct {
+	From, To float64
+	Label    string
+}
 
 // hotspot is where a point was drawn.
 type hotspot struct {
@@ -149,7 +153,7 @@ func (d *drawing) layOut() layout {
 		l.margin, titleSize = gap, 15
 	}
 	inner := d.width - 2*l.margin
-	l.title = d.setBalanced(d.Title, pen{titleSize, true, d.theme.ink}, inner, 6)
+	l.title = d.setTitle(titleSize, inner)
 	l.subtitle = d.set(d.Subtitle, pen{13, false, d.theme.muted}, inner, 5)
 	for paragraph := range strings.Lines(d.Footer) {
 		l.footer = append(l.footer, d.set(paragraph, pen{11, false, d.theme.muted}, inner, 9)...)
@@ -167,6 +171,31 @@ func (d *drawing) layOut() layout {
 		l.content = newBars(d, inner)
 	}
 	return l
+}
+
+// setTitle keeps a wide chart's title to two lines: by smaller type, and then by shortening its longest words.
+func (d *drawing) setTitle(size, width vg.Length) block {
+	const mostLines, mostIfNarrow, smallestType, shortestWord = 2, 6, 15, 16
+	words := strings.Fields(d.rewording.Replace(d.Title))
+	setter := d.typesetter
+	setter.rewording = nil
+	for longest := 64; ; {
+		shortened := slices.Clone(words)
+		for i, word := range words {
+			if letters := []rune(word); len(letters) > longest {
+				shortened[i] = string(letters[:longest/2]) + "…" + string(letters[len(letters)-longest/2:])
+			}
+		}
+		title := setter.setBalanced(strings.Join(shortened, " "), pen{size, true, d.theme.ink}, width, mostIfNarrow)
+		switch {
+		case len(title) <= mostLines, d.narrow(), longest <= shortestWord:
+			return title
+		case size > smallestType:
+			size--
+		default:
+			longest -= 4
+		}
+	}
 }
 
 // layOutToSize finds the largest type with which the chart fits its Width and Height.

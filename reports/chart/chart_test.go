@@ -73,7 +73,10 @@ func randomChart(rng *rand.Rand) *Chart {
 	}
 	if !asBars && sizes > 2 {
 		points := c.Curves[0].Points
-		c.Marks = []Mark{{points[0].X, points[len(points)-1].X}, {points[len(points)/2].X, points[len(points)-1].X}}
+		c.Marks = []Mark{
+			{points[0].X, points[len(points)-1].X, "lead changes"},
+			{points[len(points)/2].X, points[len(points)-1].X, "lead changes"},
+		}
 	}
 	return c
 }
@@ -162,6 +165,40 @@ func TestACurveIsLabelledWhereItStops(t *testing.T) {
 	end, note := d.hotspots[1].at, r.boxes[slices.Index(r.texts, "stops at 100")]
 	if away := distance(nearestIn(note, end).Sub(end)); away > 40 {
 		t.Errorf("the label is %v from the end", away)
+	}
+}
+
+func TestCurvesThatStopSideBySideAreEachLabelledInThePlot(t *testing.T) {
+	for seed := range uint64(60) {
+		rng, c := rand.New(rand.NewPCG(seed, 3)), &Chart{}
+		for i, sizes := range []int{6, 6, 5, 5, 3 + rng.IntN(3)} {
+			curve := Curve{Label: fmt.Sprint("a variant of number ", i), Note: fmt.Sprint(i, " ms at 6 digits\ntoo slow")}
+			for x, slope := 1.0, float64(i)/2+1+rng.Float64()/2; x <= float64(sizes); x++ {
+				curve.Points = append(curve.Points, Point{X: x, Value: math.Exp(slope * x), Low: math.NaN()})
+			}
+			curve.Cut, c.X.Linear = sizes < 6, true
+			c.Curves = append(c.Curves, curve)
+		}
+		d, r := &drawing{theme: Light, width: wideWidth, Chart: c}, textRecorder{}
+		d.render(func(_, _ vg.Length) vg.Canvas { return &r })
+		for _, curve := range c.Curves[2:] {
+			if box := r.boxes[slices.Index(r.texts, curve.Label)]; box.Min.X > d.hotspots[5].at.X {
+				t.Errorf("seed %d: %s is named in the margin", seed, curve.Label)
+			}
+		}
+	}
+}
+
+func TestATitleHasAtMostTwoLines(t *testing.T) {
+	for letters := 1; letters < 300; letters += 7 {
+		name := strings.Repeat("Wide/name_", letters)[:letters]
+		title := fmt.Sprintf("At n = 1,000, %[1]sA is 12× as fast as %[1]sB, but its lead over %[1]sC is in doubt", name)
+		d := &drawing{Chart: &Chart{Title: title}, theme: Light, width: wideWidth}
+		d.rewording = strings.NewReplacer()
+		lines := d.layOut().title
+		if len(lines) > 2 || !strings.HasSuffix(lines[len(lines)-1].text, "C is in doubt") {
+			t.Errorf("with names of %d letters: %v", letters, lines)
+		}
 	}
 }
 

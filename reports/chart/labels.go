@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func (l *lines) setLabels(width vg.Length, furthest float64) {
 // drawLabels names a curve that stops early where it stops, and the others in the gutter.
 //
 // No line ever leads from an early end to the gutter, where it would read as a curve that stays flat and wins.
-// If such a label finds no room, it stands at the gutter's top, and only its marker ties it to its curve.
+// If the whole plot has no room for such a label, it stands at the gutter's top, tied to its curve by its marker.
 func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectangle) {
 	for i, label := range l.labels {
 		label.end = traces[i][len(traces[i])-1]
@@ -57,15 +56,18 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 			taken = append(taken, rectangle(cross.X-1, cross.Y-1, cross.X+1, cross.Y+1))
 		}
 	}
-	var gutter []*endLabel
-	// The largest choose first, since they have the fewest places.
-	area := func(label *endLabel) vg.Length { return label.text.width() * label.text.height() }
-	slices.SortStableFunc(l.labels, func(a, b *endLabel) int { return cmp.Compare(area(b), area(a)) })
+	var early, gutter []*endLabel
 	for _, label := range l.labels {
-		if !label.early {
+		if label.early {
+			early = append(early, label)
+		} else {
 			gutter = append(gutter, label)
-		} else if box, found := findRoom(label, c.Rectangle, traces, taken); found {
-			taken, traces = append(taken, box), append(traces, l.drawBeside(c, label, box))
+		}
+	}
+	places := room{c.Rectangle, traces, taken}.placeAll(early)
+	for _, label := range early {
+		if box, found := places[label]; found {
+			l.drawBeside(c, label, box)
 		} else {
 			label.end.Y, gutter = c.Max.Y, append(gutter, label)
 		}
@@ -88,9 +90,9 @@ func (l *lines) drawLabels(c draw.Canvas, traces [][]vg.Point, taken []vg.Rectan
 	}
 }
 
-// drawBeside writes a label near its curve's end, with a pointer if it does not touch that, and returns the pointer.
-func (l *lines) drawBeside(c draw.Canvas, label *endLabel, box vg.Rectangle) []vg.Point {
-	const touching, short = cutOffset + gap + 0.5, 6
+// drawBeside writes a label near its curve's end, with a pointer if it does not touch that.
+func (l *lines) drawBeside(c draw.Canvas, label *endLabel, box vg.Rectangle) {
+	const short = 6
 	anchor, alignment := vg.Point{X: box.Min.X, Y: box.Max.Y}, vg.Length(left)
 	if box.Max.X < label.end.X+gap {
 		anchor.X, alignment = box.Max.X, right
@@ -99,11 +101,10 @@ func (l *lines) drawBeside(c draw.Canvas, label *endLabel, box vg.Rectangle) []v
 	way := nearestIn(box, label.end).Sub(label.end)
 	length := distance(way)
 	if length <= touching {
-		return []vg.Point{label.end}
+		return
 	}
 	pointer := []vg.Point{label.end.Add(way.Scale(short / length)), label.end.Add(way.Scale(1 - short/2/length))}
 	stroke(c, draw.LineStyle{Color: faded(l.theme.colour(label.style), 0xA0), Width: 0.8}, pointer...)
-	return pointer
 }
 
 // firstMiddle is the distance from the label's top to the middle of its first line.
@@ -133,70 +134,4 @@ func stack(labels []*endLabel, bottom, top vg.Length) {
 		}
 		starts = append(starts, start)
 	}
-}
-
-// findRoom returns the place nearest to a curve's end that touches no curve and no other label.
-func findRoom(label *endLabel, area vg.Rectangle, traces [][]vg.Point, taken []vg.Rectangle) (vg.Rectangle, bool) {
-	const beside, farthest, clear = cutOffset + gap, 70, 5
-	width, height := label.text.width(), label.text.height()
-	isFree := func(box vg.Rectangle) bool {
-		padded := rectangle(box.Min.X-clear, box.Min.Y-clear/2.0, box.Max.X+clear, box.Max.Y+clear/2.0)
-		pointer := []vg.Point{label.end, nearestIn(box, label.end)}
-		return box.Min.X >= area.Min.X && box.Max.X <= area.Max.X-gap &&
-			box.Min.Y >= area.Min.Y && box.Max.Y <= area.Max.Y+gap &&
-			!slices.ContainsFunc(taken, func(r vg.Rectangle) bool {
-				return overlap(r, padded) || r.Size().Y > clear && crosses(r, pointer) // it may pass a cross
-			}) && !crosses(padded, traces...)
-	}
-	// Beyond another curve, a label would seem to be that one's. It goes there only if nothing else is free.
-	others := slices.DeleteFunc(slices.Clone(traces),
-		func(trace []vg.Point) bool { return trace[len(trace)-1] == label.end })
-	var beyond []vg.Rectangle
-	for away := vg.Length(0); away <= farthest; away += gap {
-		// Each is a top left corner: right of the end, above it, left of it, and below it.
-		for _, corner := range []vg.Point{
-			{X: beside + away, Y: label.firstMiddle() + away/2}, {X: beside + away, Y: height - 2 + away},
-			{X: -gap, Y: height + gap + away}, {X: -width / 2, Y: height + gap + away},
-			{X: gap/2 - width, Y: height + gap + away}, {X: -width - gap - away, Y: height + 2 + away},
-			{X: -width - gap - away, Y: height / 2}, {X: beside + away, Y: -2 - away},
-			{X: -width / 2, Y: -gap - away},
-		} {
-			at := label.end.Add(corner)
-			box := rectangle(at.X, at.Y-height, at.X+width, at.Y)
-			if !isFree(box) {
-				continue
-			}
-			if near := nearestIn(
-				box,
-				label.end,
-			); !crosses(
-				rectangle(near.X, near.Y, label.end.X, label.end.Y),
-				others...) {
-				return box, true
-			}
-			beyond = append(beyond, box)
-		}
-	}
-	if beyond != nil {
-		return beyond[0], true
-	}
-	return vg.Rectangle{}, false
-}
-
-// crosses reports whether a line passes through box. One of a single point does if that lies within.
-func crosses(box vg.Rectangle, traces ...[]vg.Point) bool {
-	clipper := draw.Canvas{Rectangle: box}
-	return slices.ContainsFunc(traces, func(trace []vg.Point) bool {
-		return clipper.Contains(trace[0]) || len(clipper.ClipLinesXY(trace)) > 0
-	})
-}
-
-func nearestIn(box vg.Rectangle, to vg.Point) vg.Point {
-	return vg.Point{X: min(max(to.X, box.Min.X), box.Max.X), Y: min(max(to.Y, box.Min.Y), box.Max.Y)}
-}
-
-func distance(way vg.Point) vg.Length { return vg.Length(math.Hypot(float64(way.X), float64(way.Y))) }
-
-func overlap(a, b vg.Rectangle) bool {
-	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }

@@ -182,7 +182,7 @@ func (l *lines) drawMarks(c draw.Canvas) (taken []vg.Rectangle) {
 	}
 	for _, mark := range l.Marks { // after all tints, since a name may reach into the next
 		from, to := c.X(l.x.position(mark.From)), c.X(l.x.position(mark.To))
-		text := l.set("lead changes", pen{11, false, l.theme.muted}, c.Size().X, 1)
+		text := l.set(mark.Label, pen{11, false, l.theme.muted}, c.Size().X, 1)
 		start := min(max((from+to-text.width())/2, c.Min.X), c.Max.X-text.width())
 		box := rectangle(start, c.Max.Y-text.height(), start+text.width(), c.Max.Y)
 		if !slices.ContainsFunc(taken, func(r vg.Rectangle) bool { return overlap(r, box) }) {

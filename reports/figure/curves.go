@@ -62,8 +62,12 @@ func markCaches(c *chart.Chart, q *analysis.Question) {
 }
 
 func markCrossovers(c *chart.Chart, q *analysis.Question) {
+	label := "lead changes"
+	if q.Group.Guessed { // only rivals can lead
+		label = "curves cross"
+	}
 	for _, crossover := range q.Crossovers {
-		c.Marks = append(c.Marks, chart.Mark{From: crossover.From, To: crossover.To})
+		c.Marks = append(c.Marks, chart.Mark{From: crossover.From, To: crossover.To, Label: label})
 		c.Description += " " + crossover.Sentence()
 	}
 }
@@ -194,7 +198,7 @@ func whyItStops(c *chart.Chart, series *analysis.Series) string {
 			words.Name(series.Label)+" stops at "+last.Where()+", since the run had no time for more.")
 		return ""
 	case results.BeyondLimit:
-		return "takes no larger input"
+		return "next size: over its limit"
 	default:
 		return "next size: " + string(cause)
 	}
