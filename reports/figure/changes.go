@@ -63,7 +63,7 @@ func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, chan
 		r, unit := change.Ratio, u.Unit.Name
 		bar := chart.Bar{Label: change.Name, Style: verdictStyles[r.Verdict], Note: Change(r.Value, r.Estimate, unit)}
 		bar.Point = point(0, r.Estimate, tip(change.Name, bar.Note, ChangeInterval(r, unit), r.N))
-		if !(r.Value > 0) {
+		if change.Old.Value <= 0 || change.New.Value <= 0 { // the axis is a quotient's
 			bar.Absent, bar.Note = true, change.Old.Text(unit)+" to "+change.New.Text(unit)
 		}
 		bar.Note += " · " + string(r.Verdict)

@@ -48,3 +48,25 @@ func TestTheWordsAndTablesOfAComparison(t *testing.T) {
 	}
 	checkGolden(t, "changes", strings.Join(lines, "\n")+"\n")
 }
+
+func TestAMetricThatPassesZeroIsNeverWrittenOrDrawnAsAQuotient(t *testing.T) {
+	levels := []float64{-40, -3, 0, 5, 70}
+	for _, from := range levels {
+		for _, to := range levels {
+			file := runWithChanges()
+			file.Cells = file.Cells[2:4]
+			for i, cell := range file.Cells {
+				for round := range 12 {
+					cell.Ensure("score").Add([]float64{from, to}[i], round+1, 0)
+				}
+			}
+			c := analysis.CompareBuilds(file)[0]
+			u := c.Units[len(c.Units)-1]
+			bar, text := ChangePages(c, u)[0].Bars[0], Percent(u.Changes[0])
+			isQuotient := from > 0 && to > 0
+			if bar.Absent == isQuotient || strings.Contains(text, "Inf") || from < 0 && strings.Contains(text, "×") {
+				t.Errorf("%v to %v is %s, and drawn as %+v", from, to, text, bar)
+			}
+		}
+	}
+}

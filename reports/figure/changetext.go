@@ -37,6 +37,9 @@ func FromTo(change analysis.Change) string {
 
 // Percent writes how far a change went.
 func Percent(change analysis.Change) string {
+	if change.Old.Value < 0 { // it is a share of the old value's size, and no factor
+		return fmt.Sprintf("%+.1f%%", 100*(change.Ratio.Value-1))
+	}
 	return Change(change.Ratio.Value, change.Ratio.Estimate, change.Unit)
 }
 

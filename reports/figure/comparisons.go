@@ -47,7 +47,7 @@ func Change(ratio float64, within analysis.Estimate, unit string) string {
 		less, more = " as fast", " as long"
 	}
 	switch {
-	case math.IsNaN(ratio):
+	case math.IsNaN(ratio), math.IsInf(ratio, 0):
 		return "from 0"
 	case ratio > largest:
 		return words.Times(ratio, 3) + more
