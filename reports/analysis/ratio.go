@@ -113,6 +113,11 @@ func (r Ratio) digits() int {
 	if !r.Bounded() {
 		return 2
 	}
+	// Rounding outward must not make ±10% read as ±15%.
+	const mostAdded = 1.0 / 3
+	if step := math.Pow(10, math.Floor(math.Log10(r.Value))-1); step > mostAdded*(r.High-r.Low)/2 {
+		return 3
+	}
 	return words.Digits(r.Value, r.Low, r.High)
 }
 

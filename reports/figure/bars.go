@@ -72,6 +72,8 @@ func inRankOrder(q *analysis.Question, unit analysis.Unit) []*analysis.Series {
 			return []float64{2}
 		case !q.Competes(s):
 			return []float64{1}
+		case unit == q.Unit && slices.Contains(q.Ranking, p): // the rounds may have overruled the medians
+			return []float64{-1, float64(slices.Index(q.Ranking, p))}
 		case unit.Better > 0:
 			return []float64{0, -p.Values[unit.Name].Value}
 		default:

@@ -66,7 +66,7 @@ func NewSet(report *analysis.Report) *Set {
 		}
 		if q := g.Overview(); q != nil && len(q.Ranking) > 0 {
 			shown[g.Problem.Function+g.Source] = true
-			ranking := func(q *analysis.Question) *chart.Chart { return bars(q, analysis.Time, q.Headline()) }
+			ranking := func(q *analysis.Question) *chart.Chart { return bars(q, analysis.Time, q.Winner()) }
 			s.Overviews = append(
 				s.Overviews,
 				s.list(s.ofQuestion(q, g.Problem.Function+" "+g.Source, "Overview", ranking)),
