@@ -22,6 +22,8 @@ type Quote struct {
 	Always []string `json:"always,omitempty"`
 	// Field is set if the runner-up and the last are quoted too.
 	Field bool `json:"field,omitempty"`
+	// Close is set if all that are near the leader are, as in a map of who leads where.
+	Close bool `json:"close,omitempty"`
 }
 
 // Step is one case in a plan.

@@ -9,27 +9,33 @@ import (
 
 // A problem's findings rank each set of its variants. At the first workload's largest size they quote the leader
 // against the runner-up, the baseline and the slowest. The last curve to end before that is set against the baseline.
-// Another workload gets a sentence only where it has another leader. The schedule serves those pairs first.
+// Another workload has its close rivals in a map, and a sentence where it has another leader.
+// The schedule serves those pairs first.
 
-// ranking is one set of a problem's variants. Its first is the baseline.
-type ranking []string
+// ranking is one set of a problem's variants.
+type ranking struct {
+	// variants begin with the baseline.
+	variants []string
+	// isMapped is set if a map shows its leader on every workload.
+	isMapped bool
+}
 
 // rankingsOf returns the variants of each role, and those of each named question.
 func rankingsOf(problem *results.Problem) (all []ranking) {
 	for _, role := range []results.Role{results.Ranked, results.Setup, results.Query} {
-		set := ranking{problem.Baseline}
-		if role != results.Ranked {
-			set = nil
+		set := ranking{isMapped: true}
+		if role == results.Ranked {
+			set.variants = []string{problem.Baseline}
 		}
 		for _, v := range problem.Variants {
 			if v.Role == role {
-				set = append(set, v.Name)
+				set.variants = append(set.variants, v.Name)
 			}
 		}
 		all = append(all, set)
 	}
 	for _, question := range problem.Comparisons {
-		all = append(all, append(ranking{question.Baseline}, question.Variants...))
+		all = append(all, ranking{variants: append([]string{question.Baseline}, question.Variants...)})
 	}
 	return all
 }
@@ -63,7 +69,7 @@ func (p *pilot) markRanking(set ranking, groups []*results.PlannedGroup, isEnd f
 	var ofEarlyEnd results.Quote
 	for _, g := range groups {
 		ranked := slices.DeleteFunc(slices.Clone(g.Steps), func(step *results.Step) bool {
-			return !slices.Contains(set, p.cases[step.Key].Variant)
+			return !slices.Contains(set.variants, p.cases[step.Key].Variant)
 		})
 		if len(ranked) < 2 || !slices.ContainsFunc(ranked, isEnd) {
 			continue
@@ -80,16 +86,16 @@ func (p *pilot) markRanking(set ranking, groups []*results.PlannedGroup, isEnd f
 		is := func(variant string) func(*results.Step) bool {
 			return func(step *results.Step) bool { return p.cases[step.Key].Variant == variant }
 		}
-		all := names(func(*results.Step) bool { return true })
+		all, isBaseline := names(func(*results.Step) bool { return true }), is(set.variants[0])
 		first, leader := p.cases[groups[0].Steps[0].Key], p.cases[ranked[0].Key]
 		switch {
 		case leader.Workload != first.Workload || leader.Setting != first.Setting:
-			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(is(usualLeader))})
+			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(is(usualLeader)), Close: set.isMapped})
 		case isEnd(ranked[0]):
-			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(is(set[0])), Field: true})
+			g.Quotes = append(g.Quotes, results.Quote{Ranked: all, Always: names(isBaseline), Field: true})
 			usualLeader = leader.Variant
 		default:
-			reference := names(func(step *results.Step) bool { return is(set[0])(step) && !isEnd(step) })
+			reference := names(func(step *results.Step) bool { return isBaseline(step) && !isEnd(step) })
 			if reference == nil { // the baseline itself ends
 				reference = names(is(leader.Variant))
 			}

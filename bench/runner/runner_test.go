@@ -313,7 +313,7 @@ func TestEachRoundHasInputsOfItsOwnThatItsRivalsShare(t *testing.T) {
 func TestTheQuotedPairsFollowTheSamplesAndNotThePilot(t *testing.T) {
 	w := newWorld(t)
 	w.procs, w.options.WholeCurves = 2, true
-	for i, calls := range [][]float64{{16, 4, 1, 64, 256}, {16, 4, 1, 64, 256}, {1, 4, 16, 64, 256}} {
+	for i, calls := range [][]float64{{16, 4, 1, 64, 256}, {16, 2, 1, 64, 256}, {1, 4, 16, 64, 256}} {
 		for j, call := range calls {
 			w.add(fmt.Sprint(i), fmt.Sprintf("%c%d", 'A'+j, i), 1, behaviour{call: call * 1e-3, scatter: 0.3})
 			w.cases[len(w.cases)-1].Workload = fmt.Sprint(i)
@@ -328,7 +328,7 @@ func TestTheQuotedPairsFollowTheSamplesAndNotThePilot(t *testing.T) {
 	w.declare()
 	w.problems[0].Baseline = "A"
 	cells := w.mustMeasure(24)
-	for _, pair := range [][2]string{{"B0", "C0"}, {"A0", "C0"}, {"E0", "C0"}, {"C2", "A2"}} {
+	for _, pair := range [][2]string{{"B0", "C0"}, {"A0", "C0"}, {"E0", "C0"}, {"B1", "C1"}, {"C2", "A2"}} {
 		if r := stats.Paired(times(cells[pair[0]]), times(cells[pair[1]])); r.High/r.Low > 1.1*1.1 {
 			t.Errorf("%v is %+v", pair, r.Estimate)
 		}

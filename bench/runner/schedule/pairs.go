@@ -77,9 +77,10 @@ func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
 		ranked := quickestFirst(keep(live, func(st *step) bool { return slices.Contains(quote.Ranked, st.Name) }))
 		for place := 1; place < len(ranked); place++ {
 			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
-			if quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name) {
+			isClose := quote.Close && stats.Median(st.times.Values) < Tuning.Near*stats.Median(ranked[0].times.Values)
+			if isClose || quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name) {
 				p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
-				wants = append(wants, p.wantOfSentence(quote.Field && isSecond))
+				wants = append(wants, p.wantOfSentence(isClose || quote.Field && isSecond))
 			}
 		}
 	}
