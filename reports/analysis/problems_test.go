@@ -213,3 +213,13 @@ func TestOneCoreHasOneVerdictWhereverItIsQuoted(t *testing.T) {
 		t.Errorf("%+v as a row, and %+v in a sentence", alone, within)
 	}
 }
+
+func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
+	for value := 1.25; value < 900; value *= 1.037 {
+		text := Ratio{Estimate: Estimate{value, value / 1.1, value * 1.1, 9}}.WithInterval()
+		var middle, low, high float64
+		if _, err := fmt.Sscanf(text, "%f× (%f–%f×)", &middle, &low, &high); err != nil || high/low > 1.14*1.14 {
+			t.Errorf("±10%% around %v is written %s (%v)", value, text, err)
+		}
+	}
+}

@@ -115,7 +115,8 @@ func (r Ratio) digits() int {
 	}
 	// Rounding outward must not make ±10% read as ±15%.
 	const mostAdded = 1.0 / 3
-	if step := math.Pow(10, math.Floor(math.Log10(r.Value))-1); step > mostAdded*(r.High-r.Low)/2 {
+	step := math.Pow(10, math.Floor(math.Log10(r.High))-1)
+	if step > mostAdded*(r.High-r.Low)/2 && (r.Low >= 1 || r.High < 1) {
 		return 3
 	}
 	return words.Digits(r.Value, r.Low, r.High)
