@@ -264,17 +264,6 @@ const changesOpening = "Benchmark changes, measured with puzzlebench:"
 
 const terminalWidth = 110
 
-// Identical says that a run's builds are all the same. If dir is named, it gets the files that a script may expect.
-func Identical(run *results.Run, dir string, options Options) (string, error) {
-	text := strings.Join(analysis.BuildNotes(run), "\n") + "\nThere is nothing to measure.\n"
-	if dir == "" {
-		return text, nil
-	}
-	return text, newFolder(
-		ofReport, dir, options,
-	).write(map[string][]byte{"changes.csv": changesCSV(nil), "changes.md": changesMarkdown(nil, nil, run, nil)})
-}
-
 // Unmeasured is the report of a run of builds in which no case has samples, as when the change reaches none.
 // It writes changes.md and changes.csv into dir, and returns what a terminal should show.
 func Unmeasured(file *results.File, dir string, options Options) (string, error) {

@@ -131,9 +131,7 @@ func TestACaseThatOneCommitTouchesIsMeasuredInAll(t *testing.T) {
 
 func TestIdenticalBinariesAreComparedOnlyWhereTheyMayReadAChangedFile(t *testing.T) {
 	dir := history(t, map[string]string{"work/rules": "2"}, map[string]string{"README.md": "words"})
-	if _, err := assembled(t, dir, againstHead); !errors.As(err, new(*IdenticalError)) {
-		t.Errorf("with a new README: %v", err)
-	}
+	expectCases(t, dir, againstHead, map[string]int{"First": -2, "Second": -2, "Reads": -2, "Idle": -2})
 	expectCases(t, dir, results.Invocation{Against: []string{"HEAD~1"}, Bench: "Reads|Idle"},
 		map[string]int{"Reads": 2, "Idle": -2})
 }

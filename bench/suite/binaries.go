@@ -61,7 +61,8 @@ func (a *Assembly) buildAll(ctx context.Context) error {
 	if err := checkSources(); err != nil {
 		return err
 	}
-	return a.identify()
+	a.identify()
+	return nil
 }
 
 // whyNot adds what the compiler cannot know of a revision that does not build.

@@ -56,6 +56,9 @@ func (a *Assembly) findCases(ctx context.Context) error {
 	if !a.chosenBudget && len(a.Specs) == 1 && !slices.ContainsFunc(a.Cases, isBenchmark) {
 		a.BudgetSeconds = problemsBudget.Seconds()
 	}
+	if a.isIdentical() {
+		return nil
+	}
 	return a.checkProblems(ctx)
 }
 

@@ -11,11 +11,6 @@ import (
 	"puzzlebench/bench/results"
 )
 
-// IdenticalError says that there is nothing to measure, because all builds have the same binaries and settings.
-type IdenticalError struct{ Run *results.Run }
-
-func (*IdenticalError) Error() string { return "the builds are identical" }
-
 // twin says that a package in one build cannot be told from an earlier build's.
 type twin struct {
 	like *built
@@ -56,19 +51,22 @@ func (a *Assembly) isUnchanged(pkg string) bool {
 	})
 }
 
+// isIdentical reports whether there are several builds, and none changes anything.
+func (a *Assembly) isIdentical() bool {
+	return len(a.Specs) > 1 && !slices.ContainsFunc(a.built, func(b *built) bool {
+		return !a.isUnchanged(b.source.Package) || len(b.deleted()) > 0
+	})
+}
+
 // identify names the run by all its binaries, and lets one of each pair of twins be measured for both.
 // A package that no build changes stays in all of them, so that each lists its cases as untouched.
-func (a *Assembly) identify() error {
-	identical := len(a.Specs) > 1 &&
-		!slices.ContainsFunc(a.built, func(b *built) bool {
-			return !a.isUnchanged(b.source.Package) || len(b.deleted()) > 0
-		})
+func (a *Assembly) identify() {
 	hash := sha256.New()
 	var kept []*built
 	for _, b := range a.built {
 		hash.Write([]byte(b.binary.Fingerprint))
 		a.Run.GoVersion = cmp.Or(a.Run.GoVersion, b.binary.GoVersion)
-		if b.twin != nil && (identical || !a.isUnchanged(b.source.Package)) {
+		if b.twin != nil && !a.isUnchanged(b.source.Package) {
 			b.spec.SameAs = with(b.spec.SameAs, b.source.Package, b.twin.like.spec.Name)
 		} else {
 			kept = append(kept, b)
@@ -78,8 +76,7 @@ func (a *Assembly) identify() error {
 	for _, spec := range a.Specs {
 		a.Run.Builds = append(a.Run.Builds, spec.Build)
 	}
-	if identical {
-		return &IdenticalError{a.Run}
+	if a.isIdentical() {
+		a.Warnings = append(a.Warnings, "all builds have identical binaries and settings, so there is nothing to measure")
 	}
-	return nil
 }

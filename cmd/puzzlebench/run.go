@@ -96,14 +96,6 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 
 // explain deals with a run that ended before it could be reported on.
 func (a *app) explain(err error, f *runFlags, folder *runFolder) error {
-	if identical, ok := errors.AsType[*suite.IdenticalError](err); ok {
-		text, err := reports.Identical(identical.Run, f.out, f.report)
-		if err == nil && len(f.gate.Limits) > 0 {
-			text += "The gate passed. The builds are identical.\n"
-		}
-		a.print(text)
-		return err
-	}
 	if _, refused := errors.AsType[*runner.RefusalError](err); refused || folder.Run == nil || folder.Run.Plan == nil {
 		return err
 	}
