@@ -5,7 +5,9 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -166,6 +168,22 @@ func TestATaskCoversItsPoolAndRestoresItOutsideTheCount(t *testing.T) {
 	if report.Iterations != 35 || slices.Min(timed) != 5 || slices.Max(timed) != 5 ||
 		result.AllocedBytesPerOp() > 1000 || report.Failure != "wrong answer: no" {
 		t.Errorf("%v gave %+v and %d B/op", timed, report, result.AllocedBytesPerOp())
+	}
+}
+
+func TestAMemoryProfileEndsWithTheLoop(t *testing.T) {
+	defer func(rate int) { runtime.MemProfileRate, WriteAllocations = rate, nil }(runtime.MemProfileRate)
+	rates := map[string]int{}
+	WriteAllocations = func(io.Writer) error { rates["writing"] = runtime.MemProfileRate; return nil }
+	task := Task{
+		Inputs: 1,
+		Run:    func(int, int) { rates["calling"] = runtime.MemProfileRate },
+		Check:  func() error { rates["checking"] = runtime.MemProfileRate; return nil },
+	}
+	r := Request{Way: Whole, Count: 1, Laps: 1, Turns: 1, MemoryRate: 64, MemoryProfile: t.TempDir() + "/memory"}
+	sampleOf(t, r, 1, func(b *testing.B) { Time(b, func() Task { return task }) })
+	if got := fmt.Sprint(rates); got != "map[calling:64 checking:0 writing:64]" {
+		t.Errorf("the rates were %s", got)
 	}
 }
 

@@ -41,13 +41,14 @@ type watch struct {
 	started, expected int
 	memory            runtime.MemStats
 	profile           *os.File
+	recordsMemory     bool
 }
 
 func (w *watch) start(r Request) {
 	if r.CPUProfile != "" && StartProfile != nil {
 		w.startProfile(r.CPUProfile)
 	}
-	if r.MemoryRate > 0 {
+	if w.recordsMemory = r.MemoryRate > 0; w.recordsMemory {
 		runtime.MemProfileRate = r.MemoryRate
 	}
 	// Package testing has the main goroutine, and one for each level of a name.
@@ -69,6 +70,9 @@ func (w *watch) startProfile(path string) {
 func (w *watch) stop(report *Report) {
 	cpu, faults := usage()
 	report.CPU, report.Faults = cpu-w.cpu, faults-w.faults
+	if w.recordsMemory { // what follows the loop, such as the check of its answers, is not the call's
+		runtime.MemProfileRate = 0
+	}
 	if w.profile != nil {
 		StopProfile()
 		_ = w.profile.Close()
@@ -130,10 +134,11 @@ func paceOf(loop func(iterations int)) float64 {
 	return float64(quickest) / iterations
 }
 
-// writeAllocations reports no error either.
-func writeAllocations(path string) {
+// writeAllocations reports no error either. The profile is scaled by the rate that is in force as it is written.
+func writeAllocations(path string, rate int) {
 	if file, err := os.Create(path); err == nil && WriteAllocations != nil {
 		runtime.GC() // the profile is as of the last collection
+		runtime.MemProfileRate = rate
 		_, _ = WriteAllocations(file), file.Close()
 	}
 }

@@ -190,7 +190,7 @@ func (s *sample) finish() {
 		r.Empty = paceOf(spin)
 	}
 	if s.MemoryProfile != "" {
-		writeAllocations(s.MemoryProfile)
+		writeAllocations(s.MemoryProfile, s.MemoryRate)
 	}
 	send(*r)
 }
