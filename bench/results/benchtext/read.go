@@ -294,12 +294,15 @@ func tidied(value benchfmt.Value) benchfmt.Value {
 	return value
 }
 
+// neverNegative are package testing's own units. A benchmark's metric, such as an error for each call, may be.
+var neverNegative = []string{results.TimeUnit, "B/op", "allocs/op", "B/s"}
+
 func faultOf(value benchfmt.Value, lineEnded bool) string {
 	magnitude := math.Abs(value.Value)
 	switch {
 	case !(magnitude < 1e100) || magnitude != 0 && magnitude < 1e-100:
 		return fmt.Sprintf("%v is not a usable number", value.Value)
-	case value.Value < 0 && (strings.HasSuffix(value.Unit, "/op") || value.Unit == "B/s"):
+	case value.Value < 0 && slices.Contains(neverNegative, value.Unit):
 		return "it is negative"
 	case strings.HasSuffix(value.Unit, "/op"), value.Unit == "B/s":
 		return ""

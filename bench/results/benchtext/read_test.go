@@ -275,3 +275,10 @@ func TestTimesThatCannotBeOneCaseAreDoubted(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABenchmarksOwnMetricMayBeNegative(t *testing.T) {
+	file := read(t, "BenchmarkFit 10 5 ns/op -3 error/op -8 B/op\n")
+	if cell := file.Cells[0]; cell.Unit("error/op") == nil || cell.Unit("B/op") != nil || len(file.Warnings) != 1 {
+		t.Errorf("read %q, with %q", dump(file), file.Warnings)
+	}
+}
