@@ -41,6 +41,9 @@ func (s *survey) touchedBySiblings(
 				return nil, err
 			}
 			for _, found := range output.Found {
+				if found.Iterations == schedule.MostIterations { // it ignores its count, so its time is only noise
+					continue
+				}
 				took := found.Value(worker.Nanoseconds)
 				times[found.Name] = min(took, cmp.Or(times[found.Name], took))
 			}
