@@ -18,9 +18,9 @@ type longRuns struct {
 	runs int
 	// lowest and highest are the extremes of their ratios.
 	lowest, highest float64
-	// quickest is the ratio of each side's lowest value, or 0 if there is none.
-	// A rare cost is in every long run, whereas a disturbance is in some.
-	quickest float64
+	// typical is the median of their ratios, or 0 if there is none. A rare cost is in every long run, whereas a
+	// disturbance is in some. One lucky pair must not outvote the others.
+	typical float64
 	// slack is the factor by which the machine's changes of speed may move a ratio of runs that did not take turns.
 	slack float64
 }
@@ -31,31 +31,30 @@ func longRunsOf(a, b *results.Samples) longRuns {
 	if a == nil || b == nil {
 		return longRuns{}
 	}
-	ofA, ofB, ratios := inSameRounds(a.Long, b.Long)
+	ratios := ratiosByRound(a.Long, b.Long)
 	if len(ratios) == 0 {
 		return longRuns{}
 	}
 	long := longRuns{
-		runs:     len(ratios),
-		quickest: slices.Min(ofA) / slices.Min(ofB),
-		slack:    1 + min(2*(spreadOf(a)+spreadOf(b)), tuning.longSlack),
+		runs:    len(ratios),
+		typical: Median(ratios),
+		slack:   1 + min(2*(spreadOf(a)+spreadOf(b)), tuning.longSlack),
 	}
-	_, _, paused := inSameRounds(a.PausedLong, b.PausedLong)
+	paused := ratiosByRound(a.PausedLong, b.PausedLong)
 	if long.runs += len(paused); len(paused) > 0 && !LevelDisputed(a) && !LevelDisputed(b) {
-		ratios, long.quickest = append(ratios, paused...), Median(paused)
+		ratios, long.typical = append(ratios, paused...), Median(paused)
 	}
 	long.lowest, long.highest = slices.Min(ratios), slices.Max(ratios)
 	return long
 }
 
-// inSameRounds returns the values of the rounds that two cases share, and their ratios.
-func inSameRounds(a, b map[int]float64) (ofA, ofB, ratios []float64) {
+func ratiosByRound(a, b map[int]float64) (ratios []float64) {
 	for round, value := range a {
 		if other := b[round]; value > 0 && other > 0 {
-			ofA, ofB, ratios = append(ofA, value), append(ofB, other), append(ratios, value/other)
+			ratios = append(ratios, value/other)
 		}
 	}
-	return ofA, ofB, ratios
+	return ratios
 }
 
 // spreadOf is how far a typical sample lies from the median, as a fraction.
@@ -71,9 +70,9 @@ func (r Ratio) LongRuns() int { return r.long.runs }
 func (c Comparison) longRunFault(low, high float64) Reason {
 	isTimed := c.rule.unit() == results.TimeUnit || c.rule.Unit == rateUnit
 	switch long := c.long; {
-	case long.quickest == 0 && c.Paired && c.rule.NeedsLongRun && isTimed:
+	case long.typical == 0 && c.Paired && c.rule.NeedsLongRun && isTimed:
 		return NoLongRun
-	case long.quickest > 0 && (long.quickest < low/long.slack || long.quickest > high*long.slack):
+	case long.typical > 0 && (long.typical < low/long.slack || long.typical > high*long.slack):
 		return LongRunDisagrees
 	default:
 		return ""

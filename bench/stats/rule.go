@@ -124,7 +124,7 @@ func (c *Comparison) compareOneCore(a, base *results.Cell) {
 	twin := rule.Compare(a, base)
 	twin.obstacle, twin.cautioned = cmp.Or(c.obstacle, twin.obstacle), c.cautioned || twin.cautioned
 	if twin.long.runs == 0 { // a rare cost would have shown with all cores too
-		twin.long.quickest, twin.long.slack = c.long.quickest, c.long.slack
+		twin.long.typical, twin.long.slack = c.long.typical, c.long.slack
 	}
 	twin.judge()
 	c.OneCore = &twin
@@ -162,6 +162,8 @@ func obstacleOf(a, base *results.Cell, unit string) Reason {
 	switch {
 	case either(results.IgnoresN):
 		return IgnoresN
+	case either(results.Unchecked) && hidesACount(a, base, unit):
+		return LongRunDisagrees
 	case !isOneBenchmark(a, base):
 		return ""
 	case either(results.DependsOnN) && a.Iterations != base.Iterations:
@@ -176,6 +178,13 @@ func obstacleOf(a, base *results.Cell, unit string) Reason {
 const bytesUnit, allocationsUnit, rateUnit = "B/op", "allocs/op", "B/s"
 
 func isCount(unit string) bool { return unit == bytesUnit || unit == allocationsUnit }
+
+// hidesACount reports whether the samples of a count are equal, while a long run of either side shows another.
+func hidesACount(a, base *results.Cell, unit string) bool {
+	now, old := a.Unit(unit), base.Unit(unit)
+	return isCount(unit) && hasValues(now) && hasValues(old) && Median(now.Values) == Median(old.Values) &&
+		(LevelDisputed(now) || LevelDisputed(old))
+}
 
 // isTruncated reports whether a count moved by at most one, with nothing in the other count to bear that out.
 // Package testing rounds both down, so 3.99 allocations read 3, and a set-up shared among the calls may read 1 B.

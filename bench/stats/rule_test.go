@@ -90,7 +90,8 @@ func TestOnlyALongRunThatAgreesMakesTwoCasesTheSame(t *testing.T) {
 		{nil, 0, NoLongRun, LongRun, false},
 		{[]float64{1.004}, 0, "", Nothing, false},
 		{[]float64{0.8}, 0, LongRunDisagrees, LongRun, true},
-		{[]float64{1.2, 1.001}, 0, "", Nothing, false},
+		{[]float64{1.2, 1.001, 1.001}, 0, "", Nothing, false},
+		{[]float64{1.2, 1.001}, 0, LongRunDisagrees, LongRun, false},
 		{[]float64{1.2, 1.19, 1.21}, 0, LongRunDisagrees, NoRemedy, true},
 		// A machine whose speed changes excuses a little, and no more.
 		{[]float64{1.06}, 0, LongRunDisagrees, LongRun, true},
@@ -320,5 +321,34 @@ func TestAPausedLongRunExcusesOnlyWhatTheMachineCouldHaveDone(t *testing.T) {
 		if got := RuleOf(results.Settings{}).Compare(a, base); got.Verdict != c.want {
 			t.Errorf("%s: %s %s", name, got.Verdict, got.Reason)
 		}
+	}
+}
+
+func TestOneLuckyLongRunDoesNotOutvoteTheOthers(t *testing.T) {
+	for want, all := range map[Standing][][]float64{
+		Cleared:  {{1.5, 1, 1}, {1}, {0.7, 1.4, 1}},
+		Unjudged: {{1.5, 1}, {1, 1.5, 1.6}, {1.5, 1.5, 1}},
+	} {
+		for _, ratios := range all {
+			a, base := timed(12, 1, 0.3), timed(12, 1, 0.3)
+			withLong(a, base, ratios...)
+			if got := RuleOf(results.Settings{}).Compare(a, base).Against(1.1); got.Standing != want {
+				t.Errorf("after long runs of %v: %+v", ratios, got)
+			}
+		}
+	}
+}
+
+func TestEqualBytesAreNotTheSameIfALongRunShowsMore(t *testing.T) {
+	a, base := steady(12), steady(12)
+	for _, cell := range []*results.Cell{a, base} {
+		for round := range 12 {
+			cell.Ensure(bytesUnit).Add(64, round+1, 0)
+		}
+	}
+	a.Unit(bytesUnit).AddLong(208, 100)
+	a.Cautions = []results.Caution{{Kind: results.Unchecked}}
+	if got := (Rule{Unit: bytesUnit, Better: -1}).Compare(a, base); got.Reason != LongRunDisagrees {
+		t.Errorf("they are %s", got.Verdict)
 	}
 }
