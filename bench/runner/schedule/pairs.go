@@ -30,7 +30,7 @@ type claim int
 const (
 	// ofTable is that of any row.
 	ofTable claim = iota
-	// ofVerdict is that of two leaders, whom a sentence ranks or calls the same. No time may suffice for that.
+	// ofVerdict is that of a leader and a rival that leaves it in doubt. No time may suffice for that.
 	ofVerdict
 	// ofRatio is that of a quoted ratio whose interval is too wide. A run goes into overtime for it.
 	ofRatio
@@ -78,10 +78,9 @@ func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
 		for place := 1; place < len(ranked); place++ {
 			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
 			isClose := quote.Close && stats.Median(st.times.Values) < Tuning.Near*stats.Median(ranked[0].times.Values)
-			if isClose || quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name) {
-				p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
-				wants = append(wants, p.wantOfSentence(isClose || quote.Field && isSecond))
-			}
+			p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
+			isQuoted := isClose || quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name)
+			wants = append(wants, p.wantOfSentence(isQuoted, quote.Field || quote.Close))
 		}
 	}
 	return wants
@@ -109,14 +108,14 @@ func (p pair) want() want {
 	}
 }
 
-// wantOfSentence asks for a ratio that is fit to quote and, of the two leaders, for a verdict.
-func (p pair) wantOfSentence(leaders bool) want {
+// wantOfSentence asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.
+func (p pair) wantOfSentence(isQuoted, namesLeader bool) want {
 	var w want
 	width := math.Log(p.High/p.Low) / 2 / math.Log(Tuning.Quoted)
 	switch {
-	case !(width <= 1) && p.Rounds < stats.MostRounds:
+	case isQuoted && !(width <= 1) && p.Rounds < stats.MostRounds:
 		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width), claim: ofRatio}
-	case leaders && p.Verdict == stats.Unresolved:
+	case namesLeader && p.Verdict == stats.Unresolved:
 		w = p.want()
 		w.claim = ofVerdict
 	}
