@@ -26,10 +26,15 @@ type Rung struct {
 	// Below is the rung that it improves on, and is nil for the start.
 	Below       *Rung
 	Step, Total Ratio
+	// Seconds is its time, as the ratios place it.
+	Seconds Estimate
 }
 
+// TimeText writes the rung's time.
+func (r *Rung) TimeText() string { return r.Seconds.Text(results.TimeUnit) }
+
 func (l *Ladder) add(p *Point, label string, below *Rung) *Rung {
-	r := &Rung{Point: p, Label: label, Below: below}
+	r := &Rung{Point: p, Label: label, Below: below, Seconds: p.Time()}
 	l.Rungs = append(l.Rungs, r)
 	r.Total = RatioOf(l.Rungs[0].Point, p, Time)
 	if below != nil {
@@ -38,12 +43,54 @@ func (l *Ladder) add(p *Point, label string, below *Rung) *Rung {
 	return r
 }
 
+func (l *Ladder) top() *Rung {
+	return slices.MaxFunc(l.Rungs, func(a, b *Rung) int { return cmp.Compare(a.Total.Value, b.Total.Value) })
+}
+
+// reconcile makes the steps multiply to the totals, and the times follow from those.
+//
+// Each ratio comes from the rounds that its two cases share, and each median from all of its own. On a machine that
+// changes speed they disagree, and a step of 1.1× may lead from 63 to 41 µs. So the top keeps its median and its total,
+// and every step its ratio, but for the least certain on the way to the top. That one gets what the others leave.
+func (l *Ladder) reconcile() {
+	lacksInterval := func(r *Rung) bool { return !r.Step.Bounded() }
+	top := l.top()
+	if slices.ContainsFunc(l.Rungs[1:], lacksInterval) || top.Below == nil {
+		return
+	}
+	left, widest := top.Total.Value, top
+	for r := top; r.Below != nil; r = r.Below {
+		if left /= r.Step.Value; r.Step.High/r.Step.Low > widest.Step.High/widest.Step.Low {
+			widest = r
+		}
+	}
+	widest.Step.Estimate = widest.Step.scaled(left)
+	for _, r := range l.Rungs[1:] {
+		r.Total.Estimate = r.Total.scaled(r.Below.Total.Value * r.Step.Value / r.Total.Value)
+	}
+	for _, r := range l.Rungs {
+		r.Seconds = r.Seconds.scaled(top.Time().Value * top.Total.Value / r.Total.Value / r.Seconds.Value)
+	}
+}
+
+// AtFloor is how many times as fast as the start the floor is. It goes by way of the top, which lies nearest.
+func (l *Ladder) AtFloor() Estimate {
+	return RatioOf(l.top().Point, l.Floor, Time).scaled(l.top().Total.Value)
+}
+
+func (e Estimate) scaled(by float64) Estimate {
+	return Estimate{by * e.Value, by * e.Low, by * e.High, e.N}
+}
+
 // Chain makes a ladder of cases, each a step from the one before.
 func Chain(points []*Point, labels []string) *Ladder {
 	l := &Ladder{}
 	var below *Rung
 	for i, p := range points {
 		below = l.add(p, labels[i], below)
+	}
+	if !HasBuilds(points[0].File) { // each build's total is also a row of the changes
+		l.reconcile()
 	}
 	return l
 }
@@ -98,6 +145,7 @@ func (g *Group) LadderAt(size float64) *Ladder {
 	if len(l.Rungs) < 2 {
 		return nil
 	}
+	l.reconcile()
 	return l
 }
 
@@ -147,8 +195,7 @@ func (r *Report) commitLadders() (ladders []*Ladder, changed int) {
 
 // Headline states the whole gain, or the loss, and counts the steps that the ladder has.
 func (l *Ladder) Headline() string {
-	top := slices.MaxFunc(l.Rungs, func(a, b *Rung) int { return cmp.Compare(a.Total.Value, b.Total.Value) })
-	start, last := l.Rungs[0], l.Rungs[len(l.Rungs)-1]
+	top, start, last := l.top(), l.Rungs[0], l.Rungs[len(l.Rungs)-1]
 	best, first := words.Name(top.Label), words.Name(start.Label)
 	switch {
 	case top.Total.Verdict == stats.Worse && len(l.Rungs) > 2:

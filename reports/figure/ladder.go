@@ -17,7 +17,6 @@ type Steps struct {
 
 // LadderChart has a row for each rung. Its line runs from the rung that it improves on, so its length is the step.
 func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
-	start := l.Rungs[0]
 	c := &chart.Chart{
 		Title:    l.Headline(),
 		Subtitle: subject + " Higher is better.",
@@ -28,7 +27,7 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 	styles := map[analysis.Verdict]chart.Style{stats.Worse: chart.Good, stats.Better: chart.Bad}
 	var shown []*analysis.Point
 	for i, r := range l.Rungs {
-		bar := chart.Bar{Label: r.Label, Style: chart.Neutral, Note: r.Text(results.TimeUnit)}
+		bar := chart.Bar{Label: r.Label, Style: chart.Neutral, Note: r.TimeText()}
 		bar.Columns = []string{bar.Note, "the start", ""}
 		if style, resolved := styles[r.Step.Verdict]; resolved {
 			bar.Style = style
@@ -45,7 +44,7 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 			bar.Label += " (from " + r.Below.Label + ")"
 		}
 		bar.Point = point(r.X, r.Total.Estimate,
-			r.Label+": "+r.Text(results.TimeUnit)+"; step "+r.StepText(analysis.Ratio.WithInterval))
+			r.Label+": "+r.TimeText()+"; step "+r.StepText(analysis.Ratio.WithInterval))
 		c.Bars, shown = append(c.Bars, bar), append(shown, r.Point)
 	}
 	if floor := l.Floor; floor != nil {
@@ -55,13 +54,12 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 			Note:    floor.Text(results.TimeUnit) + " · the floor",
 			Columns: []string{floor.Text(results.TimeUnit), "the floor", ""},
 		}
-		bar.Point = point(floor.X, analysis.RatioOf(start.Point, floor, analysis.Time).Estimate,
-			bar.Label+": "+bar.Note)
+		bar.Point = point(floor.X, l.AtFloor(), bar.Label+": "+bar.Note)
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = "Each line runs from the version that a step improves on. " + colours(c.Bars) +
 		footer(shown, results.TimeUnit, "whiskers")
-	c.Notes = []string{"Each ratio is taken on its own, so steps need not multiply to the total."}
+	c.Notes = []string{"Steps are taken round by round, so a time here can differ from that case's median."}
 	describeBars(c)
 	return c
 }
@@ -90,7 +88,7 @@ func LadderTable(l *analysis.Ladder) Table {
 			below, total = r.Below.Label, r.Total.WithInterval()
 		}
 		t.Rows = append(t.Rows,
-			[]string{r.Label, below, r.Text(results.TimeUnit), r.StepText(analysis.Ratio.WithInterval), total})
+			[]string{r.Label, below, r.TimeText(), r.StepText(analysis.Ratio.WithInterval), total})
 	}
 	return t
 }
