@@ -49,7 +49,7 @@ func (q *Question) Findings() []string {
 	return slices.DeleteFunc(slices.Concat(
 		sentences, q.onOneCore(), q.retained(), q.changedInputs(),
 		q.memoryTradeOff(), q.bytesMoved(), q.firstCalls(), q.stops(),
-	), func(sentence string) bool { return strings.Contains(answer, sentence) })
+	), func(sentence string) bool { return strings.Contains(answer, strings.TrimSuffix(sentence, ".")) })
 }
 
 // Confirmation is the flag that says that a group's series are rivals.

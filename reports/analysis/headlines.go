@@ -90,10 +90,16 @@ func (q *Question) TimeHeadline() string {
 
 // mainPayoff is the answer of a question that sets a build beside the variants that need none, and else empty.
 func (q *Question) mainPayoff() string {
-	if payoffs := q.payoffs(); len(payoffs) > 0 && slices.ContainsFunc(q.Series, isBuild) {
-		return payoffs[0]
+	payoffs := q.payoffs()
+	if len(payoffs) == 0 || !slices.ContainsFunc(q.Series, isBuild) {
+		return ""
 	}
-	return ""
+	best := q.Ranking[0]
+	paysAgainstBest := func(s *Series) bool { return payoffSentence(s.At(best.Size), best) != "" }
+	if best.Series.Ranked() && !slices.ContainsFunc(q.Series, paysAgainstBest) {
+		return strings.TrimSuffix(payoffs[0], ".") + ", but is not shown to pay against " + best.name() + "."
+	}
+	return payoffs[0]
 }
 
 // leaderThatStops speaks of a curve that is ahead where it ends, before the size of the ranking.

@@ -13,7 +13,7 @@
 //puzzlebench:question fastest ask="How fast can it go?" baseline=string-digits
 //puzzlebench:question fastest of=string-digits,trial-division,bfs-index,bfs-bidirectional,a-star
 //puzzlebench:question prepared ask="When does building the graph pay?"
-//puzzlebench:question prepared of=bfs-index,bfs-bidirectional,prepared-build,prepared-query
+//puzzlebench:question prepared of=bfs-index,bfs-bidirectional,a-star,prepared-build,prepared-query
 package password
 
 import (
