@@ -84,6 +84,9 @@ func (l *Lead) Note() string {
 	case Tied:
 		return "same as " + l.Next.Series.Label
 	case InDoubt:
+		if l.Next != l.Ranking[1] { // its margin would be read as that over the runner-up
+			return "in doubt against " + l.Next.Series.Label
+		}
 		if !l.Margin.showsALead() {
 			return "in doubt"
 		}

@@ -180,6 +180,12 @@ func TestOneBuilderAmongWholeJobsIsNotRanked(t *testing.T) {
 	)
 }
 
+func TestAPayoffNamesTheBestRivalIfItDoesNotPayAgainstThat(t *testing.T) {
+	run := newProblemRun("a", "b", "graph-build", "graph-query")
+	run.add("Random", "", 10, 9, 210, 1000, 10)
+	expect(t, analyse(t, run.File).Questions[0].Answer(), "against b, but is not shown to pay against a.")
+}
+
 func TestACaseThatMayNotLeadWinsNothing(t *testing.T) {
 	run := newProblemRun("plain", "memo", "slow")
 	run.add("Random", "", 10, 100, 1, 200)[1].Cautions = []results.Caution{{Kind: results.Remembers}}
@@ -220,6 +226,33 @@ func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
 		var middle, low, high float64
 		if _, err := fmt.Sscanf(text, "%f× (%f–%f×)", &middle, &low, &high); err != nil || high/low > 1.14*1.14 {
 			t.Errorf("±10%% around %v is written %s (%v)", value, text, err)
+		}
+	}
+}
+
+func TestALaddersTimesStepsAndTotalsAgreeHoweverTheMachineDrifts(t *testing.T) {
+	rng := seeded()
+	for range 40 {
+		run := newProblemRun("a", "b", "c", "d")
+		for i, below := range []string{"", "a", "b", "b"} {
+			run.Run.Problems[0].Variants[i].Improves = below
+		}
+		for i, cell := range run.add("Random", "", 10, 900, 110, 100, 300) {
+			times := cell.Unit(results.TimeUnit)
+			for round := range times.Values {
+				times.Values[round] *= 1 + 0.2*rng.Float64()
+			}
+			for round := 100; i >= 2 && round < 120; round++ { // only some were sharpened, and in a slow spell
+				times.Add(2*times.Values[0], round, 0)
+			}
+		}
+		l := analyse(t, run.File).Groups[0].Ladder()
+		for _, r := range l.Rungs[1:] {
+			byTimes, byTotals := r.Below.Seconds.Value/r.Seconds.Value, r.Total.Value/r.Below.Total.Value
+			if max(byTimes, byTotals, r.Step.Value) > 1.001*min(byTimes, byTotals, r.Step.Value) {
+				t.Fatalf("%s is a step of %v, by its times of %v, and by its totals of %v",
+					r.Label, r.Step.Value, byTimes, byTotals)
+			}
 		}
 	}
 }

@@ -157,7 +157,7 @@ func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64)
 	middle, colour := top-row.height/2, b.theme.colour(row.Style)
 	if b.narrow() {
 		middle -= row.label.height()/2 - 2
-		row.label.draw(c, vg.Point{X: c.Min.X, Y: top}, left)
+		b.drawOver(c, row.label, vg.Point{X: c.Min.X, Y: top}, x)
 	} else {
 		row.label.draw(c, vg.Point{X: c.Min.X + b.labelWidth - 1.5*gap, Y: middle + row.label.height()/2}, right)
 	}
@@ -186,12 +186,16 @@ func (b *bars) drawRow(c draw.Canvas, row barRow, top vg.Length, x func(float64)
 		stroke(c, draw.LineStyle{Color: colour, Width: 1.3}, whisker...)
 		end = max(end, high.X)
 	}
-	top, start = middle+row.note.height()/2, end+gap-2
-	if one := x(1); b.Y.Unit == Ratio && start-gap/2 < one && one < start+row.note.width()+gap/2 { // that line gives way
-		fill(c, b.theme.paper, rectangle(one-1, top-row.note.height(), one+1, top).Path())
-	}
-	row.note.draw(c, vg.Point{X: start, Y: top}, left)
+	b.drawOver(c, row.note, vg.Point{X: end + gap - 2, Y: middle + row.note.height()/2}, x)
 	return middle
+}
+
+// drawOver writes a text within the plot. The line at 1× gives way to it.
+func (b *bars) drawOver(c draw.Canvas, text block, top vg.Point, x func(float64) vg.Length) {
+	if one := x(1); b.Y.Unit == Ratio && top.X-gap/2 < one && one < top.X+text.width()+gap/2 {
+		fill(c, b.theme.paper, rectangle(one-1, top.Y-text.height(), one+1, top.Y).Path())
+	}
+	text.draw(c, top, left)
 }
 
 // drawDots draws a row's value or its samples, and returns how far they reach.

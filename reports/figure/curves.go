@@ -67,6 +67,10 @@ func markCrossovers(c *chart.Chart, q *analysis.Question) {
 		label = "curves cross"
 	}
 	for _, crossover := range q.Crossovers {
+		reaches := func(curve chart.Curve) bool { return curve.Points[len(curve.Points)-1].X >= crossover.To }
+		if !slices.ContainsFunc(c.Curves, reaches) { // ratios end with their baseline
+			continue
+		}
 		c.Marks = append(c.Marks, chart.Mark{From: crossover.From, To: crossover.To, Label: label})
 		c.Description += " " + crossover.Sentence()
 	}
@@ -90,7 +94,7 @@ func (s *Set) perElement(q *analysis.Question) *chart.Chart {
 }
 
 func (s *Set) ratio(q *analysis.Question) *chart.Chart {
-	paired := true
+	paired := false
 	c := s.lines(
 		q,
 		analysis.Time,
@@ -104,7 +108,7 @@ func (s *Set) ratio(q *analysis.Question) *chart.Chart {
 			if p == base {
 				return r.Estimate, "baseline", "", true
 			}
-			paired = paired && r.Paired
+			paired = paired || r.Paired
 			_, interval, _ := strings.Cut(strings.TrimSuffix(r.WithInterval(), ")"), " (")
 			return r.Estimate, r.String(), interval, !math.IsNaN(r.Value)
 		},

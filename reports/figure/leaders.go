@@ -23,8 +23,13 @@ func Leaders(report *analysis.Report) Table {
 		if base := q.Baseline.At(q.Size()); base.Has(q.Unit.Name) && base != l.Best {
 			gain = analysis.RatioOf(base, l.Best, q.Unit).String() + " (" + base.Series.Name + ")"
 		}
+		fastest := leader(l) + q.Reservation()
+		if last := q.LeadAt(slices.Max(q.Sizes())); last != nil && last.Kind == analysis.Clear &&
+			last.Best.Series != l.Best.Series {
+			fastest += "; " + last.Best.Series.Name + " at " + last.Best.Where()
+		}
 		t.Rows = append(t.Rows,
-			[]string{rankingName(q), sizeOf(l.Best), leader(l) + q.Reservation(), l.Best.Text(q.Unit.Name), gain, ""})
+			[]string{rankingName(q), sizeOf(l.Best), fastest, l.Best.Text(q.Unit.Name), gain, ""})
 	}
 	return t.withoutEmptyColumns()
 }

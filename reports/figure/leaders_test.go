@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -50,5 +51,29 @@ func TestOneCoreHasRowsOfItsOwn(t *testing.T) {
 	if len(rows) != 5 || !strings.HasPrefix(rows[2][2], "2.00×") ||
 		rows[4][0] != "b, on one core" || !strings.HasPrefix(rows[4][2], "1.50×") {
 		t.Errorf("got %q", rows)
+	}
+}
+
+func TestALeadThatChangesPastTheRankingIsToldAndNotDrawnWhereNoCurveIs(t *testing.T) {
+	file := &results.File{}
+	for name, times := range map[string][]float64{"a": {9, 9}, "b": {1, 2, 8, 9}, "c": {2, 4, 4, 4}, "d": {7, 7}} {
+		for i, seconds := range times {
+			cell := &results.Cell{Name: fmt.Sprintf("F/impl=%s/n=%d", name, 10<<i), Procs: 2}
+			for round := range 12 {
+				cell.Ensure(results.TimeUnit).Add(seconds*(1+float64(round%3)/1000), round+1, 0)
+			}
+			file.Cells = append(file.Cells, cell)
+		}
+	}
+	report, err := analysis.Analyse([]*results.File{file}, results.Layout{Baseline: "a"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if row := Leaders(report).Rows[1]; !slices.Contains(row, "b; c at n = 80") {
+		t.Errorf("the row is %q", row)
+	}
+	set, q := NewSet(report), report.Questions[0]
+	if ofTimes, ofRatios := set.time(q).Marks, set.ratio(q).Marks; len(ofTimes) != 1 || len(ofRatios) != 0 {
+		t.Errorf("the marks are %v and %v", ofTimes, ofRatios)
 	}
 }
