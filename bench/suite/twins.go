@@ -77,6 +77,7 @@ func (a *Assembly) identify() {
 		a.Run.Builds = append(a.Run.Builds, spec.Build)
 	}
 	if a.isIdentical() {
-		a.Warnings = append(a.Warnings, "all builds have identical binaries and settings, so there is nothing to measure")
+		a.Warnings = append(a.Warnings,
+			"all builds have identical binaries and settings, so there is nothing to measure")
 	}
 }

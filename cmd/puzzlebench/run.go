@@ -63,7 +63,7 @@ func (a *app) run(f *runFlags) (err error) {
 	}
 	profiling, err := a.measure(ctx, f, request, folder)
 	if ctx.Err() == nil && err != nil || folder.Run == nil || folder.Run.Plan == nil {
-		return a.explain(err, f, folder)
+		return explain(err, folder)
 	}
 	return cmp.Or(a.conclude(folder.Dir, f, ctx.Err()), profiling)
 }
@@ -95,7 +95,7 @@ func (a *app) measure(ctx context.Context, f *runFlags, request suite.Request, f
 }
 
 // explain deals with a run that ended before it could be reported on.
-func (a *app) explain(err error, f *runFlags, folder *runFolder) error {
+func explain(err error, folder *runFolder) error {
 	if _, refused := errors.AsType[*runner.RefusalError](err); refused || folder.Run == nil || folder.Run.Plan == nil {
 		return err
 	}

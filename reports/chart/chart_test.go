@@ -172,7 +172,7 @@ func TestCurvesThatStopSideBySideAreEachLabelledInThePlot(t *testing.T) {
 	for seed := range uint64(60) {
 		rng, c := rand.New(rand.NewPCG(seed, 3)), &Chart{}
 		for i, sizes := range []int{6, 6, 5, 5, 3 + rng.IntN(3)} {
-			curve := Curve{Label: fmt.Sprint("a variant of number ", i), Note: fmt.Sprint(i, " ms at 6 digits\ntoo slow")}
+			curve := Curve{Label: fmt.Sprint("a variant of number ", i), Note: "9 ms at 6 digits\ntoo slow"}
 			for x, slope := 1.0, float64(i)/2+1+rng.Float64()/2; x <= float64(sizes); x++ {
 				curve.Points = append(curve.Points, Point{X: x, Value: math.Exp(slope * x), Low: math.NaN()})
 			}
