@@ -28,12 +28,12 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 		}
 		took := s.spent() - began
 		if round.ForRatio {
-			s.sharpened.Overtime += took
+			s.sharpened.ForRatios += took
 		} else if round.Purpose == schedule.Checking || round.Purpose == schedule.Sharpening {
-			s.sharpened.Anything += took
+			s.sharpened.ForOthers += took
 		}
 		s.schedule.Record(round, s.logRound(round, played), took)
-		if err := s.revise(s.schedule.Review(round, s.spare().Anything)); err != nil {
+		if err := s.revise(s.schedule.Review(round, s.spare().ForOthers)); err != nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (s *session) showRound(round schedule.Round) {
 	left := s.schedule.Needed()
 	if s.options.Rounds == 0 {
 		reserved := s.reserved()
-		left = max(s.left(), left+reserved.Anything+reserved.Overtime)
+		left = max(s.left(), left+reserved.ForOthers+reserved.ForRatios)
 	}
 	switch rounds := cmp.Or(s.options.Rounds, stats.FewestSamples); {
 	case round.Purpose == schedule.Refereeing:

@@ -272,18 +272,21 @@ func (s *session) reserved() schedule.Spare {
 		return schedule.Spare{}
 	}
 	return schedule.Spare{
-		Anything: max(tuning.ForVerdicts*s.options.BudgetSeconds-s.sharpened.Anything, 0),
-		Overtime: max(tuning.ForRatios*s.options.BudgetSeconds-s.sharpened.Overtime, 0),
+		ForOthers: max(tuning.ForVerdicts*s.options.BudgetSeconds-s.sharpened.ForOthers, 0),
+		ForRatios: max(tuning.ForRatios*s.options.BudgetSeconds-s.sharpened.ForRatios, 0),
 	}
 }
 
 // spare is the seconds that there are for more than the samples that are owed.
 func (s *session) spare() schedule.Spare {
-	spare := s.reserved()
-	if left := s.left(); spare.Anything == 0 || left > spare.Anything {
-		spare.Anything = left
+	orLeft := func(reserved float64) float64 {
+		if reserved > 0 {
+			return max(s.left(), reserved)
+		}
+		return s.left()
 	}
-	return spare
+	reserved := s.reserved()
+	return schedule.Spare{ForRatios: orLeft(reserved.ForRatios), ForOthers: orLeft(reserved.ForOthers)}
 }
 
 func (s *session) show(stage string, left float64) {

@@ -362,3 +362,14 @@ func TestAQuotedRatioTakesARunIntoOvertimeUnlessTheUserSetABudget(t *testing.T) 
 		}
 	}
 }
+
+func TestOvertimeEndsEvenIfARatioNeverNarrows(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.9})
+	w.add("g", "B", 1, behaviour{call: 1.5, scatter: 0.1})
+	w.declare()
+	if w.mustMeasure(20); w.clock > 12+20*(tuning.ForRatios+tuning.ForVerdicts) || w.clock < 20*tuning.ForRatios {
+		t.Errorf("the run took %.0f s", w.clock)
+	}
+}

@@ -133,18 +133,22 @@ func takeUp(planned *results.Step, cells map[results.Key]*results.Cell) *step {
 
 // Spare is the seconds that there are beyond the samples that are owed.
 type Spare struct {
-	// Anything may take the first, and only a quoted ratio that is too wide the second.
-	Anything, Overtime float64
+	// ForRatios is for the quoted ratios that are too wide, and ForOthers for all else.
+	ForRatios, ForOthers float64
 }
 
 // Next returns the round to run, or false if the run is over.
 func (s *Schedule) Next(left Spare) (Round, bool) {
-	spare := left.Anything / s.quick.pace()
+	spare := left.ForOthers / s.quick.pace()
 	var options []*option
 	longRuns := 0.0
 	for _, g := range s.groups {
 		for i, o := range g.options {
-			if o.purpose.isOwed() || o.seconds <= spare || o.claim == ofRatio && o.seconds <= left.Overtime {
+			allowed := spare
+			if o.claim == ofRatio {
+				allowed = left.ForRatios / s.quick.pace()
+			}
+			if o.purpose.isOwed() || o.seconds <= allowed {
 				options = append(options, &g.options[i])
 			}
 			if o.purpose == Checking {

@@ -34,7 +34,7 @@ func play(settings Settings, budget float64, groups ...[2]source) (counts []int,
 	}
 	counts = make([]int, len(groups))
 	s, random := New(plan, settings, &results.File{}), rand.New(rand.NewPCG(1, 2))
-	for round, more := s.Next(Spare{Anything: budget}); more; round, more = s.Next(Spare{Anything: budget}) {
+	for round, more := s.Next(Spare{budget, budget}); more; round, more = s.Next(Spare{budget, budget}) {
 		var taken []Result
 		took := 0.0
 		for _, part := range round.Parts {
@@ -113,7 +113,7 @@ func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
 		plan.Groups = append(plan.Groups, &results.PlannedGroup{Steps: []*results.Step{st}})
 	}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
-	round, _ := s.Next(Spare{Anything: 27})
+	round, _ := s.Next(Spare{27, 27})
 	if dropped := s.Review(round, 27).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
 		t.Errorf("it gave up %v", dropped)
 	}
@@ -130,7 +130,7 @@ func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
 		}
 		s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: budget}}, &results.File{})
 		left := float64(budget)
-		for round, more := s.Next(Spare{Anything: left}); more; round, more = s.Next(Spare{Anything: left}) {
+		for round, more := s.Next(Spare{left, left}); more; round, more = s.Next(Spare{left, left}) {
 			took := 0.1
 			if round.Number <= slowRounds {
 				took *= 2
@@ -236,7 +236,7 @@ func TestACaseWithMostOfItsSamplesIsNotGivenUp(t *testing.T) {
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 20}}, &results.File{})
 	var round Round
 	for range 4 {
-		round, _ = s.Next(Spare{Anything: 100})
+		round, _ = s.Next(Spare{100, 100})
 		s.Record(round, []Result{{Time: 5}}, 5)
 	}
 	if dropped := s.Review(round, 0).Dropped; len(dropped) > 0 {
@@ -249,7 +249,7 @@ func TestBothBuildsOfACaseAreGivenUpTogether(t *testing.T) {
 	quick.Build, slow.Build = "old", "new"
 	plan := &results.Plan{Groups: []*results.PlannedGroup{{Steps: []*results.Step{quick, slow}}}}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
-	round, _ := s.Next(Spare{Anything: 10})
+	round, _ := s.Next(Spare{10, 10})
 	if dropped := s.Review(round, 10).Dropped; len(dropped) != 2 {
 		t.Errorf("it gave up %v", dropped)
 	}
