@@ -127,6 +127,10 @@ func (d *digest) source(f frame) *source {
 
 // timedPart returns the calls of a stack from the timed loop inward, or nil if it is not timed work.
 func (d *digest) timedPart(frames []frame) []frame {
+	// A check calls variants as the loop does, and the runtime records one allocation after its profile was stopped.
+	if slices.ContainsFunc(frames, func(f frame) bool { return isDriver(f) && strings.HasSuffix(f.Name, ".check") }) {
+		return nil
+	}
 	if d.subject.TimedIn != "" {
 		at := slices.IndexFunc(frames, func(f frame) bool { return strings.Contains(f.Name, d.subject.TimedIn) })
 		if at >= 0 {

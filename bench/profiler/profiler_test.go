@@ -70,6 +70,7 @@ func TestWhichStacksAreAVariantsWork(t *testing.T) {
 	cpu := stacked(
 		"testing.(*B).runN p.timed p.Solve p.walk",
 		"testing.(*B).runN p.makeInputs",
+		"testing.(*B).runN puzzlebench/bench/driver.(*pass).check p.timed p.Oracle",
 		"sync.(*WaitGroup).Go.func1 x.org/a%2eb.Helper",
 		"net/http.(*conn).serve",
 		"runtime.gcBgMarkWorker",
@@ -84,7 +85,7 @@ func TestWhichStacksAreAVariantsWork(t *testing.T) {
 		got = append(got, strings.Join(stack.Frames, " "))
 	}
 	want := []string{"net/http.(*conn).serve", "p.Solve p.walk", "p.Solve p.walk p.leaf", "x.org/a.b.Helper"}
-	if !slices.Equal(got, want) || d.SetUp != 1 || d.Collector != 1 {
+	if !slices.Equal(got, want) || d.SetUp != 2 || d.Collector != 1 {
 		t.Errorf("the stacks are %q, with %g s of set-up and %g s of the collector", got, d.SetUp, d.Collector)
 	}
 }
