@@ -192,7 +192,8 @@ func TestCurvesThatStopSideBySideAreEachLabelledInThePlot(t *testing.T) {
 func TestATitleHasAtMostTwoLines(t *testing.T) {
 	for letters := 1; letters < 300; letters += 7 {
 		name := strings.Repeat("Wide/name_", letters)[:letters]
-		title := fmt.Sprintf("At n = 1,000, %[1]sA is 12× as fast as %[1]sB, but its lead over %[1]sC is in doubt", name)
+		title := fmt.Sprintf("At n = 1,000, %[1]sA is 12× as fast as %[1]sB, but its lead over %[1]sC is in doubt",
+			name)
 		d := &drawing{Chart: &Chart{Title: title}, theme: Light, width: wideWidth}
 		d.rewording = strings.NewReplacer()
 		lines := d.layOut().title
