@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // part is one piece of a benchmark's name, or one fact about where its samples came from.
@@ -19,14 +20,20 @@ type part struct {
 
 const sizePattern = `\d+(?:\.\d+)?(?:[eE]\+?\d+)?(?:_?(?:[kKMGT]i?[bB]?|[mg]b|[bB])|%)?`
 
+// lazily compiles an expression when it is first used. One with all of Unicode's letters takes 0.1 ms, and each of
+// the thousands of processes that time the puzzles would pay that as it starts.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 var (
-	keyStart   = regexp.MustCompile(`[_,;&:]+(\pL[\pL\d]*)=`)
-	wordNumber = regexp.MustCompile(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
-	numberWord = regexp.MustCompile(`^(` + sizePattern + `)([-_]*)(\pL.*)$`)
+	keyStart   = lazily(`[_,;&:]+(\pL[\pL\d]*)=`)
+	wordNumber = lazily(`^(\pL.*?)([-_:]*)(` + sizePattern + `)$`)
+	numberWord = lazily(`^(` + sizePattern + `)([-_]*)(\pL.*)$`)
 	// numberInside is a function's name such as Sort100Items, and twoNumbers a segment such as 32_4.
-	numberInside = regexp.MustCompile(`^(\pL.*?)_?(` + sizePattern + `)(\p{Lu}\p{Ll}[\pL_]*|_[\pL_]+)$`)
-	twoNumbers   = regexp.MustCompile(`^(` + sizePattern + `)[-_,:]+(\d.*)$`)
-	bitWidth     = regexp.MustCompile(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
+	numberInside = lazily(`^(\pL.*?)_?(` + sizePattern + `)(\p{Lu}\p{Ll}[\pL_]*|_[\pL_]+)$`)
+	twoNumbers   = lazily(`^(` + sizePattern + `)[-_,:]+(\d.*)$`)
+	bitWidth     = lazily(`(?i)(?:int|float|complex|sha|crc|md|fnv|utf|base|aes|avx|v)_?$`)
 
 	sizeWords = strings.Fields(
 		"size n len length count num bytes items elements elems entries keys rows nodes digits y",
@@ -80,10 +87,10 @@ func splitSegment(segment string) []part {
 	} else if p.numeric() {
 		return []part{p}
 	}
-	if match := twoNumbers.FindStringSubmatch(segment); match != nil {
+	if match := twoNumbers().FindStringSubmatch(segment); match != nil {
 		return append([]part{newPart("size", match[1], match[1])}, splitSegment(match[2])...)
 	}
-	if match := numberWord.FindStringSubmatch(segment); match != nil {
+	if match := numberWord().FindStringSubmatch(segment); match != nil {
 		value, separator, word := match[1], match[2], match[3]
 		switch {
 		case IsSizeWord(word), strings.HasSuffix(value, "%"):
@@ -92,7 +99,7 @@ func splitSegment(segment string) []part {
 			return []part{newPart("size", value, value), barePart(word)}
 		}
 	}
-	if match := wordNumber.FindStringSubmatch(segment); match != nil && !bitWidth.MatchString(match[1]) {
+	if match := wordNumber().FindStringSubmatch(segment); match != nil && !bitWidth().MatchString(match[1]) {
 		word, separator, value := match[1], match[2], match[3]
 		switch {
 		case IsSizeWord(word), strings.HasSuffix(value, "%"):
@@ -113,7 +120,7 @@ func splitKeys(segment string) []part {
 	if i := strings.IndexAny(key, ":,;"); i > 0 && strings.Trim(key[i:], ":,;") != "" {
 		return append([]part{barePart(key[:i])}, splitKeys(strings.TrimLeft(segment[i:], ":,;"))...)
 	}
-	if next := keyStart.FindStringSubmatchIndex(value); next != nil {
+	if next := keyStart().FindStringSubmatchIndex(value); next != nil {
 		first := value[:next[0]]
 		return append([]part{newPart(key, first, key+"="+first)}, splitKeys(value[next[2]:])...)
 	}
@@ -126,14 +133,14 @@ func functionSize(function string) (stem string, size part, ok bool) {
 		last := words[len(words)-1]
 		return strings.TrimRight(function[:strings.LastIndex(function, last)], "_"), newPart("size", last, last), true
 	}
-	if match := numberInside.FindStringSubmatch(function); match != nil && !bitWidth.MatchString(match[1]) {
+	if match := numberInside().FindStringSubmatch(function); match != nil && !bitWidth().MatchString(match[1]) {
 		if size = newPart("size", match[2], match[2]); IsSizeWord(strings.Trim(match[3], "_")) {
 			return match[1], size, size.numeric()
 		}
 		return match[1] + match[3], size, size.numeric()
 	}
-	match := wordNumber.FindStringSubmatch(function)
-	if match == nil || bitWidth.MatchString(match[1]) {
+	match := wordNumber().FindStringSubmatch(function)
+	if match == nil || bitWidth().MatchString(match[1]) {
 		return "", part{}, false
 	}
 	size = newPart("size", match[3], match[3])
