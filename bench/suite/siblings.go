@@ -17,6 +17,8 @@ func (s *survey) touchedBySiblings(
 	ctx context.Context, base, b *built, cases []results.Key, touched []results.Touch,
 ) (touches []results.Touch, _ error) {
 	const mostCases, benchtime = 500, "1ms" // in one command line
+	// One quick run of each side clears a case. On a busy machine half of such short runs may be stalled.
+	const mostRuns = 14
 	isTouched := func(key results.Key) bool {
 		return slices.ContainsFunc(touched, func(t results.Touch) bool { return t.Name == key.Name })
 	}
@@ -32,7 +34,7 @@ func (s *survey) touchedBySiblings(
 	chosen := worker.Selection{Bench: strings.Join(patterns, "|"), Benchtime: benchtime, Procs: cases[0].Procs}
 	quickest := map[*built]map[string]float64{base: {}, b: {}}
 	suspects := slices.DeleteFunc(slices.Clone(cases), isTouched)
-	for run := 0; run < schedule.Tuning.MostReferees && len(suspects) > 0; run++ {
+	for run := 0; run < mostRuns && len(suspects) > 0; run++ {
 		for side, times := range quickest {
 			program := side.Program
 			program.Binary = side.Unchanged
