@@ -267,3 +267,10 @@ func TestOnlyAVariantWithStateCanRemember(t *testing.T) {
 		t.Error("a memo that saves ten thousand times the work is not found")
 	}
 }
+
+func TestMakingABufferExcusesASlowFirstCallAndFillingATableDoesNot(t *testing.T) {
+	const bytes = 10 << 20
+	if buffer, table := gainToSuspect(1.2e-3, bytes), gainToSuspect(20e-3, bytes); buffer <= 15 || table > 15 {
+		t.Errorf("a buffer may gain %v times, and a table %v", buffer, table)
+	}
+}

@@ -15,8 +15,7 @@ const RetainedFact = "retained-B"
 // The first call at a size is looked at alone, since it may work out all that the later ones ask for.
 // A table that is filled once, whatever the input, has been filled by the calls at the smaller size.
 func (s *session) probe() *Recall {
-	// A first call also meets cold caches, which a whole pass does not.
-	const firstGain, passGain, repeats, fewInputs = 10, 2, 3, 8
+	const passGain, repeats, fewInputs = 2, 3, 8
 	v := s.binding.Variants[s.Variants[0].Name]
 	pass := func(from, to int) (seconds float64) {
 		for i := from; i < to; i++ {
@@ -38,21 +37,42 @@ func (s *session) probe() *Recall {
 	open(s.Sizes[1])
 	state := append([]any{v.Built}, v.State...)
 	before := digestOf(reflect.ValueOf(&state).Elem())
-	first, rest := Recall{pass(0, 1), math.Inf(1)}, Recall{pass(1, s.Inputs), math.Inf(1)}
+	first, rest := Recall{Repeated: math.Inf(1)}, Recall{Repeated: math.Inf(1)}
+	bytesOnce := allocatedBy(func() { first.New = pass(0, 1) })
+	rest.New = pass(1, s.Inputs)
 	if after := digestOf(reflect.ValueOf(&state).Elem()); after.sum == before.sum && !after.opaque {
 		return nil
 	}
+	bytesOnce -= allocatedBy(func() { pass(0, 1) })
 	for range repeats {
 		first.Repeated, rest.Repeated = min(first.Repeated, pass(0, 1)), min(rest.Repeated, pass(1, s.Inputs))
 	}
 	switch {
 	case s.Inputs >= fewInputs && rest.New > passGain*rest.Repeated:
 		return &rest
-	case first.New > firstGain*first.Repeated:
+	case first.New > gainToSuspect(first.New, bytesOnce)*first.Repeated:
 		return &first
 	default:
 		return nil
 	}
+}
+
+// gainToSuspect is how many times as quick as a first call its repeat may be, if that took so long and allocated so
+// much more. It has met cold caches. It may also have made a buffer, which later calls must still fill.
+func gainToSuspect(seconds, bytesOnce float64) float64 {
+	const ofColdCaches, ofABuffer, clearedASecond = 10, 100, 2e9
+	if seconds < bytesOnce/clearedASecond {
+		return ofABuffer
+	}
+	return ofColdCaches
+}
+
+func allocatedBy(do func()) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	do()
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
 }
 
 // touchHeap takes pages from the system, so that a buffer's first growth does not pass for work that is remembered.
