@@ -22,7 +22,7 @@ func Unreachable(size int, _ *rand.Rand) Input { return Input{7, int64(size), 7}
 
 // Between random x and y, with a random n.
 //
-//puzzlebench:workload name=random sizes=10,100,1e3,1e4,1e5,1e6 min=2 inputs=16
+//puzzlebench:workload name=random sizes=10,100,1e3,1e4,1e5,1e6 min=2 inputs=32
 func Random(size int, rng *rand.Rand) Input {
 	y := int64(size - rng.IntN(size/2))
 	// Each number of digits is as likely as any other for x and n,

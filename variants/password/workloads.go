@@ -19,7 +19,7 @@ func Farthest(digits int, _ *rand.Rand) Input { return farthest[digits] }
 
 // Between random primes.
 //
-//puzzlebench:workload name=random sizes=2,3,4,5,6 min=2 inputs=8
+//puzzlebench:workload name=random sizes=2,3,4,5,6 min=2 inputs=4
 func Random(digits int, rng *rand.Rand) Input {
 	lowest := powerOfTen(int64(digits - 1))
 	prime := func() int32 {

@@ -38,6 +38,10 @@ var (
 // slowCall is the seconds of a call after which a variant rests.
 const slowCall = 0.02
 
+// unevenInputs is the seconds that a variant gets where a workload asks for several inputs.
+// Their costs differ widely, so the first few do not tell what a pool would take.
+const unevenInputs = 0.25
+
 // Options say how far to go.
 type Options struct {
 	Program worker.Program
@@ -291,6 +295,9 @@ func (c *checker) takeListed(s step) error {
 			return nil
 		}
 		order := c.checkOf(s, able, c.inputs, c.listed)
+		if s.family.Inputs > 1 {
+			order.Seconds = max(order.Seconds, unevenInputs)
+		}
 		order.Announce = true
 		c.rest(s, able, order.Variants)
 		answer, err := c.ask(order)

@@ -220,6 +220,7 @@ func TestAnInputThatDoesNotFitEndsTheCurves(t *testing.T) {
 
 func TestPools(t *testing.T) {
 	taking := func(seconds float64) behaviour { return costing(func(float64) float64 { return seconds }) }
+	tailed := taking(1e-4).except(func(n float64) bool { return n == 9 }, harness.Finding{Spread: 6})
 	for name, test := range map[string]struct {
 		world
 		size, want string
@@ -227,6 +228,23 @@ func TestPools(t *testing.T) {
 		"many elements in all": {world{variants: []behaviour{linear, linear}}, "1000", "[65 65]"},
 		"near rivals share the start": {
 			world{variants: []behaviour{taking(1e-3), taking(2e-4), taking(1e-6)}}, "100", "[8 8 655]",
+		},
+		"a slow one does not shorten the pools of a whole chain": {
+			world{variants: []behaviour{taking(1.2), taking(0.25), taking(0.035), taking(0.01), taking(0.005)}},
+			"100 inputs=16", "[2 2 16 16 16]",
+		},
+		"a slow one takes the inputs that were asked for": {
+			world{variants: []behaviour{taking(0.15), taking(1e-3)}}, "100 inputs=16", "[16 16]",
+		},
+		"a tail at any size needs many": {
+			world{variants: []behaviour{taking(1e-4), tailed}}, "10000", "[400 400]",
+		},
+		"and says if those do not fit": {
+			world{variants: []behaviour{taking(1e-4), tailed}}, "1000000", "[4 4 few-inputs]",
+		},
+		"close rivals are not parted": {
+			world{variants: []behaviour{taking(1e-3), taking(2e-4), taking(6.3e-5), taking(6.2e-5)}},
+			"100", "[8 32 32 32]",
 		},
 		"one input": {world{variants: []behaviour{linear, linear}, survey: func(s *harness.Survey) { s.Random = false }},
 			"100", "[1 1]"},
@@ -240,7 +258,7 @@ func TestPools(t *testing.T) {
 		plans := plansOf(test.run(t, "sizes="+test.size))
 		var got []string
 		for i := range test.variants {
-			p := plans[string(rune('A'+i))+test.size]
+			p := plans[string(rune('A'+i))+strings.Fields(test.size)[0]]
 			got = append(got, fmt.Sprint(p.Order.Inputs))
 			for _, caution := range p.Cautions {
 				got = append(got, string(caution.Kind))

@@ -18,9 +18,13 @@ const (
 	// A pool takes at most poolBytes, and longestMaking to make. One table has poolQueries, and a builder mostTables.
 	poolBytes, longestMaking, poolQueries, mostTables = 32 << 20, 0.06, 8192, 512
 	// A variant that needs over longestPass for the pool takes its start, or what the workload asks for in longestAsked.
-	longestPass, longestAsked = 0.01, 0.5
-	// Rivals within near times of each other's speed take the same inputs, as long as a pass takes shortestPass.
-	near, shortestPass = 8, 0.001
+	// That is generous, since a pool too short to meet the dear inputs reads far too low, and not merely noisy.
+	longestPass, longestAsked = 0.01, 3
+	// Inputs whose costs have a spread of over wideSpread have a tail, which the median of short pools would leave out.
+	// A pool is then made so long that its mean has poolSpread, as far as longestForTail holds it.
+	wideSpread, poolSpread, longestForTail = 2, 0.3, 0.5
+	// Rivals that take the same inputs lie within near times of each other's speed.
+	near = 8
 	// A call that passes more than unreadPace bytes a second cannot have read its input, as a search does not.
 	// It has few branches, so it needs many inputs: with under fewInputs a predictor may learn them all.
 	unreadPace, fewInputs = 256e9, 256
@@ -102,14 +106,27 @@ func (t *timed) skims() bool {
 		float64(t.survey.Bytes) > unreadPace*t.point.Median
 }
 
+// inputsForTail is how many inputs meet a variant's dear ones in their share, or 0 if it has shown none.
+// A rare one is seldom met at a large size, so those at any size count. A workload that says how many knows best.
+func (t *timed) inputsForTail() int {
+	spread := 0.0
+	for _, p := range t.on.at {
+		spread = max(spread, p.Spread)
+	}
+	if spread <= wideSpread || t.family.Inputs > 1 || !t.survey.Random {
+		return 0
+	}
+	return min(int(spread*spread/poolSpread/poolSpread), problem.MostInputs)
+}
+
 // wholePool is how many inputs a case would take if it were quick enough.
-func (t *timed) wholePool(anySkims bool) int {
+func (t *timed) wholePool(anySkims bool, forTail int) int {
 	d, survey := t.Problem, t.survey
 	elements, bytes, making := d.Heading.Elements(t.size), survey.OwnBytes, survey.Seconds
 	if t.isFresh() {
 		bytes = survey.Bytes
 	}
-	whole := t.family.PoolLength(min(elements, int64(bytes)))
+	whole := max(t.family.PoolLength(min(elements, int64(bytes))), forTail)
 	switch {
 	case !survey.Random && !t.isFresh(), t.builder && !d.HasQueries():
 		return 1
@@ -133,16 +150,51 @@ func atMost(count int, limit float64) int {
 	return 1 << (bits.Len(uint(max(limit, 1))) - 1)
 }
 
-// sharePool gives rivals the same inputs. One that is too slow for them all takes the start of the pool, and so does
-// each that is near enough in speed for the choice of inputs to matter.
+// sharePool gives rivals the same inputs. One that is too slow for them all takes the start of the pool, and so do
+// those that are near enough in speed for the choice of inputs to matter.
 func sharePool(rivals []*timed) {
 	anySkims := slices.ContainsFunc(rivals, (*timed).skims)
 	slices.SortStableFunc(rivals, func(a, b *timed) int { return cmp.Compare(b.call, a.call) })
-	for i, t := range rivals {
-		whole := t.wholePool(anySkims)
-		t.pool = max(atMost(whole, longestPass/t.call), atMost(min(whole, int(t.family.Inputs)), longestAsked/t.call))
-		if i > 0 && near*t.call > rivals[i-1].call && t.survey.Random {
-			t.pool = min(t.pool, max(rivals[i-1].pool, atMost(whole, shortestPass/t.call)))
+	compared, forTail := map[string][]*timed{}, 0
+	for _, t := range rivals {
+		forTail = max(forTail, t.inputsForTail())
+	}
+	for _, t := range rivals {
+		whole := t.wholePool(anySkims, forTail)
+		t.pool = max(
+			atMost(whole, longestPass/t.call),
+			atMost(min(whole, int(t.family.Inputs)), longestAsked/t.call),
+			atMost(min(whole, forTail), longestForTail/t.call),
+		)
+		set := ""
+		if t.Build != "" { // in several builds, a variant is compared with itself
+			set = t.Name
+		}
+		compared[set] = append(compared[set], t)
+	}
+	for _, set := range compared {
+		shareAmongNear(set)
+	}
+}
+
+// shareAmongNear takes rivals with the slowest first. Where they are too far apart for one pool,
+// it parts them at their widest gap, which is where other inputs can least change who is ahead.
+func shareAmongNear(rivals []*timed) {
+	if rivals[0].call > near*rivals[len(rivals)-1].call {
+		gapBefore, widest := func(i int) float64 { return rivals[i-1].call / rivals[i].call }, 1
+		for i := 2; i < len(rivals); i++ {
+			if gapBefore(i) > gapBefore(widest) {
+				widest = i
+			}
+		}
+		shareAmongNear(rivals[:widest])
+		shareAmongNear(rivals[widest:])
+		return
+	}
+	fewest := slices.MinFunc(rivals, func(a, b *timed) int { return a.pool - b.pool }).pool
+	for _, t := range rivals {
+		if t.survey.Random {
+			t.pool = fewest
 		}
 	}
 }
@@ -248,6 +300,11 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 			remedy = "; let its builder do all that its queries share"
 		}
 		add(results.Remembers, t.on.remembers()+remedy)
+	}
+	// With fewer than the square of the spread, most pools hold no dear input at all.
+	if float64(t.pool) < poolSpread*poolSpread*float64(t.inputsForTail()) {
+		add(results.FewInputs, fmt.Sprintf("has rare inputs that cost far more than the rest, and a pool of %d seldom "+
+			"holds one, so its time may be far too low; give those a workload of their own", t.pool))
 	}
 	isClose := func(other *timed) bool { return other.on.Name != t.on.Name && other.skims() }
 	if t.skims() && t.pool < fewInputs && !t.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {

@@ -10,6 +10,8 @@ type trial struct {
 	// make leaves the input in the session's slot. It is nil for an example, which can be had only once.
 	make  func()
 	where func() string
+	// index numbers it in its pool.
+	index int
 	// row is a slice of the one input, whose values had these sums when it was made.
 	row  reflect.Value
 	sums []digest
@@ -30,6 +32,8 @@ type lane struct {
 	// times are those of its calls, and total their sum.
 	times []float64
 	total float64
+	// answered numbers the input of each of those calls.
+	answered []int
 }
 
 // answer is what one call left behind.

@@ -39,6 +39,7 @@ func (s *session) checkSizes() {
 		c.found.Unmade = caught(func() {
 			c.found.Survey = s.survey()
 			c.checkPool()
+			c.measureSpreads()
 		})
 		if s.report(c.findings()); c.found.Refusal != nil {
 			return
@@ -79,6 +80,7 @@ func (c *checker) checkPool() {
 			remake := func() { c.makeInput(index) }
 			remake()
 			t := c.newTrial(remake, func() string { return c.where(index) })
+			t.index = index
 			if c.checkInput(t, index == 0); index == 0 {
 				first = t
 			}
@@ -160,7 +162,7 @@ func (c *checker) checkInput(t *trial, isFirst bool) {
 			continue
 		}
 		a, seconds := c.call(l, t)
-		l.times, l.total = append(l.times, seconds), l.total+seconds
+		l.times, l.total, l.answered = append(l.times, seconds), l.total+seconds, append(l.answered, t.index)
 		if a.fault == nil {
 			c.noteWrites(a, t)
 		}

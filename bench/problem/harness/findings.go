@@ -49,6 +49,8 @@ type Finding struct {
 	Inputs, Compared int
 	// Seconds is the mean time of a call and Median the typical one. BuildSeconds is that of its latest build.
 	Seconds, Median, BuildSeconds float64
+	// Spread is the standard deviation of its calls over their mean, as far as that comes from the inputs.
+	Spread float64
 	// Changes is set if a call changed its arguments or its receiver, and BuildChanges if the builder changed its own.
 	Changes, BuildChanges bool
 	// Unavailable is the error of its needs, and Limited the first of its limit.
