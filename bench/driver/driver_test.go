@@ -209,3 +209,24 @@ func TestAMessageComesBackAsItWasSent(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestAnInspectedTaskGoesOnPastASlowFirstCall(t *testing.T) {
+	const steady = 4 * time.Millisecond
+	for _, inputs := range []int{1, 5} {
+		calls, checks := 0, 0
+		task := Task{Inputs: inputs, Check: func() error { checks++; return nil }, Run: func(from, to int) {
+			if calls == 0 {
+				kept = make([]byte, 1<<20)
+				time.Sleep(10 * steady)
+			}
+			calls += to - from
+		}}
+		r := Request{Way: Whole, Count: 1, Laps: 1, Turns: 1, Inspect: true, Steady: steady}
+		last, result := sampleOf(t, r, 1, func(b *testing.B) { Time(b, func() Task { return task }) })
+		// Only the first call allocates, and the peak is still that call's.
+		if last.Bytes >= 1<<20 || last.Peak < 1<<20 || last.Wall < steady/2 ||
+			!last.Regular || result.N != last.Iterations || checks != 1 {
+			t.Errorf("with %d inputs: %d checks and %+v", inputs, checks, last)
+		}
+	}
+}

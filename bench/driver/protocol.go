@@ -78,6 +78,8 @@ type Request struct {
 	Core int
 	// Inspect asks for the [Inspection].
 	Inspect bool
+	// An inspected task goes on from its first pass until a run lasts about Steady.
+	Steady time.Duration
 	// CPUProfile and MemoryProfile are paths to write to, and cover only the Count.
 	CPUProfile, MemoryProfile string
 	// MemoryRate is the bytes between two recorded allocations.

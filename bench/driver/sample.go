@@ -32,6 +32,7 @@ type sample struct {
 	holding            bool // the baton
 	isOnOneCore        bool
 	irregular          bool
+	finished           bool
 	watch              watch
 }
 
@@ -175,8 +176,12 @@ func (s *sample) releaseBaton() {
 }
 
 // finish runs after the benchmark has returned, and before package testing works out its result.
+// A sample that another follows is finished before that begins.
 func (s *sample) finish() {
-	current = nil
+	if s.finished {
+		return
+	}
+	s.finished, current = true, nil
 	r := &s.report
 	r.Elapsed = s.b.Elapsed()
 	r.After, r.Regular = r.Elapsed-s.resumed, s.stage == ended && !s.irregular && r.Timed > 0

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"testing"
@@ -33,12 +34,25 @@ func Time(b *testing.B, newTask func() Task) {
 		p.timeAsGoTestAsks()
 		return
 	}
-	r := request
+	s := p.sample(request, request.Inspect)
+	if request.Inspect {
+		s = p.settle(s)
+	}
+	b.ReportMetric(float64(max(s.report.Collections-p.restoring, 0))/float64(s.Count), "GCs/op")
+	if err := p.check(); err != nil {
+		s.report.Failure = err.Error()
+	}
+	if request.Inspect && p.Idle != nil {
+		s.report.Empty = paceOf((&pass{Task: Task{Inputs: p.Inputs, Run: p.Idle}}).run)
+	}
+}
+
+// sample times whole passes, and leaves the timer stopped. If asked to, it measures the peak memory of the first call.
+func (p *pass) sample(r Request, withPeak bool) *sample {
 	r.Count = (r.Count + p.Inputs - 1) / p.Inputs * p.Inputs
-	s := begin(b, Tasked, r)
+	s := begin(p.b, Tasked, r)
 	s.report.Inputs = p.Inputs
-	first := r.Inspect && r.Warmup == 0
-	if first {
+	if withPeak {
 		debug.FreeOSMemory()
 	}
 	var before runtime.MemStats
@@ -46,27 +60,42 @@ func Time(b *testing.B, newTask func() Task) {
 		if s.report.Iterations == 0 { // the warm-up's collections are not counted
 			p.restoring = 0
 		}
-		if first {
+		if withPeak {
 			runtime.ReadMemStats(&before)
-			s.resumed = b.Elapsed()
+			s.resumed = p.b.Elapsed()
 			p.run(1)
-			b.StopTimer()
-			s.report.Peak, first, turn = peakSince(&before), false, turn-1
-			b.StartTimer()
+			p.b.StopTimer()
+			p.firstCall = p.b.Elapsed() - s.resumed
+			s.report.Peak, withPeak, turn = peakSince(&before), false, turn-1
+			p.b.StartTimer()
 		}
 		p.run(turn)
 	}
-	b.StopTimer()
-	b.ReportMetric(float64(max(s.report.Collections-p.restoring, 0))/float64(r.Count), "GCs/op")
-	if r.Inspect && r.Warmup == 0 && p.Inputs > 1 {
-		s.report.Peak = max(s.report.Peak, p.laterPeak())
+	p.b.StopTimer()
+	return s
+}
+
+// settle goes on from an inspection's first pass until a run is long enough to give the pace, and returns that run.
+// The earlier ones are its warm-up, and have reports of their own.
+func (p *pass) settle(s *sample) *sample {
+	const mostCalls, notableShare = 1e9, 1.0 / 3
+	peak := s.report.Peak
+	if p.Inputs > 1 {
+		peak = max(peak, p.laterPeak())
 	}
-	if err := p.check(); err != nil {
-		s.report.Failure = err.Error()
+	// A first call may pay for what no later one does, however long it takes.
+	mayMislead := notableShare*float64(s.report.Timed) < float64(p.firstCall)
+	for ; mayMislead || s.report.Wall < s.Steady/2 && s.Count < mostCalls; mayMislead = false {
+		next := s.Request
+		growth := float64(s.Steady) / float64(max(s.report.Wall, 1))
+		next.Count = int(min(math.Ceil(growth*float64(s.Count)), mostCalls))
+		s.Inspect = false // only the last is worth that
+		s.finish()
+		p.b.StartTimer()
+		s = p.sample(next, false)
 	}
-	if r.Inspect && p.Idle != nil {
-		s.report.Empty = paceOf((&pass{Task: Task{Inputs: p.Inputs, Run: p.Idle}}).run)
-	}
+	s.report.Peak = peak
+	return s
 }
 
 // pass goes round and round a task's pool.
@@ -76,6 +105,8 @@ type pass struct {
 	next int
 	// restoring counts the collections that ended while the pool was made again.
 	restoring int
+	// firstCall is what an inspection's took.
+	firstCall time.Duration
 }
 
 func (p *pass) run(calls int) {

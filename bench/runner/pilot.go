@@ -218,11 +218,12 @@ func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial,
 	pr := &probe{trial: &trial{Case: c}, ctx: ctx, machine: p.machine, driven: p.job(c.Key, 0), limits: p.limitsFor}
 	pr.plain = pr.driven
 	pr.plain.Binary = cmp.Or(p.Programs[SourceOf(c.Key)].Unchanged, pr.driven.Binary)
-	limits, cutOff := p.firstLimits(c, limit)
+	limits := p.firstLimits(c, limit)
 	began := p.spent()
-	err := pr.start(limits)
+	started, err := pr.start(limits)
+	cutOff := err != nil && limits.First > 0 && len(started.Reports) == 0 // a later call that never ends is a hang
 	if err == nil {
-		cutOff, err = false, pr.learn()
+		err = pr.learn(started)
 	}
 	ended, isOutcome := errors.AsType[*stopped](err)
 	switch {
@@ -243,17 +244,16 @@ func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial,
 	return nil, nil
 }
 
-// firstLimits are those of a case's first call. It also reports whether they cut it off before its deadline.
-func (p *pilot) firstLimits(c results.Case, limit float64) (_ worker.Limits, cutOff bool) {
+// firstLimits are those of a case's first process. They may cut its first call off before the deadline.
+func (p *pilot) firstLimits(c results.Case, limit float64) worker.Limits {
 	if c.Keep {
-		return p.limitsFor(p.options.BudgetSeconds), false
+		return p.limitsFor(p.options.BudgetSeconds)
 	}
 	limits := p.options.Limits()
-	withInputs := duration(limit*tuning.Settled) + 2*c.Seen
-	if limit > 0 && withInputs < limits.Deadline {
-		limits.Deadline, cutOff = withInputs, true
+	if withInputs := duration(limit*tuning.Settled) + 2*c.Seen; limit > 0 && withInputs < limits.Deadline {
+		limits.First = withInputs
 	}
-	return limits, cutOff
+	return limits
 }
 
 // record writes the pilot's findings, and then the plan, whose presence says that they are whole.

@@ -120,7 +120,8 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 	if t.whole != "" {
 		step.Way = results.Whole
 	}
-	if t.pilot.Call < tuning.SlowCall {
+	startsCold := t.pilot.Inputs > 0 && t.facts[results.FirstCallFact] > tuning.Near*t.pilot.Timed
+	if t.pilot.Call < tuning.SlowCall || startsCold {
 		step.Warmups = warmupsOf(step.Iterations)
 	}
 	return step

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"puzzlebench/bench/driver"
@@ -29,7 +28,7 @@ type trial struct {
 	collects, isSerial bool
 	facts              map[string]float64
 	cautions           []results.Caution
-	// sample is set if its first call took so long that it is a sample as it stands.
+	// sample is set if a run of it took so long that it is a sample as it stands.
 	sample *worker.Sample
 }
 
@@ -77,61 +76,56 @@ func (p *probe) run(job worker.Job, limits worker.Limits) (worker.Result, error)
 	return taken[0], nil
 }
 
-// start makes the first call.
-func (p *probe) start(limits worker.Limits) error {
+// start makes the first call. The process of a task goes on from there by itself.
+func (p *probe) start(limits worker.Limits) (worker.Result, error) {
 	job := p.plain
-	if job.Benchtime = worker.Times(1); p.isTask() {
+	if p.isTask() {
 		job = p.inspection(0, 1)
+		job.Request.Steady = duration(tuning.ShortestSample)
 	}
-	result, err := p.run(job, limits)
-	if err != nil {
-		return err
-	}
-	if p.first = p.readPlain(result.Sample, 0); p.isTask() {
-		p.first = readDriven(result.Sample)
-	}
-	return nil
+	job.Benchtime = worker.Times(1)
+	return p.run(job, limits)
 }
 
-// learn goes on from the first call, and fills in the trial.
-func (p *probe) learn() error {
+// learn fills in the trial, from what its start gave.
+func (p *probe) learn(started worker.Result) error {
 	p.facts = map[string]float64{}
-	if p.first.length() >= tuning.LongRun {
-		p.sample = &p.first.Sample
-	}
-	if p.first.Report.Inputs <= 1 {
-		p.facts[results.FirstCallFact] = p.first.timed
-	}
 	if p.isTask() {
-		return p.learnTask()
+		p.learnTask(started)
+		return nil
 	}
+	p.first = p.readPlain(started.Sample, 0)
+	p.facts[results.FirstCallFact] = p.first.timed
+	p.keepIfLong(p.first)
 	return p.learnBenchmark()
 }
 
-func (p *probe) setPace(r reading, warmups int) {
-	start := max(r.Wall.Seconds()-r.call*(r.count+float64(warmups)), 0)
+func (p *probe) keepIfLong(r reading) {
+	if r.length() >= tuning.LongRun {
+		p.sample = &r.Sample
+	}
+}
+
+// setPace takes a run whose process has made so many calls before it. What those took more is part of its start.
+func (p *probe) setPace(r reading, earlier int) {
+	start := max(r.Wall.Seconds()-r.call*(r.count+float64(earlier)), 0)
 	p.pilot = results.Pilot{Call: r.call, Timed: r.timed, Start: start, Resident: r.Resident, Inputs: r.Report.Inputs}
 }
 
 // learnTask needs no referee: the loop of a problem is the driver's own, whichever way it runs.
-func (p *probe) learnTask() error {
-	last, warmups := p.first, 0
-	// A pass over a pool has no one first call that could mislead.
-	enough := p.sample != nil || last.Report.Inputs > 1 && last.length() >= tuning.ShortestSample/2
-	for !enough {
-		count := min(math.Ceil(tuning.ShortestSample/last.call), schedule.MostIterations)
-		warmups = warmupsOf(int(count))
-		result, err := p.run(p.inspection(warmups, int(count)), p.limits(p.first.Wall.Seconds()))
-		if err != nil {
-			return err
-		}
-		last = readDriven(result.Sample)
-		enough = last.length() >= tuning.ShortestSample/2 || count == schedule.MostIterations
+func (p *probe) learnTask(started worker.Result) {
+	last := readDriven(started.Sample)
+	earlier := -last.Report.Iterations
+	for _, run := range started.Reports {
+		earlier += run.Iterations
 	}
-	p.setPace(last, warmups)
-	p.least, p.facts[results.PeakUnit] = max(last.Report.Inputs, 1), float64(p.first.Report.Peak)
+	if last.Report.Inputs == 1 {
+		p.facts[results.FirstCallFact] = started.Reports[0].Timed.Seconds()
+	}
+	p.keepIfLong(last)
+	p.setPace(last, earlier)
+	p.least, p.facts[results.PeakUnit] = max(last.Report.Inputs, 1), float64(last.Report.Peak)
 	p.takeInspection(last)
-	return nil
 }
 
 func (p *probe) learnBenchmark() error {
@@ -251,8 +245,5 @@ func warmupsOf(count int) int { return max(int(tuning.Warmup*float64(count)), 1)
 func (p *probe) inspection(warmups, count int) worker.Job {
 	job := p.driven
 	job.Request = driver.Request{Way: driver.Whole, Warmup: warmups, Count: count, Laps: 1, Turns: 1, Inspect: true}
-	if p.isTask() {
-		job.Benchtime = worker.Times(1)
-	}
 	return job
 }

@@ -131,12 +131,14 @@ func (w *world) run(ctx context.Context, jobs []worker.Job, limits worker.Limits
 		w.jobs = append(w.jobs, job)
 		b := w.benchmark[id]
 		result := w.sample(job, b)
-		took := result.Wall
+		took, deadline := result.Wall, limits.Deadline
+		if limits.First > 0 && len(result.Reports) < 2 {
+			deadline = limits.First
+		}
 		switch {
-		case b.hangs || took > limits.Deadline:
-			result, took = worker.Result{
-				Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"},
-			}, limits.Deadline
+		case b.hangs || took > deadline:
+			result = worker.Result{Outcome: results.Outcome{Kind: results.TimedOut, Reason: "timed out"}}
+			took = deadline
 		case b.exclusive && i > 0, b.failsAt == w.started[id]:
 			result = worker.Result{Outcome: results.Outcome{Kind: results.Failed, Reason: "failed: on purpose"}}
 		}
@@ -226,6 +228,12 @@ func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
 			p.wall += 2 * b.setUp
 			p.loop(0, float64(r.Warmup), float64(r.Total()))
 			timed, bytes = p.loop(float64(r.Warmup), float64(r.Total()), float64(r.Total()))
+			result.Reports = append(result.Reports, w.report(job, b, timed, timed/p.speed))
+		}
+		for isFirst := r.Steady > 0; isFirst || timed < r.Steady.Seconds()/2; isFirst = false {
+			count = math.Ceil(count * r.Steady.Seconds() / timed)
+			job.Request.Count = int(count)
+			timed, bytes = p.loop(1, 1+count, 1+count)
 			result.Reports = append(result.Reports, w.report(job, b, timed, timed/p.speed))
 		}
 		result.Report = result.Reports[len(result.Reports)-1]

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -20,6 +21,8 @@ import (
 type Limits struct {
 	// Deadline is how long it may go without making progress; -test.timeout does not cover benchmarks.
 	Deadline time.Duration
+	// First, if set, takes its place until there has been some progress.
+	First time.Duration
 	// Memory is the most resident bytes of all live processes; 0 sets no limit.
 	Memory uint64
 }
@@ -106,7 +109,7 @@ func (p *process) await(ctx context.Context, limits Limits, read func(line strin
 			case done:
 				return
 			case progress:
-				waited = 0
+				waited, limits.First = 0, 0
 			}
 		case <-ticks.C:
 			waited += tick
@@ -116,9 +119,9 @@ func (p *process) await(ctx context.Context, limits Limits, read func(line strin
 }
 
 func (p *process) passed(l Limits, waited time.Duration) results.Outcome {
-	switch {
-	case waited > l.Deadline:
-		reason := fmt.Sprintf("timed out: no result within the --deadline of %v", l.Deadline.Round(time.Millisecond))
+	switch deadline := cmp.Or(l.First, l.Deadline); {
+	case waited > deadline:
+		reason := fmt.Sprintf("timed out: no result within the --deadline of %v", deadline.Round(time.Millisecond))
 		return results.Outcome{Kind: results.TimedOut, Reason: reason}
 	case l.Memory > 0 && p.memory.update(p, host.Resident(p.cmd.Process.Pid)) > l.Memory:
 		reason := "memory limit: it passed the --memory-limit of " + humanize.IBytes(l.Memory)

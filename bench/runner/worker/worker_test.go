@@ -28,6 +28,9 @@ func subject(t *testing.T, env ...string) Program {
 }
 
 func TestMain(m *testing.M) {
+	if os.Getenv("HANG") != "" {
+		time.Sleep(time.Hour)
+	}
 	status := m.Run()
 	if os.Getenv("LEAK") != "" {
 		fmt.Println("goroutines left behind")
@@ -186,5 +189,22 @@ func TestTheMemoryLimitHoldsForAllTogether(t *testing.T) {
 	taken, err := Run(t.Context(), jobs, Limits{Deadline: time.Minute, Memory: 150 << 20})
 	if err != nil || !slices.ContainsFunc(taken, func(r Result) bool { return r.Outcome.Kind == results.OutOfMemory }) {
 		t.Errorf("got %+v, %v", taken, err)
+	}
+}
+
+func TestTheFirstDeadlineHoldsOnlyUntilThereIsProgress(t *testing.T) {
+	for _, progresses := range []bool{false, true} {
+		child, err := subject(t, "HANG=1").start(nil, nil, &memoryUse{}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if progresses {
+			child.lines <- "progress"
+		}
+		limits := Limits{First: 200 * time.Millisecond, Deadline: 300 * time.Millisecond}
+		child.await(t.Context(), limits, func(string) reading { return progress })
+		if strings.HasSuffix(child.killed.Reason, "200ms") == progresses || child.killed.Kind != results.TimedOut {
+			t.Errorf("with progress %v: %+v", progresses, child.killed)
+		}
 	}
 }
