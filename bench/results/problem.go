@@ -128,6 +128,16 @@ const (
 	Floor  Role = "floor"  // solves nothing; shows the least that a call can cost
 )
 
+// RanksQueries reports whether a problem is about its builders, so that builds and queries each get a ranking.
+// One builder among several variants that do the whole job is only set beside those.
+func (p *Problem) RanksQueries() bool {
+	roles := map[Role]int{}
+	for _, v := range p.Variants {
+		roles[v.Role]++
+	}
+	return roles[Query] > 1 || roles[Query] == 1 && roles[Ranked] < 2
+}
+
 // ProblemOf returns the problem that a cell is a case of, or nil.
 func (r *Run) ProblemOf(cell *Cell) *Problem {
 	for i := 0; r != nil && i < len(r.Problems); i++ {

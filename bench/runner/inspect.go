@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
+	"puzzlebench/bench/driver"
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/runner/worker"
 )
@@ -62,7 +64,7 @@ func (p *probe) takeInspection(r reading) {
 			// One call's memory is not yet swept when the next takes its own.
 			p.pilot.Heap, p.pilot.Overshoot = report.Runway, int(min(2*bytes, float64(report.Runway)))
 		}
-		p.toCollect = int(min(callsToCollect(cycle, share), tuning.LongRun/2/r.call))
+		p.toCollect = int(min(r.callsToCollect(cycle, share), tuning.LongRun/2/r.call))
 		p.least = max(p.least, p.toCollect)
 	}
 	if report.Company {
@@ -72,10 +74,16 @@ func (p *probe) takeInspection(r reading) {
 
 // callsToCollect is the calls in which the median sample holds its share of the collections, given the calls
 // from one to the next and their share of the time.
-func callsToCollect(cycle, share float64) float64 {
+func (r reading) callsToCollect(cycle, share float64) float64 {
+	// A collection that falls inside a call also scans that call's stack and data, which the share leaves out.
+	held := float64(cmp.Or(uint64(r.Report.Peak), r.Resident))
+	mayBeDear := held == 0 || share+held/tuning.Scan/(cycle*r.computing()) > tuning.CollectorShare
 	switch calls := math.Round(cycle); {
-	// Such a collection falls inside a call, where it also scans that call's stack and data. The share leaves those out.
-	case calls > 1 && calls <= tuning.Growth+1:
+	// Some calls that outgrow the heap find its pages handed back to the system, and take up to three times as long.
+	// The median of single calls would be either extreme, where go test gives their mean.
+	case r.Report.Loop == driver.Tasked && cycle <= 1:
+		return tuning.FewestLargeCalls
+	case calls > 1 && calls <= tuning.Growth+1 && mayBeDear:
 		return 2 * cycle
 	case share > tuning.CollectorShare/2:
 		return cycle

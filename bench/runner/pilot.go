@@ -210,7 +210,7 @@ func (p *pilot) admit(trials []*trial) {
 // try runs a case alone. If limit is set, a first call of more seconds is not waited for.
 // The trial is nil if the case met an outcome instead.
 func (p *pilot) try(ctx context.Context, c results.Case, limit float64) (*trial, error) {
-	p.show("pilot", max(p.left(), p.committed)+p.reserved().ForRatios)
+	p.show("pilot", max(p.left(), p.committed)+p.reserved())
 	if outcome := p.prepare(c.Key, 0).Outcome; outcome.Kind != "" {
 		p.outcomes[c.Key] = outcome
 		return nil, nil

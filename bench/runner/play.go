@@ -107,10 +107,6 @@ func (s *session) jobOf(ctx context.Context, round schedule.Round, part schedule
 
 func benchtime(seconds float64) string { return max(duration(seconds), 1).String() }
 
-func expectedOf(part schedule.Part) float64 {
-	return part.Pilot.Start + float64(part.Warmup+part.Count)*part.Pilot.Call
-}
-
 // playWhole runs a part alone.
 //
 // Package testing ends its ramp at the first run that takes as long as it was asked to. If the machine stalls in one
@@ -123,9 +119,9 @@ func (s *session) playWhole(ctx context.Context, round schedule.Round, part sche
 		if err != nil {
 			return worker.Result{}, err
 		}
-		limits := s.limitsFor(expectedOf(part))
+		limits := s.limitsFor(part.Seconds())
 		if round.Purpose == schedule.Checking { // one that outgrows its plan is no failure, and is not waited for
-			limits.Deadline = patienceFor(expectedOf(part))
+			limits.Deadline = patienceFor(part.Seconds())
 		}
 		taken, err := s.machine.run(ctx, []worker.Job{job}, limits)
 		if err != nil {
@@ -174,7 +170,7 @@ func (s *session) playRing(ctx context.Context, round schedule.Round, places []i
 		}
 		turns := math.Round(float64(part.Count) * pace / tuning.Turn)
 		job.Request.Way, job.Request.Turns = driver.Paused, min(max(int(turns), 1), part.Count)
-		jobs, laps, expected = append(jobs, job), max(laps, job.Request.Turns), expected+expectedOf(part)
+		jobs, laps, expected = append(jobs, job), max(laps, job.Request.Turns), expected+part.Seconds()
 	}
 	for i := range jobs {
 		jobs[i].Request.Laps = laps

@@ -25,7 +25,7 @@ func (s *session) resume(ctx context.Context) (*results.File, error) {
 	s.shift = recorded.Spent - s.machine.Now().Seconds()
 	if s.options.BudgetSeconds <= run.BudgetSeconds {
 		if recorded.Finished {
-			s.sharpened = schedule.Spare{ForOthers: run.BudgetSeconds, ForRatios: tuning.ForRatios * run.BudgetSeconds}
+			s.narrowed = tuning.ForRatios * run.BudgetSeconds
 		}
 		return recorded, nil
 	}

@@ -28,12 +28,10 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 		}
 		took := s.spent() - began
 		if round.ForRatio {
-			s.sharpened.ForRatios += took
-		} else if round.Purpose == schedule.Checking || round.Purpose == schedule.Sharpening {
-			s.sharpened.ForOthers += took
+			s.narrowed += took
 		}
 		s.schedule.Record(round, s.logRound(round, played), took)
-		if err := s.revise(s.schedule.Review(round, s.spare().ForOthers)); err != nil {
+		if err := s.revise(s.schedule.Review(round, s.left())); err != nil {
 			return err
 		}
 	}
@@ -99,8 +97,7 @@ func (s *session) revise(revision schedule.Revision) error {
 func (s *session) showRound(round schedule.Round) {
 	left := s.schedule.Needed()
 	if s.options.Rounds == 0 {
-		reserved := s.reserved()
-		left = max(s.left(), left+reserved.ForOthers+reserved.ForRatios)
+		left = max(s.left(), left+s.reserved())
 	}
 	switch rounds := cmp.Or(s.options.Rounds, stats.FewestSamples); {
 	case round.Purpose == schedule.Refereeing:

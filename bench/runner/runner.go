@@ -168,8 +168,8 @@ type session struct {
 	reached map[results.Key]float64
 	// shift is the seconds spent before the run was resumed, less those of linking and of cases that hung.
 	shift float64
-	// sharpened is the seconds spent on more than the samples that are owed: on quoted ratios, and on all else.
-	sharpened schedule.Spare
+	// narrowed is the seconds spent on quoted ratios, beyond the samples that are owed.
+	narrowed float64
 	// core is where the driver starts the processes of a round, and of its referee.
 	core int
 }
@@ -266,27 +266,17 @@ func (s *session) left() float64 {
 	return budget - s.spent() - s.options.Afterwards.Seconds() - forReport
 }
 
-// reserved is the seconds that sharpening still gets, however long the whole curves of problems have taken.
-func (s *session) reserved() schedule.Spare {
+// reserved is the seconds that quoted ratios still get, however long the whole curves of problems have taken.
+func (s *session) reserved() float64 {
 	if !s.options.WholeCurves || len(s.Run.Problems) == 0 {
-		return schedule.Spare{}
+		return 0
 	}
-	return schedule.Spare{
-		ForOthers: max(tuning.ForVerdicts*s.options.BudgetSeconds-s.sharpened.ForOthers, 0),
-		ForRatios: max(tuning.ForRatios*s.options.BudgetSeconds-s.sharpened.ForRatios, 0),
-	}
+	return max(tuning.ForRatios*s.options.BudgetSeconds-s.narrowed, 0)
 }
 
 // spare is the seconds that there are for more than the samples that are owed.
 func (s *session) spare() schedule.Spare {
-	orLeft := func(reserved float64) float64 {
-		if reserved > 0 {
-			return max(s.left(), reserved)
-		}
-		return s.left()
-	}
-	reserved := s.reserved()
-	return schedule.Spare{ForRatios: orLeft(reserved.ForRatios), ForOthers: orLeft(reserved.ForOthers)}
+	return schedule.Spare{ForRatios: max(s.left(), s.reserved()), ForOthers: s.left()}
 }
 
 func (s *session) show(stage string, left float64) {

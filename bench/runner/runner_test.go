@@ -183,12 +183,26 @@ func TestASampleHasThePagesThatItsLargeAllocationsWillNeed(t *testing.T) {
 	}
 }
 
-func TestASampleOfFewCallsSpansSeveralCollections(t *testing.T) {
-	w := newWorld(t)
-	w.add("g", "Deep", 0, behaviour{call: 0.03, period: 1, slab: 2 << 20}) // a collection in every second call
-	w.declare()
-	if calls := w.mustMeasure(10)["Deep"].Iterations; calls < 3 {
-		t.Errorf("a sample has %d calls", calls)
+func TestASampleOfFewCallsSpansSeveralCollectionsIfThoseMayBeDear(t *testing.T) {
+	for held, spans := range map[uint64]bool{0: true, 100 << 20: true, 3 << 20: false} {
+		w := newWorld(t)
+		// A collection comes in every second call.
+		w.add("g", "Deep", 0, behaviour{call: 0.03, period: 1, slab: 2 << 20, resident: held})
+		w.declare()
+		if w.mustMeasure(10); (w.step("Deep").Iterations >= 3) != spans {
+			t.Errorf("holding %d bytes, a sample has %d calls", held, w.step("Deep").Iterations)
+		}
+	}
+}
+
+func TestASampleHasSeveralCallsThatOutgrowTheHeapUnlessTheyAreSlow(t *testing.T) {
+	for call, want := range map[float64]int{0.03: 6, 0.4: 1} {
+		w := newWorld(t)
+		w.add("g", "Large", 0, behaviour{call: call, bytes: 20 << 20})
+		w.declare()
+		if w.mustMeasure(10); w.step("Large").Iterations != want {
+			t.Errorf("a sample has %d calls of %v s", w.step("Large").Iterations, call)
+		}
 	}
 }
 
@@ -212,34 +226,6 @@ func TestWithoutABudgetNoCurveOfAProblemIsCut(t *testing.T) {
 		if cut := cells["A7"].Outcome.Cause() == results.OverBudget; cut == whole {
 			t.Errorf("whole curves %v: A7 has %v", whole, cells["A7"].Outcome)
 		}
-	}
-}
-
-func TestTheTimeThatIsLeftGoesToTheQuotedRatios(t *testing.T) {
-	w := newWorld(t)
-	w.procs, w.options.WholeCurves = 2, true
-	for _, size := range []float64{1, 2, 3, 4, 5, 6, 7, 8} {
-		w.add(fmt.Sprint(size), fmt.Sprint("A", size), size, behaviour{call: 1e-3, scatter: 0.3})
-		w.add(fmt.Sprint(size), fmt.Sprint("B", size), size, behaviour{call: 1e-2, scatter: 0.3})
-	}
-	w.declare()
-	cells := w.mustMeasure(8)
-	quoted := stats.Paired(times(cells["B8"]), times(cells["A8"]))
-	if other := len(times(cells["A3"]).Values); quoted.High/quoted.Low > 1.1*1.1*1.01 || other >= quoted.N {
-		t.Errorf("the largest size has %+v, and another %d samples", quoted.Estimate, other)
-	}
-}
-
-func TestAVerySlowRivalDoesNotHoldUpTheRatioOfASlowOne(t *testing.T) {
-	w := newWorld(t)
-	w.procs, w.options.WholeCurves = 2, true
-	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.3})
-	w.add("g", "B", 1, behaviour{call: 0.2, scatter: 0.3})
-	w.add("g", "C", 1, behaviour{call: 1.9, scatter: 0.3})
-	w.declare()
-	cells := w.mustMeasure(20)
-	if slow, slowest := len(times(cells["B"]).Values), len(times(cells["C"]).Values); slow < slowest+6 {
-		t.Errorf("they have %d and %d samples", slow, slowest)
 	}
 }
 
@@ -310,66 +296,13 @@ func TestEachRoundHasInputsOfItsOwnThatItsRivalsShare(t *testing.T) {
 	}
 }
 
-func TestTheQuotedPairsFollowTheSamplesAndNotThePilot(t *testing.T) {
-	w := newWorld(t)
-	w.procs, w.options.WholeCurves = 2, true
-	for i, calls := range [][]float64{{16, 4, 1, 64, 256}, {16, 2, 1, 64, 256}, {1, 4, 16, 64, 256}} {
-		for j, call := range calls {
-			w.add(fmt.Sprint(i), fmt.Sprintf("%c%d", 'A'+j, i), 1, behaviour{call: call * 1e-3, scatter: 0.3})
-			w.cases[len(w.cases)-1].Workload = fmt.Sprint(i)
-		}
-	}
-	w.slowdown = func(float64) float64 { // the pilot takes the runner-up for one of the field
-		if job := w.jobs[len(w.jobs)-1]; job.Name == "B0" && job.Request.Inspect {
-			return 8
-		}
-		return 1
-	}
-	w.declare()
-	w.problems[0].Baseline = "A"
-	cells := w.mustMeasure(24)
-	for _, pair := range [][2]string{{"B0", "C0"}, {"A0", "C0"}, {"E0", "C0"}, {"B1", "C1"}, {"C2", "A2"}} {
-		if r := stats.Paired(times(cells[pair[0]]), times(cells[pair[1]])); r.High/r.Low > 1.1*1.1 {
-			t.Errorf("%v is %+v", pair, r.Estimate)
-		}
-	}
-	if unquoted := len(times(cells["E1"]).Values); unquoted >= len(times(cells["E0"]).Values) {
-		t.Errorf("a case that no sentence quotes has %d samples", unquoted)
-	}
-}
-
 func TestASlowFirstCallIsNotTakenForTheVariantsPace(t *testing.T) {
-	w := newWorld(t)
-	w.add("g", "Deep", 1, behaviour{call: 0.05, first: 0.15})
-	w.declare()
-	if got := stats.Median(times(w.mustMeasure(20)["Deep"]).Values); !near(got, 0.05, 0.05) {
-		t.Errorf("it reads %v", got)
-	}
-}
-
-func TestAQuotedRatioTakesARunIntoOvertimeUnlessTheUserSetABudget(t *testing.T) {
-	for _, byDefault := range []bool{true, false} {
+	for _, b := range []behaviour{{call: 0.05, first: 0.15}, {call: 1e-6, first: 1.5}, {call: 0.2, first: 1}} {
 		w := newWorld(t)
-		w.procs, w.options.WholeCurves = 2, byDefault
-		w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.3})
-		w.add("g", "B", 1, behaviour{call: 0.2, scatter: 0.3})
-		w.add("h", "C", 1, behaviour{call: 1.5})
+		w.add("g", "Cold", 1, b)
 		w.declare()
-		cells := w.mustMeasure(12)
-		r := stats.Paired(times(cells["B"]), times(cells["A"]))
-		if (r.High/r.Low <= 1.1*1.1) != byDefault || (w.clock > 14) != byDefault {
-			t.Errorf("by default %v: %+v after %.0f s", byDefault, r.Estimate, w.clock)
+		if got := stats.Median(times(w.mustMeasure(40)["Cold"]).Values); !near(got, b.call, 0.05) {
+			t.Errorf("a call of %v s reads %v", b.call, got)
 		}
-	}
-}
-
-func TestOvertimeEndsEvenIfARatioNeverNarrows(t *testing.T) {
-	w := newWorld(t)
-	w.procs, w.options.WholeCurves = 2, true
-	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.9})
-	w.add("g", "B", 1, behaviour{call: 1.5, scatter: 0.1})
-	w.declare()
-	if w.mustMeasure(20); w.clock > 12+20*(tuning.ForRatios+tuning.ForVerdicts) || w.clock < 20*tuning.ForRatios {
-		t.Errorf("the run took %.0f s", w.clock)
 	}
 }

@@ -29,6 +29,9 @@ type Estimate struct {
 // Bounded reports whether e has an interval.
 func (e Estimate) Bounded() bool { return !math.IsNaN(e.Low) }
 
+// IsClose reports whether the whole interval of a ratio lies within [Quotable] of 1.
+func (e Estimate) IsClose() bool { return e.Low >= 1/Quotable && e.High <= Quotable }
+
 // Unbounded returns a value with no interval.
 func Unbounded(value float64, n int) Estimate { return Estimate{value, math.NaN(), math.NaN(), n} }
 

@@ -8,6 +8,8 @@ const (
 	FewestSamples = 6
 	// DefaultWithin is the tolerance, as a fraction, unless the user gives one.
 	DefaultWithin = 0.03
+	// Quotable is the ratio on either side within which the interval of a quoted ratio should lie.
+	Quotable = 1.1
 	// LeastFloor is the smallest difference that is believed of a value that varies, where no control says more.
 	LeastFloor = 0.01
 	// FamilyAlpha is the chance of any false verdict in a table, or in a pick of the best of many.

@@ -9,9 +9,9 @@ import (
 	"puzzlebench/bench/stats"
 )
 
-// layoutsOfBuilds is the most orders in which builds are linked by default. Two builds can lie 10% apart in one order,
-// so only more orders, and not more rounds in the same ones, can show that they are the same.
-const layoutsOfBuilds = 3 * stats.EnoughLayouts
+// manyLayouts is the default for builds and for problems. Each layout is one piece of evidence, however many rounds it
+// has had. So only more of them can show that two builds are the same, or narrow a noisy ratio enough to quote it.
+const manyLayouts = 3 * stats.EnoughLayouts
 
 // offerLayouts lets the runner link each binary in other layouts, unless none of its cases has a rival.
 func (a *Assembly) offerLayouts() {
@@ -76,8 +76,8 @@ func (a *Assembly) defaultLayouts() int {
 		return 1
 	case a.Rounds > 0:
 		return min(a.Rounds, stats.EnoughLayouts)
-	case len(a.Specs) > 1:
-		return layoutsOfBuilds
+	case len(a.Specs) > 1, len(a.Run.Problems) > 0:
+		return manyLayouts
 	default:
 		return stats.EnoughLayouts
 	}

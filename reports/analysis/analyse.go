@@ -117,7 +117,7 @@ func newGroup(p naming.Placement) *Group {
 	if problem == nil || p.Variant != p.Cell.Place.Variant || p.SizeKey != problem.SizeKey {
 		return g
 	}
-	g.Problem, g.ranksQueries = problem, ranksQueries(problem)
+	g.Problem, g.ranksQueries = problem, problem.RanksQueries()
 	for _, w := range problem.Workloads {
 		if w.Name == p.Cell.Place.Workload {
 			g.Workload = w

@@ -12,16 +12,6 @@ import (
 
 // A variant with a builder is two series: its build, which is paid once, and its query, which is paid in every call.
 
-// ranksQueries reports whether a problem is about its builders, so that builds and queries each get a ranking.
-// One builder among several variants that do the whole job is only set beside those.
-func ranksQueries(problem *results.Problem) bool {
-	roles := map[results.Role]int{}
-	for _, v := range problem.Variants {
-		roles[v.Role]++
-	}
-	return roles[results.Query] > 1 || roles[results.Query] == 1 && roles[results.Ranked] < 2
-}
-
 func isBuild(s *Series) bool { return s.Role == results.Setup }
 
 // Competes reports whether s takes part in the question's ranking. A build does so only among builds.

@@ -22,6 +22,8 @@ type option struct {
 	controlled bool
 	// paused is set if its long runs take turns.
 	paused bool
+	// farApart is set if no layout could explain any of the differences that it serves.
+	farApart bool
 }
 
 // rank is lowest for the option to run first.
@@ -133,8 +135,9 @@ func (s *step) mayPauseLong() bool {
 // batch is the cases of some pairs that are served by one round.
 type batch struct {
 	kind
-	members []*step
-	doubt   float64
+	members  []*step
+	doubt    float64
+	farApart bool
 }
 
 // kind sets pairs apart that must not hold one another up.
@@ -158,10 +161,10 @@ func batchesOf(wants []want, need stats.Need) (batches []*batch) {
 		k := kindOf(w)
 		i := slices.IndexFunc(batches, func(b *batch) bool { return b.kind == k })
 		if i < 0 {
-			i, batches = len(batches), append(batches, &batch{kind: k})
+			i, batches = len(batches), append(batches, &batch{kind: k, farApart: true})
 		}
 		b := batches[i]
-		b.doubt += w.doubt
+		b.doubt, b.farApart = b.doubt+w.doubt, b.farApart && w.farApart
 		b.members = append(b.members, keep([]*step{w.base, w.a}, func(st *step) bool {
 			return !slices.Contains(b.members, st)
 		})...)
@@ -173,9 +176,9 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 	live := g.live()
 	for _, b := range batchesOf(wants, stats.MoreRounds) {
 		o := option{purpose: Sharpening, members: b.members, claim: b.claim, level: least(b.members, (*step).count)}
-		if !b.oneCore {
+		if o.farApart = b.farApart; !b.oneCore {
 			// The control goes along until it has met enough layouts, and its floor holds back no verdict.
-			o.controlled = o.level < rule.Layouts || rule.Floor > rule.Within
+			o.controlled = !b.farApart && (o.level < rule.Layouts || rule.Floor > rule.Within)
 			o.members = keep(live,
 				func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
 		}

@@ -22,6 +22,8 @@ type want struct {
 	// doubt weighs more rounds for it against those for others.
 	doubt float64
 	claim claim
+	// farApart is set for a quoted ratio that is beyond what layout or noise could make.
+	farApart bool
 }
 
 // claim is how much a report depends on a comparison.
@@ -32,7 +34,8 @@ const (
 	ofTable claim = iota
 	// ofVerdict is that of a leader and a rival that leaves it in doubt. No time may suffice for that.
 	ofVerdict
-	// ofRatio is that of a quoted ratio whose interval is too wide. A run goes into overtime for it.
+	// ofRatio is that of a quoted ratio whose interval is too wide, and of a tie that may not be close.
+	// A run goes into overtime for it.
 	ofRatio
 )
 
@@ -109,13 +112,18 @@ func (p pair) want() want {
 }
 
 // wantOfSentence asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.
+// A tie counts as a ratio until it is shown to be close.
 func (p pair) wantOfSentence(isQuoted, namesLeader bool) want {
 	var w want
-	width := math.Log(p.High/p.Low) / 2 / math.Log(Tuning.Quoted)
-	switch {
-	case isQuoted && !(width <= 1) && p.Rounds < stats.MostRounds:
+	width := math.Log(p.High/p.Low) / 2 / math.Log(stats.Quotable)
+	switch isTie := namesLeader && p.Verdict == stats.Unresolved; {
+	case isQuoted && !(width <= 1) && p.Rounds < Tuning.MostRoundsToQuote:
 		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width), claim: ofRatio}
-	case namesLeader && p.Verdict == stats.Unresolved:
+		w.farApart = p.Low > Tuning.Near
+	case isTie && !p.IsClose() && p.Needs() != stats.NoRemedy:
+		reach := math.Log(max(p.High, 1/p.Low)) / math.Log(stats.Quotable)
+		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(reach), claim: ofRatio}
+	case isTie:
 		w = p.want()
 		w.claim = ofVerdict
 	}

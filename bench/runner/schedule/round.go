@@ -56,6 +56,9 @@ type Part struct {
 	step *step
 }
 
+// Seconds is what it should cost, with its own count.
+func (p Part) Seconds() float64 { return p.Pilot.Start + float64(p.Warmup+p.Count)*p.Pilot.Call }
+
 // Pauses reports whether a part takes turns with its close rivals.
 func (r Round) Pauses(p Part) bool {
 	return p.Way == results.Paused && (r.Purpose == Filling || r.Purpose == Sharpening || r.pausesLong)
@@ -70,7 +73,7 @@ func (s *Schedule) round(o *option) Round {
 	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group, pausesLong: o.paused}
 	r.ForRatio = o.claim == ofRatio
 	if s.settings.Layouts > 1 {
-		r.Layout = layoutAt(o.level, s.settings.Layouts)
+		r.Layout = layoutAt(o.level, s.settings.Layouts, o.farApart)
 	}
 	// A cost with a period must not fall inside or outside every sample alike, so lengths and warm-ups vary.
 	random := rand.New(rand.NewPCG(s.settings.Seed, uint64(r.Number)))
@@ -122,10 +125,10 @@ func (s *step) longCount(paused bool) int {
 	return int(min(math.Ceil(Tuning.LongRun/call), MostIterations))
 }
 
-// layoutAt visits every layout twice, since luck must show twice to be believed.
-// From then on it visits only the aligned ones, which give the ratios.
-func layoutAt(level, layouts int) int {
-	if level < 2*layouts {
+// layoutAt visits every layout twice, since luck must show twice to be believed. From then on, and for cases that are
+// farther apart than luck could make them, it visits only the aligned ones, which give the ratios.
+func layoutAt(level, layouts int, farApart bool) int {
+	if level < 2*layouts && !farApart {
 		return level%layouts + 1
 	}
 	var aligned []int
@@ -134,7 +137,7 @@ func layoutAt(level, layouts int) int {
 			aligned = append(aligned, layout)
 		}
 	}
-	return aligned[(level-2*layouts)%len(aligned)]
+	return aligned[level%len(aligned)]
 }
 
 // balance returns a row of a Williams design: over n rounds, each of n parts takes

@@ -35,13 +35,15 @@ type Thresholds struct {
 	Settled float64
 	// Near is more than noise and layout together move one reading. Cases nearer than that may prove close.
 	Near float64
-	// Quoted is the ratio on either side within which the interval of a quoted ratio should lie.
-	Quoted float64
 
 	// The collector.
 
 	// CollectorShare is the share of its time in collections from which a case is bound by the collector.
 	CollectorShare float64
+	// Scan is the bytes a second at which a collection goes through a deep stack, or a heap full of pointers.
+	Scan float64
+	// FewestLargeCalls are in a sample, if each allocates more than fits between two collections.
+	FewestLargeCalls float64
 	// QuickGarbage is the bytes a second from which a sample meets the heap's growth, and maybe a collection.
 	QuickGarbage float64
 	// YoungHeap is how many times longer its whole runs are. The unchanged binary takes its first pages from the system
@@ -68,8 +70,10 @@ type Thresholds struct {
 	ReportPerCase, MostForReport float64
 	// ForSiblings is the share of the budget for running cases after one another, as go test does.
 	ForSiblings float64
-	// However long whole curves take, quoted ratios get up to ForRatios of a default budget, and all else ForVerdicts.
-	ForRatios, ForVerdicts float64
+	// However long whole curves take, quoted ratios get up to ForRatios of a default budget.
+	ForRatios float64
+	// MostRoundsToQuote is where such a ratio is given up. By then the layouts' own differences are what keeps it wide.
+	MostRoundsToQuote int
 	// Margin allows for the controls, and a slower machine, where the cost of samples is foretold.
 	Margin float64
 	// Patience is how many times its expected length a process is waited for, and LeastPatience the seconds added.
@@ -100,11 +104,12 @@ var Tuning = Thresholds{
 	Allocations:    1.02,
 	Settled:        1.25,
 	Near:           2.5,
-	Quoted:         1.1,
 
-	CollectorShare: 0.1,
-	QuickGarbage:   20e6,
-	YoungHeap:      4,
+	CollectorShare:   0.1,
+	Scan:             1e9,
+	FewestLargeCalls: 6,
+	QuickGarbage:     20e6,
+	YoungHeap:        4,
 
 	Empty:        1.8,
 	FirstCall:    10,
@@ -114,19 +119,19 @@ var Tuning = Thresholds{
 	StrayBytes:   32 << 10,
 	NotableBytes: 8,
 
-	Overrun:          0.05,
-	LeastOverrun:     2,
-	ReportPerCase:    0.012,
-	MostForReport:    0.2,
-	ForSiblings:      0.03,
-	ForRatios:        1.5,
-	ForVerdicts:      0.1,
-	Margin:           1.3,
-	Patience:         5,
-	LeastPatience:    3,
-	ShortestDeadline: 10,
-	MostDoubt:        4,
-	AtTheGate:        1000,
+	Overrun:           0.05,
+	LeastOverrun:      2,
+	ReportPerCase:     0.012,
+	MostForReport:     0.2,
+	ForSiblings:       0.03,
+	ForRatios:         3,
+	MostRoundsToQuote: 192,
+	Margin:            1.3,
+	Patience:          5,
+	LeastPatience:     3,
+	ShortestDeadline:  10,
+	MostDoubt:         4,
+	AtTheGate:         1000,
 }
 
 // MostIterations is package testing's own limit.
