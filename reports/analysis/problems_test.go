@@ -168,6 +168,19 @@ func TestBuildsAndQueriesAreRankedApart(t *testing.T) {
 	expect(t, questions[1].Answer(), "sorted-build is 3.40×", "sorted keeps 8.00 KiB", "! query")
 }
 
+func TestANamedQuestionTakesNoRivalFromThoseOfQueriesAndBuilds(t *testing.T) {
+	run := newProblemRun("scan", "sorted-build", "sorted-query", "hash-build", "hash-query")
+	run.add("Random", "", 1000, 1100, 20_000, 100, 68_000, 20)
+	run.Run.Problems[0].Comparisons = []results.Comparison{
+		{Name: "queries", Variants: []string{"sorted-query", "hash-query"}},
+		{Name: "builds", Variants: []string{"sorted-build", "hash-build"}},
+	}
+	questions := analyse(t, run.File).Questions
+	if len(questions) != 4 || len(questions[2].Ranking) != 3 || len(questions[3].Ranking) != 2 {
+		t.Fatalf("there are %d questions, and the third says %s", len(questions), said(questions[2]))
+	}
+}
+
 func TestOneBuilderAmongWholeJobsIsNotRanked(t *testing.T) {
 	run := newProblemRun("a", "b", "graph-build", "graph-query")
 	run.add("Random", "", 10, 110, 210, 1000, 10)

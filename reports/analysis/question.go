@@ -55,7 +55,9 @@ func (g *Group) questions(baseline string) []*Question {
 			if q := ask(c.Name, c.Question, series, base); q != nil {
 				q.First = c.First
 			}
-			rest = slices.DeleteFunc(rest, declared)
+			if !g.ranksQueries { // "Which answers a query fastest?" is asked of them all
+				rest = slices.DeleteFunc(rest, declared)
+			}
 		}
 	}
 	// Every series is drawn somewhere, whether or not a comparison names it.
