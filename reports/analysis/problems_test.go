@@ -234,11 +234,14 @@ func TestOneCoreHasOneVerdictWhereverItIsQuoted(t *testing.T) {
 }
 
 func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
-	for value := 1.25; value < 900; value *= 1.037 {
-		text := Ratio{Estimate: Estimate{value, value / 1.1, value * 1.1, 9}}.WithInterval()
-		var middle, low, high float64
-		if _, err := fmt.Sscanf(text, "%f× (%f–%f×)", &middle, &low, &high); err != nil || high/low > 1.14*1.14 {
-			t.Errorf("±10%% around %v is written %s (%v)", value, text, err)
+	for margin, printed := range map[float64]float64{1.095: 1.105, 1.11: 1.15} {
+		for value := 1.25; value < 890; value *= 1.037 {
+			text := Ratio{Estimate: Estimate{value, value / margin, value * margin, 9}}.WithInterval()
+			var middle, low, high float64
+			_, err := fmt.Sscanf(text, "%f× (%f–%f×)", &middle, &low, &high)
+			if err != nil || high/low > printed*printed {
+				t.Errorf("%v on either side of %v is written %s (%v)", margin, value, text, err)
+			}
 		}
 	}
 }

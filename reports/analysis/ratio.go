@@ -113,10 +113,12 @@ func (r Ratio) digits() int {
 	if !r.Bounded() {
 		return 2
 	}
-	// Rounding outward must not make ±10% read as ±15%.
-	const mostAdded = 1.0 / 3
-	step := math.Pow(10, math.Floor(math.Log10(r.High))-1)
-	if step > mostAdded*(r.High-r.Low)/2 && (r.Low >= 1 || r.High < 1) {
+	// Rounding outward must not make an interval read far wider, nor one that is fit to quote read as if it were not.
+	const mostAdded, widest = 1.0 / 3, stats.Quotable * stats.Quotable
+	stepAt := func(value float64) float64 { return math.Pow(10, math.Floor(math.Log10(value))-1) }
+	low, high := stepAt(r.Low)*math.Floor(r.Low/stepAt(r.Low)), stepAt(r.High)*math.Ceil(r.High/stepAt(r.High))
+	isCoarse := stepAt(r.High) > mostAdded*(r.High-r.Low)/2 || r.High/r.Low <= widest && high/low > widest
+	if isCoarse && (r.Low >= 1 || r.High < 1) {
 		return 3
 	}
 	return words.Digits(r.Value, r.Low, r.High)
