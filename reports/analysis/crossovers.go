@@ -127,15 +127,23 @@ func (q *Question) staysAhead(s *Series, among func(x float64) bool) bool {
 		!slices.ContainsFunc(leads, func(l *Lead) bool { return l.Best.Series != s || l.Kind == Tied })
 }
 
-// hasOnlyAHeadStart reports whether the one change of lead ends a slight lead at the very smallest of many sizes.
+// hasOnlyAHeadStart reports whether the one change of lead ends a slight lead in the smallest fifth of the sizes.
 // That is a matter of fixed costs, and would take the title from what the rest of the curves show.
 func (q *Question) hasOnlyAHeadStart() bool {
-	const slight, many = 1.5, 5
+	const slight, many = 2, 5
 	sizes := q.Sizes()
-	if len(q.Crossovers) != 1 || len(sizes) < many {
+	if len(q.Crossovers) != 1 {
 		return false
 	}
 	c := q.Crossovers[0]
-	before, after := c.Before.At(sizes[0]), c.After.At(sizes[0])
-	return before != nil && before.X == c.From && RatioOf(after, before, Time).Value < slight
+	for _, size := range sizes[:len(sizes)/many] {
+		before, after := c.Before.At(size), c.After.At(size)
+		if before == nil || after == nil || !(RatioOf(after, before, Time).Value < slight) {
+			return false
+		}
+		if before.X == c.From {
+			return true
+		}
+	}
+	return false
 }

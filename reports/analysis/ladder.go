@@ -53,9 +53,9 @@ func (l *Ladder) top() *Rung {
 // changes speed they disagree, and a step of 1.1× may lead from 63 to 41 µs. So the top keeps its median and its total,
 // and every step its ratio, but for the least certain on the way to the top. That one gets what the others leave.
 func (l *Ladder) reconcile() {
-	lacksInterval := func(r *Rung) bool { return !r.Step.Bounded() }
+	isUnbounded := func(r *Rung) bool { return !r.Step.Bounded() }
 	top := l.top()
-	if slices.ContainsFunc(l.Rungs[1:], lacksInterval) || top.Below == nil {
+	if slices.ContainsFunc(l.Rungs[1:], isUnbounded) || top.Below == nil {
 		return
 	}
 	left, widest := top.Total.Value, top

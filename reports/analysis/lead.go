@@ -179,10 +179,16 @@ func (v voice) longer(p, base *Point, r Ratio) string {
 }
 
 func (v voice) doubt(r Ratio) string {
-	if v == brief {
-		return ", which is not yet a verdict"
+	text := ", which is not yet a verdict"
+	// Any other reason is one to distrust the interval itself.
+	lacksSamples := r.Reason == stats.Wide || r.Reason == stats.Weak || r.Reason == stats.Slight
+	if lacksSamples && stats.Estimate(r.Estimate).IsClose() {
+		text = ", which is close, and not yet a verdict"
 	}
-	return ", which is not yet a verdict (" + ReasonText(r.Reason) + ")"
+	if v == brief {
+		return text
+	}
+	return text + " (" + ReasonText(r.Reason) + ")"
 }
 
 // names lists some points. A title has room for only a few.

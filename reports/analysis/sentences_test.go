@@ -226,3 +226,35 @@ func TestALeaderThatStopsEarlyIsNamed(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATieIsCalledCloseOnlyOnAnIntervalThatShowsIt(t *testing.T) {
+	for r, want := range map[Ratio]bool{
+		{Estimate: Estimate{1.01, 0.94, 1.09, 9}, Reason: stats.Wide}:             true,
+		{Estimate: Estimate{1.05, 0.98, 1.12, 9}, Reason: stats.Wide}:             false,
+		{Estimate: Estimate{1.01, 0.99, 1.02, 9}, Reason: stats.LongRunDisagrees}: false,
+		{Estimate: Estimate(stats.Unbounded(1.01, 3)), Reason: stats.Wide}:        false,
+	} {
+		if text := brief.doubt(r); strings.Contains(text, "close") != want {
+			t.Errorf("%+v reads %q", r, text)
+		}
+	}
+}
+
+func TestOnlyASlightLeadAtTheSmallestSizesLosesTheTitle(t *testing.T) {
+	for _, test := range []struct {
+		lead, upTo float64
+		titled     bool
+	}{{1.6, 1, false}, {1.6, 2, false}, {1.6, 4, true}, {3, 1, true}} {
+		run := newProblemRun("early", "late")
+		for size := 1.0; size <= 10; size++ {
+			if size <= test.upTo {
+				run.add("Random", "", size, 100, 100*test.lead)
+			} else {
+				run.add("Random", "", size, 900, 300)
+			}
+		}
+		if title := analyse(t, run.File).Questions[0].TimeHeadline(); strings.Contains(title, "ahead") != test.titled {
+			t.Errorf("%+v has the title %q", test, title)
+		}
+	}
+}
