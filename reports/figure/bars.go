@@ -37,7 +37,7 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 		}
 		c.Bars = append(c.Bars, bar)
 	}
-	c.Footer = footer(shown, unit.Name, "whiskers")
+	c.Footer = footer(shown, unit.Name, asBars)
 	if isPaired(q) && unit == analysis.Time {
 		c.Notes = append(c.Notes, pairedNote)
 	}

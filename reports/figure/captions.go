@@ -49,8 +49,17 @@ func valueAxis(unit analysis.Unit) chart.Axis {
 	return chart.Axis{Label: label, Unit: unit.Name}
 }
 
-// footer says how the points were measured; marks is what the chart calls its intervals.
-func footer(points []*analysis.Point, unit, marks string) string {
+// drawing is what a chart's figures are, and what it calls their intervals.
+type drawing struct{ figures, marks string }
+
+var (
+	asCurves = drawing{"Medians of", "bands"}
+	asBars   = drawing{"Medians of", "whiskers"}
+	asSteps  = drawing{"Ratios from", "whiskers"}
+)
+
+// footer says how the points were measured.
+func footer(points []*analysis.Point, unit string, as drawing) string {
 	if len(points) == 0 {
 		return "No values."
 	}
@@ -64,12 +73,12 @@ func footer(points []*analysis.Point, unit, marks string) string {
 	}
 	how := "Measured once."
 	if points[0].Cell.Unit(unit) != nil { // or it is a fact, which needs no samples
-		how = sampling(estimates, marks)
+		how = sampling(estimates, as)
 	}
 	return preview + how + "\n" + analysis.Machines(points) + "."
 }
 
-func sampling(estimates []analysis.Estimate, marks string) string {
+func sampling(estimates []analysis.Estimate, as drawing) string {
 	fewest, most := estimates[0].N, 0
 	for _, e := range estimates {
 		fewest, most = min(fewest, e.N), max(most, e.N)
@@ -80,13 +89,13 @@ func sampling(estimates []analysis.Estimate, marks string) string {
 	}
 	switch {
 	case slices.ContainsFunc(estimates, func(e analysis.Estimate) bool { return e.Low < e.High }):
-		return fmt.Sprintf("Medians of %s samples; %s are 95%% intervals.", count, marks)
+		return fmt.Sprintf("%s %s samples; %s are 95%% intervals.", as.figures, count, as.marks)
 	case slices.ContainsFunc(estimates, analysis.Estimate.Bounded):
-		return fmt.Sprintf("Medians of %s samples.", count)
+		return fmt.Sprintf("%s %s samples.", as.figures, count)
 	case most == 1:
 		return "One sample each, so no intervals, and too few to be sure of any order."
 	default:
-		return fmt.Sprintf("Medians of %s samples, too few for intervals or to be sure of any order.", count)
+		return fmt.Sprintf("%s %s samples, too few for intervals or to be sure of any order.", as.figures, count)
 	}
 }
 

@@ -75,7 +75,7 @@ func changesChart(comparison *analysis.Comparison, u *analysis.UnitChanges, chan
 		method = " Ratios are taken round by round. Grey strip: the same within " + words.Percent(comparison.Within) +
 			"."
 	}
-	c.Footer = sampling(estimates, "whiskers") + method + "\n" + comparison.Machines + "."
+	c.Footer = sampling(estimates, asBars) + method + "\n" + comparison.Machines + "."
 	describeBars(c)
 	return c
 }

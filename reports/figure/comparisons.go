@@ -32,7 +32,7 @@ func sideBySide(side analysis.SideBySide) *chart.Chart {
 			c.Bars, shown = append(c.Bars, bar), append(shown, p)
 		}
 	}
-	c.Footer = "Colours are sources. " + footer(shown, results.TimeUnit, "whiskers")
+	c.Footer = "Colours are sources. " + footer(shown, results.TimeUnit, asBars)
 	c.Notes = []string{"The sources are compared unpaired."}
 	describeBars(c)
 	return c

@@ -63,8 +63,12 @@ func markCaches(c *chart.Chart, q *analysis.Question) {
 
 func markCrossovers(c *chart.Chart, q *analysis.Question) {
 	label := "lead changes"
-	if q.Group.Guessed { // only rivals can lead
+	isPartOfAJob := func(s *analysis.Series) bool { return s.Role == results.Query && !q.Competes(s) }
+	switch {
+	case q.Group.Guessed: // only rivals can lead
 		label = "curves cross"
+	case slices.ContainsFunc(q.Series, isPartOfAJob): // the lowest curve may be that of a query
+		label = "lead changes among whole jobs"
 	}
 	for _, crossover := range q.Crossovers {
 		reaches := func(curve chart.Curve) bool { return curve.Points[len(curve.Points)-1].X >= crossover.To }
@@ -181,7 +185,7 @@ func (s *Set) lines(q *analysis.Question, unit analysis.Unit, title string, read
 		ends = append(ends, curve.Label+": "+results.JoinNonEmpty(", ", end, reason))
 	}
 	c.Description = title + ". " + strings.Join(ends, "; ") + "."
-	c.Footer = footer(shown, unit.Name, "bands")
+	c.Footer = footer(shown, unit.Name, asCurves)
 	if gaps {
 		c.Footer = "Dotted lines cross sizes that were not measured. " + c.Footer
 	}

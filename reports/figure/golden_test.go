@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func spell(name string, c *chart.Chart) string {
 		}
 	}
 	for _, mark := range c.Marks {
-		line("lead changes", fmt.Sprintf("%.0f to %.0f", mark.From, mark.To))
+		line(mark.Label, fmt.Sprintf("%.0f to %.0f", mark.From, mark.To))
 	}
 	line("footer", c.Footer)
 	line("notes", c.Notes...)
@@ -101,6 +102,18 @@ func TestGoldenCharts(t *testing.T) {
 		highlights.WriteString(f.Name + ": " + f.Kind + "\n")
 	}
 	checkGolden(t, "highlights", highlights.String())
+}
+
+func TestAChangeOfLeadSaysWhenAQueryIsLeftOutOfIt(t *testing.T) {
+	questions := storedReport(t).Questions
+	i := slices.IndexFunc(questions, func(q *analysis.Question) bool {
+		return len(q.Crossovers) > 0 && !q.Group.Problem.RanksQueries()
+	})
+	q, c := questions[i], &chart.Chart{Curves: []chart.Curve{{Points: []chart.Point{{X: 1e9}}}}}
+	q.Series = append(q.Series, &analysis.Series{Variant: results.Variant{Role: results.Query}})
+	if markCrossovers(c, q); c.Marks[0].Label != "lead changes among whole jobs" {
+		t.Errorf("it is marked %q", c.Marks[0].Label)
+	}
 }
 
 func TestGoldenTables(t *testing.T) {

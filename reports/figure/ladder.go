@@ -58,7 +58,7 @@ func LadderChart(l *analysis.Ladder, subject string) *chart.Chart {
 		c.Bars = append(c.Bars, bar)
 	}
 	c.Footer = "Each line runs from the version that a step improves on. " + colours(c.Bars) +
-		footer(shown, results.TimeUnit, "whiskers")
+		footer(shown, results.TimeUnit, asSteps)
 	c.Notes = []string{"Steps are taken round by round, so a time here can differ from that case's median."}
 	describeBars(c)
 	return c
