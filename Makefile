@@ -21,7 +21,7 @@ build: ## Build bin/puzzlebench, after bringing the puzzles' generated code up t
 	@$(GO) run ./cmd/generate
 	@$(GO) build $(BUILD_FLAGS) -o $(BIN) ./cmd/puzzlebench
 
-bench: build ## Measure the puzzles and write the report (5 to 10 minutes)
+bench: build ## Measure the puzzles and write the report (7 to 13 minutes)
 	@$(BIN) run $(ARGS)
 
 quick: build ## The same as a preview (45 seconds)
