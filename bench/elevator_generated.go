@@ -63,7 +63,15 @@ func puzzlebench_timed_elevator_0_2_SolveRuns(elevator_from, elevator_to int) {
 	}
 }
 
-func puzzlebench_timed_elevator_0_3_SolveWideRuns(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_3_SolvePlanes(elevator_from, elevator_to int) {
+	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
+	for elevator_i := range elevator_inputs {
+		_ = elevator_i
+		elevator_v0.Got.Results.V0 = SolvePlanes(elevator_inputs[elevator_i].V0)
+	}
+}
+
+func puzzlebench_timed_elevator_0_4_SolveWideRuns(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -71,7 +79,7 @@ func puzzlebench_timed_elevator_0_3_SolveWideRuns(elevator_from, elevator_to int
 	}
 }
 
-func puzzlebench_timed_elevator_0_4_SolveDP(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_5_SolveDP(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -79,7 +87,7 @@ func puzzlebench_timed_elevator_0_4_SolveDP(elevator_from, elevator_to int) {
 	}
 }
 
-func puzzlebench_timed_elevator_0_5_SolveGreedy(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_6_SolveGreedy(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -87,7 +95,7 @@ func puzzlebench_timed_elevator_0_5_SolveGreedy(elevator_from, elevator_to int) 
 	}
 }
 
-func puzzlebench_timed_elevator_0_6_SolveNEON(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_7_SolveNEON(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -95,7 +103,7 @@ func puzzlebench_timed_elevator_0_6_SolveNEON(elevator_from, elevator_to int) {
 	}
 }
 
-func puzzlebench_timed_elevator_0_7_Oracle(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_8_Oracle(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -103,7 +111,7 @@ func puzzlebench_timed_elevator_0_7_Oracle(elevator_from, elevator_to int) {
 	}
 }
 
-func puzzlebench_timed_elevator_0_8_ReadDigits(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_9_ReadDigits(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -111,7 +119,7 @@ func puzzlebench_timed_elevator_0_8_ReadDigits(elevator_from, elevator_to int) {
 	}
 }
 
-func puzzlebench_timed_elevator_0_9_SolveRecursive(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_10_SolveRecursive(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -119,7 +127,7 @@ func puzzlebench_timed_elevator_0_9_SolveRecursive(elevator_from, elevator_to in
 	}
 }
 
-func puzzlebench_timed_elevator_0_10_SolveRecursiveMemo(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_11_SolveRecursiveMemo(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -127,7 +135,7 @@ func puzzlebench_timed_elevator_0_10_SolveRecursiveMemo(elevator_from, elevator_
 	}
 }
 
-func puzzlebench_timed_elevator_0_11_SolveSWAR(elevator_from, elevator_to int) {
+func puzzlebench_timed_elevator_0_12_SolveSWAR(elevator_from, elevator_to int) {
 	elevator_inputs := elevator_v0.Inputs[elevator_from:elevator_to]
 	for elevator_i := range elevator_inputs {
 		_ = elevator_i
@@ -145,20 +153,22 @@ func elevator_bindings() (elevator_all []*elevator_harness.Binding) {
 	elevator_b.Variants["avx2-carry"].Needs = NeedsAVX2
 	elevator_b.Variants["avx2-runs"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_2_SolveRuns, Call: puzzlebench_timed_elevator_0_2_SolveRuns, State: []interface{}{}}
 	elevator_b.Variants["avx2-runs"].Needs = NeedsAVX2
-	elevator_b.Variants["avx512-runs"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_3_SolveWideRuns, Call: puzzlebench_timed_elevator_0_3_SolveWideRuns, State: []interface{}{}}
+	elevator_b.Variants["avx512-planes"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_3_SolvePlanes, Call: puzzlebench_timed_elevator_0_3_SolvePlanes, State: []interface{}{}}
+	elevator_b.Variants["avx512-planes"].Needs = NeedsBitPlanes
+	elevator_b.Variants["avx512-runs"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_4_SolveWideRuns, Call: puzzlebench_timed_elevator_0_4_SolveWideRuns, State: []interface{}{}}
 	elevator_b.Variants["avx512-runs"].Needs = NeedsAVX512
-	elevator_b.Variants["iterative-dp"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_4_SolveDP, Call: puzzlebench_timed_elevator_0_4_SolveDP, State: []interface{}{}}
-	elevator_b.Variants["iterative-greedy"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_5_SolveGreedy, Call: puzzlebench_timed_elevator_0_5_SolveGreedy, State: []interface{}{}}
+	elevator_b.Variants["iterative-dp"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_5_SolveDP, Call: puzzlebench_timed_elevator_0_5_SolveDP, State: []interface{}{}}
+	elevator_b.Variants["iterative-greedy"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_6_SolveGreedy, Call: puzzlebench_timed_elevator_0_6_SolveGreedy, State: []interface{}{}}
 	elevator_b.Variants["iterative-greedy"].Counts = func() map[string]float64 { return CountGreedy(elevator_v0.Input.V0) }
-	elevator_b.Variants["neon"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_6_SolveNEON, Call: puzzlebench_timed_elevator_0_6_SolveNEON, State: []interface{}{}}
+	elevator_b.Variants["neon"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_7_SolveNEON, Call: puzzlebench_timed_elevator_0_7_SolveNEON, State: []interface{}{}}
 	elevator_b.Variants["neon"].Needs = NeedsNEON
-	elevator_b.Variants["Oracle"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_7_Oracle, Call: puzzlebench_timed_elevator_0_7_Oracle, State: []interface{}{}}
-	elevator_b.Variants["read-floor"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_8_ReadDigits, Call: puzzlebench_timed_elevator_0_8_ReadDigits, State: []interface{}{}}
-	elevator_b.Variants["recursive"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_9_SolveRecursive, Call: puzzlebench_timed_elevator_0_9_SolveRecursive, State: []interface{}{}}
+	elevator_b.Variants["Oracle"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_8_Oracle, Call: puzzlebench_timed_elevator_0_8_Oracle, State: []interface{}{}}
+	elevator_b.Variants["read-floor"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_9_ReadDigits, Call: puzzlebench_timed_elevator_0_9_ReadDigits, State: []interface{}{}}
+	elevator_b.Variants["recursive"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_10_SolveRecursive, Call: puzzlebench_timed_elevator_0_10_SolveRecursive, State: []interface{}{}}
 	elevator_b.Variants["recursive"].Counts = func() map[string]float64 { return CountRecursive(elevator_v0.Input.V0) }
-	elevator_b.Variants["recursive-memo"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_10_SolveRecursiveMemo, Call: puzzlebench_timed_elevator_0_10_SolveRecursiveMemo, State: []interface{}{}}
+	elevator_b.Variants["recursive-memo"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_11_SolveRecursiveMemo, Call: puzzlebench_timed_elevator_0_11_SolveRecursiveMemo, State: []interface{}{}}
 	elevator_b.Variants["recursive-memo"].Counts = func() map[string]float64 { return CountRecursiveMemo(elevator_v0.Input.V0) }
-	elevator_b.Variants["swar"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_11_SolveSWAR, Call: puzzlebench_timed_elevator_0_11_SolveSWAR, State: []interface{}{}}
+	elevator_b.Variants["swar"] = &elevator_harness.Variant{Run: puzzlebench_timed_elevator_0_12_SolveSWAR, Call: puzzlebench_timed_elevator_0_12_SolveSWAR, State: []interface{}{}}
 	elevator_b.Workloads["random"] = elevator_harness.Workload{Make: func(elevator_rng *elevator_rand.Rand) { elevator_v0.Input.V0 = Random(elevator_v0.Size, elevator_rng) }, Counts: nil}
 	elevator_b.Workloads["ties"] = elevator_harness.Workload{Make: func(elevator_rng *elevator_rand.Rand) { elevator_v0.Input.V0 = Ties(elevator_v0.Size, elevator_rng) }, Counts: nil}
 	elevator_b.Examples = SmallInputs

@@ -42,6 +42,10 @@ var elevatorSolvers = []solver[elevator.Storey]{
 		elevator.SolveWideRuns, nil,
 	},
 	{
+		Variant{Name: "avx512-planes", Max: 0, SizeKey: "digits", Needs: elevator.NeedsBitPlanes, Wrong: false, Prepared: false},
+		elevator.SolvePlanes, nil,
+	},
+	{
 		Variant{Name: "neon", Max: 0, SizeKey: "digits", Needs: elevator.NeedsNEON, Wrong: false, Prepared: false},
 		elevator.SolveNEON, nil,
 	},

@@ -72,11 +72,11 @@ func TestEveryLengthAroundWholeBatches(t *testing.T) {
 	}
 }
 
-// The widest variant takes eight blocks at a time, from 4,096 digits on, and passes a carry through whole lanes.
+// The widest variant takes eight blocks at a time, from 1,024 digits on, and passes a carry through whole lanes.
 func TestEveryLengthAroundWholeGroups(t *testing.T) {
-	const fewest, group = 4096, 8 * blockDigits
+	const fewest, group = 1024, 8 * blockDigits
 	rng := rand.New(rand.NewPCG(3, 3))
-	for length := fewest - 2; length <= fewest+group+2; length++ {
+	for length := fewest - 2; length <= fewest+2*group+2; length++ {
 		checkAll(t, elevator.Ties(length, rng))
 		s := elevator.Random(length, rng)
 		checkAll(t, s)

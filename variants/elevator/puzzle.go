@@ -11,7 +11,7 @@
 //puzzlebench:question recursion of=recursive,recursive-memo,iterative-greedy,iterative-dp
 //puzzlebench:question fastest ask="How fast can it go?"
 //puzzlebench:question fastest of=iterative-greedy,iterative-dp,swar,avx2,avx2-carry,avx2-runs,avx512-runs
-//puzzlebench:question fastest of=neon,read-floor
+//puzzlebench:question fastest of=avx512-planes,neon,read-floor
 package elevator
 
 import (
