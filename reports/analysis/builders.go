@@ -64,7 +64,7 @@ func (g *Group) BaselineOf(s *Series) *Series {
 // Ranks reports whether p takes part in any of the group's rankings.
 func (g *Group) Ranks(p *Point) bool {
 	q := Question{Group: g, ofBuilds: g.ranksQueries}
-	return q.Competes(p.Series) && results.MayLead(p.Cell)
+	return q.Competes(p.Series) && results.MayLead(cmp.Or(p.allCores, p).Cell)
 }
 
 // half returns the build or the query of the variant that s is a half of. Any other variant is all query.

@@ -233,6 +233,17 @@ func TestOneCoreHasOneVerdictWhereverItIsQuoted(t *testing.T) {
 	}
 }
 
+func TestACautionKeepsAVariantOutOfTheRankingOnOneCoreToo(t *testing.T) {
+	run := newProblemRun("a", "b")
+	cells := run.add("Random", "", 10, 100, 120)
+	cells[0].Cautions = []results.Caution{{Kind: results.Remembers}}
+	cells[0].OneCore, cells[1].OneCore = &results.Cell{Samples: steady(200)}, &results.Cell{Samples: steady(220)}
+	g := analyse(t, run.File).Groups[0]
+	if a, b := g.Series[0].Points[0], g.Series[1].Points[0]; g.Ranks(a.OneCore) || !g.Ranks(b.OneCore) {
+		t.Errorf("on one core, a is ranked: %v, and b: %v", g.Ranks(a.OneCore), g.Ranks(b.OneCore))
+	}
+}
+
 func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
 	for margin, printed := range map[float64]float64{1.095: 1.105, 1.11: 1.15} {
 		for value := 1.25; value < 890; value *= 1.037 {
