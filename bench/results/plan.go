@@ -26,6 +26,9 @@ type Quote struct {
 	Close bool `json:"close,omitempty"`
 }
 
+// NamesLeader reports whether the quickest is called so, and is not just one side of a ratio.
+func (q Quote) NamesLeader() bool { return q.Field || q.Close }
+
 // Step is one case in a plan.
 type Step struct {
 	Key

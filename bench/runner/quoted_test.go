@@ -174,3 +174,37 @@ func TestTheRatiosAreNarrowedWhereTheRivalsEndThoughTheLeaderGoesOn(t *testing.T
 		}
 	}
 }
+
+func TestALeaderWithACostThatItsSamplesMissIsFoundOutInOvertime(t *testing.T) {
+	for name, late := range map[string]behaviour{
+		"rare":    {call: 1e-5, period: 20_000, rare: 1.8},
+		"growing": {call: 1e-5, growth: 2e-9},
+	} {
+		w := newWorld(t)
+		w.procs, w.options.WholeCurves = 2, true
+		w.add("g", "A", 1, late)
+		w.add("g", "B", 1, behaviour{call: 4e-5})
+		w.add("h", "C", 1, behaviour{call: 1.9}) // which takes the whole budget
+		w.declare()
+		cells := w.mustMeasure(12)
+		isBehind := stats.Median(times(cells["A"]).Values) > stats.Median(times(cells["B"]).Values)
+		if !isBehind && !results.HasCaution(cells["A"], results.Unchecked) {
+			t.Errorf("with a %s cost it leads, at %v", name, times(cells["A"]).Values)
+		}
+	}
+}
+
+func TestAVariantThatMayNotLeadTakesNoRoundsFromTheOneThatDoes(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	for i, call := range []float64{1e-5, 1e-3, 1e-2, 1e-1} {
+		w.add("g", fmt.Sprintf("%c", 'A'+i), 1, behaviour{call: call, scatter: 0.3})
+	}
+	w.cases[0].Cautions = []results.Caution{{Kind: results.Remembers, Text: "remembers"}}
+	w.add("h", "E", 1, behaviour{call: 1.9}) // which takes the whole budget
+	w.declare()
+	cells := w.mustMeasure(12)
+	if r := stats.Paired(times(cells["C"]), times(cells["B"])); r.High/r.Low > 1.1*1.1 || times(cells["B"]).Long == nil {
+		t.Errorf("the runner-up is %+v, and the leader has the long runs %v", r.Estimate, times(cells["B"]).Long)
+	}
+}

@@ -31,7 +31,7 @@ func (s *session) rounds(ctx context.Context, recorded *results.File) error {
 			s.narrowed += took
 		}
 		s.schedule.Record(round, s.logRound(round, played), took)
-		if err := s.revise(s.schedule.Review(round, s.left())); err != nil {
+		if err := s.revise(s.schedule.Review(round, s.spare())); err != nil {
 			return err
 		}
 	}

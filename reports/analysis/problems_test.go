@@ -244,6 +244,20 @@ func TestACautionKeepsAVariantOutOfTheRankingOnOneCoreToo(t *testing.T) {
 	}
 }
 
+func TestALeaderThatHadNoLongRunIsNamed(t *testing.T) {
+	for _, hadOne := range []bool{false, true} {
+		run := newProblemRun("a", "b")
+		run.Run.Plan, run.Finished = &results.Plan{}, true
+		if cells := run.add("Random", "", 10, 100, 200); hadOne {
+			cells[0].Samples[0].AddLong(100e-9, 17)
+		}
+		warnings := strings.Join(analyse(t, run.File).Warnings, "\n")
+		if strings.Contains(warnings, "variant=a/n=10 leads, but had no long run") == hadOne {
+			t.Errorf("with a long run %v: %q", hadOne, warnings)
+		}
+	}
+}
+
 func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
 	for margin, printed := range map[float64]float64{1.095: 1.105, 1.11: 1.15} {
 		for value := 1.25; value < 890; value *= 1.037 {

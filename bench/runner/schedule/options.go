@@ -94,7 +94,7 @@ func (g *group) offer(o option) {
 	g.options = append(g.options, o)
 }
 
-// offerChecking offers the long runs that verdicts wait for. Failing those, every case is offered one.
+// offerChecking offers the long runs that verdicts and leaders wait for. Failing those, every case is offered one.
 func (s *Schedule) offerChecking(g *group, wants []want) {
 	offer := func(members []*step, doubt float64, c claim) {
 		members = keep(members, func(st *step) bool {
@@ -113,13 +113,24 @@ func (s *Schedule) offerChecking(g *group, wants []want) {
 	for _, batch := range batchesOf(wants, stats.LongRun) {
 		offer(batch.members, 1, batch.claim)
 	}
+	if s.settings.Rounds > 0 {
+		return
+	}
 	live, disputes := g.live(), ofTable
 	if len(g.Quotes) > 0 {
 		disputes = ofVerdict
 	}
-	offer(keep(live, func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }), 1, disputes)
-	if len(g.options) == 0 && s.settings.Rounds == 0 {
-		offer(keep(live, func(st *step) bool { return st.longRuns() == 0 }), 0, ofTable)
+	isUnchecked := func(st *step) bool { return st.longRuns() == 0 }
+	isDisputed := func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }
+	// A cost that the samples miss would make a false winner, however far ahead it seems.
+	for _, leader := range keep(live, g.isNamedLeader) {
+		if isUnchecked(leader) || isDisputed(leader) {
+			offer([]*step{leader}, 1, ofRatio)
+		}
+	}
+	offer(keep(live, isDisputed), 1, disputes)
+	if len(g.options) == 0 {
+		offer(keep(live, isUnchecked), 0, ofTable)
 	}
 }
 

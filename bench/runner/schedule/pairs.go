@@ -34,8 +34,8 @@ const (
 	ofTable claim = iota
 	// ofVerdict is that of a leader and a rival that leaves it in doubt. No time may suffice for that.
 	ofVerdict
-	// ofRatio is that of a quoted ratio whose interval is too wide, and of a tie that may not be close.
-	// A run goes into overtime for it.
+	// ofRatio is that of a quoted ratio whose interval is too wide, of a tie that may not be close,
+	// and of a leader that no long run has borne out. A run goes into overtime for it.
 	ofRatio
 )
 
@@ -72,21 +72,34 @@ func (s *Schedule) pairsOf(rule stats.Rule, steps []*step) (pairs []pair) {
 
 // wantsOf lists what a group's comparisons lack.
 func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
-	live := g.live()
-	for _, p := range s.pairsOf(rule, live) {
+	for _, p := range s.pairsOf(rule, g.live()) {
 		wants = append(wants, p.want())
 	}
 	for _, quote := range g.Quotes {
-		ranked := quickestFirst(keep(live, func(st *step) bool { return slices.Contains(quote.Ranked, st.Name) }))
+		ranked := g.rankingOf(quote)
 		for place := 1; place < len(ranked); place++ {
 			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
 			isClose := quote.Close && stats.Median(st.times.Values) < Tuning.Near*stats.Median(ranked[0].times.Values)
 			p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
 			isQuoted := isClose || quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name)
-			wants = append(wants, p.wantOfSentence(isQuoted, quote.Field || quote.Close))
+			wants = append(wants, p.wantOfSentence(isQuoted, quote.NamesLeader()))
 		}
 	}
 	return wants
+}
+
+// rankingOf leaves out what a report would: a case with a caution that keeps it from leading.
+func (g *group) rankingOf(quote results.Quote) []*step {
+	return quickestFirst(keep(g.live(), func(st *step) bool {
+		return slices.Contains(quote.Ranked, st.Name) && results.MayLead(st.cell)
+	}))
+}
+
+// isNamedLeader reports whether a sentence or a map will call a case the fastest, as the samples stand.
+func (g *group) isNamedLeader(st *step) bool {
+	return slices.ContainsFunc(g.Quotes, func(quote results.Quote) bool {
+		return quote.NamesLeader() && slices.Index(g.rankingOf(quote), st) == 0
+	})
 }
 
 // want turns to one core where all cores leave a comparison in doubt, and the plan allows for that.

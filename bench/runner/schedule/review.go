@@ -21,9 +21,9 @@ type Revision struct {
 	Cautions map[results.Key]results.Caution
 }
 
-// Review holds the samples of a round's group against what else is known of it, with so many seconds left.
-func (s *Schedule) Review(r Round, left float64) Revision {
-	g, revision := r.group, Revision{}
+// Review holds the samples of a round's group against what else is known of it.
+func (s *Schedule) Review(r Round, spare Spare) Revision {
+	g, left, revision := r.group, spare.ForOthers, Revision{}
 	for _, st := range g.liveOnAnyCores() {
 		if why := st.overruled(); why != "" {
 			g.unpause(st, why, &revision)
@@ -36,7 +36,9 @@ func (s *Schedule) Review(r Round, left float64) Revision {
 			revision.caution(st, results.EmptyLoop, text)
 		}
 	}
-	if disputed := s.disputed(g); len(disputed) > 0 {
+	if disputed := s.disputed(g); slices.ContainsFunc(disputed, g.isNamedLeader) {
+		s.lengthenSamples(g, disputed, spare.ForRatios, &revision)
+	} else if len(disputed) > 0 {
 		s.lengthenSamples(g, disputed, left, &revision)
 	}
 	// A case's first sample is its dearest, so the pace is not believed until all have one, or half the time is gone.

@@ -114,7 +114,7 @@ func TestACurveThatMustLoseACaseLosesItsEnd(t *testing.T) {
 	}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
 	round, _ := s.Next(Spare{27, 27})
-	if dropped := s.Review(round, 27).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
+	if dropped := s.Review(round, Spare{ForOthers: 27}).Dropped; len(dropped) != 1 || dropped[0].Name != "2" {
 		t.Errorf("it gave up %v", dropped)
 	}
 }
@@ -137,7 +137,7 @@ func TestASlowStartCostsNoCaseButASlowRunDoes(t *testing.T) {
 			}
 			s.Record(round, []Result{{Time: 0.1}}, took)
 			left -= took
-			count += len(s.Review(round, left).Dropped)
+			count += len(s.Review(round, Spare{ForOthers: left}).Dropped)
 		}
 		return count
 	}
@@ -239,7 +239,7 @@ func TestACaseWithMostOfItsSamplesIsNotGivenUp(t *testing.T) {
 		round, _ = s.Next(Spare{100, 100})
 		s.Record(round, []Result{{Time: 5}}, 5)
 	}
-	if dropped := s.Review(round, 0).Dropped; len(dropped) > 0 {
+	if dropped := s.Review(round, Spare{ForOthers: 0}).Dropped; len(dropped) > 0 {
 		t.Errorf("it gave up %v", dropped)
 	}
 }
@@ -250,7 +250,7 @@ func TestBothBuildsOfACaseAreGivenUpTogether(t *testing.T) {
 	plan := &results.Plan{Groups: []*results.PlannedGroup{{Steps: []*results.Step{quick, slow}}}}
 	s := New(plan, Settings{Settings: results.Settings{BudgetSeconds: 100}}, &results.File{})
 	round, _ := s.Next(Spare{10, 10})
-	if dropped := s.Review(round, 10).Dropped; len(dropped) != 2 {
+	if dropped := s.Review(round, Spare{ForOthers: 10}).Dropped; len(dropped) != 2 {
 		t.Errorf("it gave up %v", dropped)
 	}
 }
