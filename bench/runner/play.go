@@ -28,23 +28,40 @@ func (s *session) play(ctx context.Context, round schedule.Round) ([]worker.Resu
 	for i, part := range round.Parts {
 		played[i].Outcome = s.prepare(part.Key, round.Level+1).Outcome
 	}
+	for _, sweep := range round.Sweeps() {
+		pieces := make([]worker.Result, len(sweep.Places))
+		for i, place := range sweep.Places {
+			pieces[i].Outcome = played[place].Outcome
+		}
+		if err := s.playSweep(ctx, sweep.Round, pieces); err != nil {
+			return nil, err
+		}
+		for i, place := range sweep.Places {
+			played[place] = played[place].Join(pieces[i])
+		}
+	}
+	return played, nil
+}
+
+// playSweep starts one process for each part that has no outcome yet, and fills in their results.
+func (s *session) playSweep(ctx context.Context, round schedule.Round, played []worker.Result) error {
 	for i, part := range round.Parts {
 		if isPlayed(played[i]) {
 			continue
 		}
 		if round.Pauses(part) {
 			if err := s.playRing(ctx, round, s.ringOf(round, part.Class, played), played); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		if !isPlayed(played[i]) {
 			var err error
 			if played[i], err = s.playWhole(ctx, round, part); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return played, nil
+	return nil
 }
 
 func isPlayed(r worker.Result) bool { return r.Iterations > 0 || r.Outcome.Kind != "" }

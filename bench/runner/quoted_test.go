@@ -153,8 +153,10 @@ func TestAQuotedRatioGetsMoreRoundsThanAVerdictWould(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	w.slowdown = func(float64) float64 { return math.Exp(2 * random.Float64()) }
 	w.declare()
-	if n := len(times(w.mustMeasure(300)["B"]).Values); n <= stats.MostRounds || n > tuning.MostRoundsToQuote {
-		t.Errorf("it has %d samples", n)
+	cells := w.mustMeasure(300)
+	if n := stats.Paired(times(cells["B"]), times(cells["A"])).Rounds; n <= stats.MostRounds ||
+		n > tuning.MostRoundsToQuote {
+		t.Errorf("it has %d rounds", n)
 	}
 }
 
@@ -206,5 +208,37 @@ func TestAVariantThatMayNotLeadTakesNoRoundsFromTheOneThatDoes(t *testing.T) {
 	cells := w.mustMeasure(12)
 	if r := stats.Paired(times(cells["C"]), times(cells["B"])); r.High/r.Low > 1.1*1.1 || times(cells["B"]).Long == nil {
 		t.Errorf("the runner-up is %+v, and the leader has the long runs %v", r.Estimate, times(cells["B"]).Long)
+	}
+}
+
+func TestAQuickSampleOnBothSidesOfASlowCallNarrowsTheirRatioInFewRounds(t *testing.T) {
+	rounds := 0
+	for seed := range uint64(10) {
+		w, random := newWorld(t), rand.New(rand.NewPCG(seed, 3))
+		w.procs, w.options.WholeCurves = 2, true
+		w.add("g", "A", 1, behaviour{call: 1e-3})
+		w.add("g", "B", 1, behaviour{call: 1.5})
+		w.slowdown = func(float64) float64 { // a slow call meets all speeds
+			if w.jobs[len(w.jobs)-1].Name == "B" {
+				return 1
+			}
+			return math.Exp(0.25 * random.NormFloat64())
+		}
+		w.declare()
+		cells := w.mustMeasure(20)
+		r := stats.Paired(times(cells["B"]), times(cells["A"]))
+		if rounds += r.Rounds; r.High/r.Low > 1.1*1.1 || !near(r.Value, 1500, 0.15) {
+			t.Errorf("the ratio is %+v", r.Estimate)
+		}
+		var order strings.Builder
+		for _, job := range w.jobs {
+			order.WriteString(job.Name)
+		}
+		if strings.Contains(order.String(), "BB") || strings.HasSuffix(order.String(), "B") {
+			t.Errorf("a slow call lacks a quick sample on one side: %s", &order)
+		}
+	}
+	if rounds > 10*15 { // samples in one piece need about 30
+		t.Errorf("it takes %d rounds on average", rounds/10)
 	}
 }

@@ -14,7 +14,8 @@
 // A sample is one run of a benchmark's own loop in a fresh process, and its figure is that run's mean. The plain way
 // to take one is a whole run of the package's unchanged test binary, as go test makes it. That is the pilot, the long
 // run, and the referee. The sharp way has close rivals pause every 0.1 ms and hand a baton round, so that they meet the
-// same noise. It is used only while it agrees with the referee.
+// same noise. It is used only while it agrees with the referee. Against a far slower rival, a problem's sample is the
+// mean of a few such runs, before that rival's and after it.
 package runner
 
 import (

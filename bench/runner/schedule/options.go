@@ -24,6 +24,8 @@ type option struct {
 	paused bool
 	// farApart is set if no layout could explain any of the differences that it serves.
 	farApart bool
+	// pieces has, by class, the processes that a sample is made of.
+	pieces map[int]int
 }
 
 // rank is lowest for the option to run first.
@@ -57,7 +59,11 @@ func (s *Schedule) assess(g *group) {
 		members := keep(live, func(st *step) bool {
 			return slices.Contains(lacking, st) || st.isQuick() && s.settings.Rounds == 0
 		})
-		g.offer(option{purpose: Filling, members: members, level: least(lacking, (*step).count), controlled: true})
+		o := option{purpose: Filling, members: members, level: least(lacking, (*step).count), controlled: true}
+		if s.settings.WholeCurves && s.settings.Rounds == 0 { // under a budget, the pilot has not allowed for pieces
+			o.pieces = g.piecesOf(members)
+		}
+		g.offer(o)
 		return
 	}
 	rule := s.ruleOf(g)
@@ -81,13 +87,13 @@ func (g *group) offer(o option) {
 		return
 	}
 	for _, st := range o.members {
-		switch {
+		switch pieces := float64(max(o.pieces[st.Class], 1)); {
 		case o.purpose == Checking:
 			o.seconds += st.Pilot.Start + Tuning.Margin*Tuning.LongRun
 		case o.controlled:
-			o.seconds += st.roundSeconds()
+			o.seconds += pieces * st.roundSeconds()
 		default:
-			o.seconds += st.Seconds()
+			o.seconds += pieces * st.Seconds()
 		}
 	}
 	o.group = g
@@ -192,6 +198,7 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 			o.controlled = !b.farApart && (o.level < rule.Layouts || rule.Floor > rule.Within)
 			o.members = keep(live,
 				func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
+			o.pieces = g.piecesOf(o.members)
 		}
 		// One more round takes about 1/level off the square of an interval's width.
 		o.doubt = b.doubt / float64(max(o.level, stats.FewestSamples))

@@ -52,8 +52,16 @@ func (s *Schedule) ruleOf(g *group) stats.Rule {
 
 func quickestFirst(steps []*step) []*step {
 	return slices.SortedStableFunc(slices.Values(steps), func(a, b *step) int {
-		return cmp.Compare(stats.Median(a.times.Values), stats.Median(b.times.Values))
+		return cmp.Compare(a.typical(), b.typical())
 	})
+}
+
+// typical is a step's median time, or the pilot's until it has a sample.
+func (s *step) typical() float64 {
+	if s.count() == 0 {
+		return s.Pilot.Timed
+	}
+	return stats.Median(s.times.Values)
 }
 
 // pairsOf sets each case against the first, and against its neighbour in the ranking.
@@ -75,31 +83,10 @@ func (s *Schedule) wantsOf(g *group, rule stats.Rule) (wants []want) {
 	for _, p := range s.pairsOf(rule, g.live()) {
 		wants = append(wants, p.want())
 	}
-	for _, quote := range g.Quotes {
-		ranked := g.rankingOf(quote)
-		for place := 1; place < len(ranked); place++ {
-			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
-			isClose := quote.Close && stats.Median(st.times.Values) < Tuning.Near*stats.Median(ranked[0].times.Values)
-			p := pair{st, ranked[0], rule.Among(len(ranked)).Compare(st.cell, ranked[0].cell)}
-			isQuoted := isClose || quote.Field && (isSecond || isLast) || slices.Contains(quote.Always, st.Name)
-			wants = append(wants, p.wantOfSentence(isQuoted, quote.NamesLeader()))
-		}
+	for _, m := range g.mentions() {
+		wants = append(wants, m.want(rule))
 	}
 	return wants
-}
-
-// rankingOf leaves out what a report would: a case with a caution that keeps it from leading.
-func (g *group) rankingOf(quote results.Quote) []*step {
-	return quickestFirst(keep(g.live(), func(st *step) bool {
-		return slices.Contains(quote.Ranked, st.Name) && results.MayLead(st.cell)
-	}))
-}
-
-// isNamedLeader reports whether a sentence or a map will call a case the fastest, as the samples stand.
-func (g *group) isNamedLeader(st *step) bool {
-	return slices.ContainsFunc(g.Quotes, func(quote results.Quote) bool {
-		return quote.NamesLeader() && slices.Index(g.rankingOf(quote), st) == 0
-	})
 }
 
 // want turns to one core where all cores leave a comparison in doubt, and the plan allows for that.
@@ -122,25 +109,6 @@ func (p pair) want() want {
 	default:
 		return want{need: stats.Nothing}
 	}
-}
-
-// wantOfSentence asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.
-// A tie counts as a ratio until it is shown to be close.
-func (p pair) wantOfSentence(isQuoted, namesLeader bool) want {
-	var w want
-	width := math.Log(p.High/p.Low) / 2 / math.Log(stats.Quotable)
-	switch isTie := namesLeader && p.Verdict == stats.Unresolved; {
-	case isQuoted && !(width <= 1) && p.Rounds < Tuning.MostRoundsToQuote:
-		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(width), claim: ofRatio}
-		w.farApart = p.Low > Tuning.Near
-	case isTie && !p.IsClose() && p.Needs() != stats.NoRemedy:
-		reach := math.Log(max(p.High, 1/p.Low)) / math.Log(stats.Quotable)
-		w = want{a: p.a, base: p.base, need: stats.MoreRounds, doubt: weigh(reach), claim: ofRatio}
-	case isTie:
-		w = p.want()
-		w.claim = ofVerdict
-	}
-	return w
 }
 
 func doubtOf(c stats.Comparison) float64 {

@@ -183,11 +183,11 @@ func (s *Schedule) Record(r Round, taken []Result, took float64) {
 	s.rounds = r.Number
 	planned := 0.0
 	for _, part := range r.Parts {
-		planned += part.Seconds()
+		planned += part.allSeconds()
 	}
 	for i, part := range r.Parts {
 		if t := s.tallyOf(part.step); r.Purpose != Checking {
-			t.planned, t.took = t.planned+part.Seconds(), t.took+took*part.Seconds()/planned
+			t.planned, t.took = t.planned+part.allSeconds(), t.took+took*part.allSeconds()/planned
 		}
 		part.step.ended = part.step.ended || taken[i].Ended
 		if taken[i].Time > 0 {

@@ -18,6 +18,8 @@ type Thresholds struct {
 	LongRun float64
 	// SlowCall is the call from which a case stays out of rounds that do not need it.
 	SlowCall float64
+	// MostOnEachSide is how many pieces of a quick sample go before a slow rival, and after it. More meet the same speed.
+	MostOnEachSide int
 	// LongestCall is where a curve ends, unless the budget is generous.
 	LongestCall float64
 	// Growth is how much longer a run is than the one that it checks or replaces.
@@ -95,6 +97,7 @@ var Tuning = Thresholds{
 	ShareOfStart:   0.25,
 	LongRun:        1,
 	SlowCall:       0.1,
+	MostOnEachSide: 3,
 	LongestCall:    2,
 	Growth:         3,
 

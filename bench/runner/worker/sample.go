@@ -77,6 +77,19 @@ func (s *Sample) takeFromReport() {
 	s.Iterations = r.Iterations
 }
 
+// meanWith is what one run with the iterations of both would have given, for figures that are per iteration.
+func (s Sample) meanWith(other Sample) Sample {
+	s.Iterations, s.Values = s.Iterations+other.Iterations, slices.Clone(s.Values)
+	share := float64(other.Iterations) / float64(s.Iterations)
+	for i, v := range s.Values {
+		s.Values[i].Amount += share * (other.Value(v.Unit) - v.Amount)
+		if v.Unit == Bytes || v.Unit == Allocations { // package testing prints whole ones
+			s.Values[i].Amount = math.Round(s.Values[i].Amount)
+		}
+	}
+	return s
+}
+
 // HasOwnUnits reports whether the benchmark reported a figure in a unit of its own.
 func (s Sample) HasOwnUnits() bool {
 	usual := []string{Nanoseconds, Bytes, Allocations, Throughput}

@@ -54,6 +54,18 @@ type Result struct {
 	Reports []driver.Report
 }
 
+// Join adds a further piece to a sample. An outcome of any piece is that of the whole.
+func (r Result) Join(piece Result) Result {
+	switch {
+	case r.Outcome.Kind != "":
+	case r.Iterations == 0, piece.Outcome.Kind != "":
+		return piece
+	default:
+		r.Sample = r.meanWith(piece.Sample)
+	}
+	return r
+}
+
 func (j Job) selection() Selection {
 	j.Request.Name = "Benchmark" + j.Name
 	return Selection{

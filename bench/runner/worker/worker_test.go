@@ -208,3 +208,18 @@ func TestTheFirstDeadlineHoldsOnlyUntilThereIsProgress(t *testing.T) {
 		}
 	}
 }
+
+func TestThePiecesOfASampleGiveTheirMeanOrTheFirstOutcome(t *testing.T) {
+	piece := func(text string) Result {
+		sample, _ := parseSample(text)
+		return Result{Sample: sample}
+	}
+	first, second := piece("10 100 ns/op 0.1 GCs/op 7 B/op"), piece("30 200 ns/op 0 GCs/op 8 B/op")
+	joined := Result{}.Join(first).Join(second)
+	if joined.String() != "40\t175 ns/op\t0.025 GCs/op\t8 B/op" || first.PerOp() != 100 {
+		t.Errorf("they give %q, and the first is now %q", joined, first)
+	}
+	if got := first.Join(Result{Outcome: noSuchCase}).Join(second); got.Outcome != noSuchCase {
+		t.Errorf("a piece that failed is lost: %+v", got)
+	}
+}
