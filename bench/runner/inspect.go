@@ -64,12 +64,19 @@ func (p *probe) takeInspection(r reading) {
 			// One call's memory is not yet swept when the next takes its own.
 			p.pilot.Heap, p.pilot.Overshoot = report.Runway, int(min(2*bytes, float64(report.Runway)))
 		}
-		p.toCollect = int(min(r.callsToCollect(cycle, share), tuning.LongRun/2/r.call))
+		p.toCollect = int(min(r.callsToCollect(cycle, share), tuning.LongRun/2/r.withoutFaults()))
 		p.least = max(p.least, p.toCollect)
 	}
 	if report.Company {
 		p.whole = results.HasGoroutines
 	}
+}
+
+// withoutFaults is the least that a call may take, if this run had to take all of its peak from the system.
+// A count that went by one such reading would change from run to run, and the case's median with it.
+func (r reading) withoutFaults() float64 {
+	const page = 4096
+	return max(r.call-float64(r.Report.Peak)/page*tuning.PageFault, r.call/tuning.Growth)
 }
 
 // callsToCollect is the calls in which the median sample holds its share of the collections, given the calls

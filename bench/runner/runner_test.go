@@ -196,12 +196,16 @@ func TestASampleOfFewCallsSpansSeveralCollectionsIfThoseMayBeDear(t *testing.T) 
 }
 
 func TestASampleHasSeveralCallsThatOutgrowTheHeapUnlessTheyAreSlow(t *testing.T) {
-	for call, want := range map[float64]int{0.03: 6, 0.4: 1} {
+	for b, want := range map[behaviour]int{
+		{call: 0.03, bytes: 20 << 20}:                 6,
+		{call: 0.4, bytes: 20 << 20, peak: 1 << 20}:   1,
+		{call: 0.2, bytes: 100 << 20, peak: 70 << 20}: 6, // which may be mostly page faults
+	} {
 		w := newWorld(t)
-		w.add("g", "Large", 0, behaviour{call: call, bytes: 20 << 20})
+		w.add("g", "Large", 0, b)
 		w.declare()
-		if w.mustMeasure(10); w.step("Large").Iterations != want {
-			t.Errorf("a sample has %d calls of %v s", w.step("Large").Iterations, call)
+		if w.mustMeasure(20); w.step("Large").Iterations != want {
+			t.Errorf("a sample has %d calls of %v s", w.step("Large").Iterations, b.call)
 		}
 	}
 }

@@ -41,6 +41,7 @@ type behaviour struct {
 	exclusive bool // it holds a port
 	hangs     bool
 	resident  uint64
+	peak      int
 	// afterOthers multiplies its time in a process in which others have run. Its first call makes firstAllocations.
 	afterOthers      float64
 	firstAllocations int
@@ -253,7 +254,7 @@ func (w *world) report(job worker.Job, b behaviour, timed, cpu float64) driver.R
 	report.Timed, report.Wall, report.CPU = duration(timed), duration(timed), duration(cpu)
 	report.Runway, report.Collection, report.Company = 4<<20, 200*time.Microsecond, b.goroutines
 	if len(w.problems) > 0 {
-		report.Loop, report.Inputs = driver.Tasked, 1
+		report.Loop, report.Inputs, report.Peak = driver.Tasked, 1, b.peak
 	}
 	if job.Request.Warmup == 0 {
 		report.Allocations = b.firstAllocations
