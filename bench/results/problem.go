@@ -128,6 +128,14 @@ const (
 	Floor  Role = "floor"  // solves nothing; shows the least that a call can cost
 )
 
+// WholeName is a variant's name without the suffix of either half.
+func WholeName(name string) string {
+	if whole, isQuery := strings.CutSuffix(name, QuerySuffix); isQuery {
+		return whole
+	}
+	return strings.TrimSuffix(name, SetupSuffix)
+}
+
 // RanksQueries reports whether a problem is about its builders, so that builds and queries each get a ranking.
 // One builder among several variants that do the whole job is only set beside those.
 func (p *Problem) RanksQueries() bool {

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"puzzlebench/bench/results"
 )
@@ -48,11 +47,6 @@ func rankingsOf(problem *results.Problem) (all []ranking) {
 	return all
 }
 
-// builderOf is a variant's name without the suffix of either half.
-func builderOf(name string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(name, results.QuerySuffix), results.SetupSuffix)
-}
-
 // entrant is a case in a ranking.
 type entrant struct {
 	results.Case
@@ -81,7 +75,7 @@ func (f field) all() []string { return f.names(func(entrant) bool { return true 
 func (f field) ending() []string { return f.names(func(e entrant) bool { return e.ends }) }
 
 func (f field) of(variant string) []string {
-	return f.names(func(e entrant) bool { return builderOf(e.Variant) == builderOf(variant) })
+	return f.names(func(e entrant) bool { return results.WholeName(e.Variant) == results.WholeName(variant) })
 }
 
 // earlyEnd sets the slowest curve that ends here against the baseline, or against the leader if that ends too.

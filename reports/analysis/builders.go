@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/reports/words"
@@ -72,10 +71,8 @@ func (s *Series) half(suffix string) *Series {
 	switch {
 	case s == nil:
 		return nil
-	case s.Role == results.Setup:
-		return s.Group.Find(strings.TrimSuffix(s.Name, results.SetupSuffix) + suffix)
-	case s.Role == results.Query:
-		return s.Group.Find(strings.TrimSuffix(s.Name, results.QuerySuffix) + suffix)
+	case s.Role == results.Setup, s.Role == results.Query:
+		return s.Group.Find(results.WholeName(s.Name) + suffix)
 	case suffix == results.QuerySuffix:
 		return s
 	default:
@@ -169,7 +166,7 @@ func (p *Point) variant() string {
 	if p.Series.Ranked() {
 		return p.name()
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(p.Series.Name, results.SetupSuffix), results.QuerySuffix)
+	return results.WholeName(p.Series.Name)
 }
 
 // retained says how much memory each ranked variant keeps once it is built.
