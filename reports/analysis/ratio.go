@@ -115,13 +115,22 @@ func (r Ratio) digits() int {
 	}
 	// Rounding outward must not make an interval read far wider, nor one that is fit to quote read as if it were not.
 	const mostAdded, widest = 1.0 / 3, stats.Quotable * stats.Quotable
-	stepAt := func(value float64) float64 { return math.Pow(10, math.Floor(math.Log10(value))-1) }
-	low, high := stepAt(r.Low)*math.Floor(r.Low/stepAt(r.Low)), stepAt(r.High)*math.Ceil(r.High/stepAt(r.High))
-	isCoarse := stepAt(r.High) > mostAdded*(r.High-r.Low)/2 || r.High/r.Low <= widest && high/low > widest
+	low, high := roundTo(r.Low, 2, math.Floor), roundTo(r.High, 2, math.Ceil)
+	isCoarse := lastPlace(r.High, 2) > mostAdded*(r.High-r.Low)/2 || r.High/r.Low <= widest && high/low > widest
 	if isCoarse && (r.Low >= 1 || r.High < 1) {
 		return 3
 	}
 	return words.Digits(r.Value, r.Low, r.High)
+}
+
+// lastPlace is what the last of a value's first digits is worth.
+func lastPlace(value float64, digits int) float64 {
+	return math.Pow(10, math.Floor(math.Log10(value))-float64(digits-1))
+}
+
+func roundTo(value float64, digits int, round func(float64) float64) float64 {
+	step := lastPlace(value, digits)
+	return round(words.Round(value/step, 9)) * step
 }
 
 // String writes the ratio alone, as in "1.3×".
@@ -142,8 +151,7 @@ func (r Ratio) WithInterval() string {
 		if r.Value > 0.85 && r.Value < 1.2 && value >= 1 && value < 10 { // hundredths, as just below 1
 			digits = 3
 		}
-		step := math.Pow(10, math.Floor(math.Log10(value))-float64(digits-1))
-		return words.Number(round(words.Round(value/step, 9))*step, digits)
+		return words.Number(roundTo(value, digits, round), digits)
 	}
 	return fmt.Sprintf("%s× (%s–%s×)", write(r.Value, math.Round), write(r.Low, math.Floor), write(r.High, math.Ceil))
 }
