@@ -8,7 +8,7 @@ import (
 )
 
 // A problem's findings rank each set of its variants. At the largest size that two reach on the first workload, they
-// quote the leader against the runner-up, the baseline and the slowest.
+// quote the leader against the runner-up, the baseline and the slowest. Its ladder sets the leader beside any floor.
 // The last curve to end before that is set against the baseline.
 // Another workload has its close rivals in a map, and a sentence where it has another leader.
 // The schedule serves those pairs first.
@@ -17,6 +17,8 @@ import (
 type ranking struct {
 	variants []string
 	baseline string
+	// floors show the least that a call can cost.
+	floors []string
 	// isMapped is set if a map shows its leader on every workload.
 	isMapped bool
 }
@@ -30,9 +32,9 @@ func rankingsOf(problem *results.Problem) (all []ranking) {
 	calls, builds := byRole[results.Ranked], byRole[results.Setup]
 	if problem.RanksQueries() {
 		calls = append(calls, byRole[results.Query]...)
-		all = append(all, ranking{builds, problem.Baseline, true})
+		all = append(all, ranking{variants: builds, baseline: problem.Baseline, isMapped: true})
 	}
-	all = append(all, ranking{calls, problem.Baseline, true})
+	all = append(all, ranking{calls, problem.Baseline, byRole[results.Floor], true})
 	for _, question := range problem.Comparisons {
 		among := func(set []string) []string {
 			return slices.DeleteFunc(slices.Clone(question.Variants),
@@ -137,7 +139,12 @@ func (p *pilot) markRanking(set ranking, groups []*results.PlannedGroup, ends ma
 	usualLeader := ""
 	if len(sweep) > 0 {
 		set.markSweep(sweep)
-		usualLeader = sweep[len(sweep)-1][0].Variant
+		largest := sweep[len(sweep)-1]
+		usualLeader = largest[0].Variant
+		for _, floor := range p.fieldOf(largest[0].group, ranking{variants: set.floors}, ends) {
+			pair := []string{floor.Name, largest[0].Name}
+			largest.quote(results.Quote{Ranked: pair, Always: pair})
+		}
 	}
 	for _, f := range others {
 		f.quote(results.Quote{Ranked: f.all(), Always: f.of(usualLeader), Close: set.isMapped})

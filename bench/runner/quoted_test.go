@@ -206,8 +206,9 @@ func TestAVariantThatMayNotLeadTakesNoRoundsFromTheOneThatDoes(t *testing.T) {
 	w.add("h", "E", 1, behaviour{call: 1.9}) // which takes the whole budget
 	w.declare()
 	cells := w.mustMeasure(12)
-	if r := stats.Paired(times(cells["C"]), times(cells["B"])); r.High/r.Low > 1.1*1.1 || times(cells["B"]).Long == nil {
-		t.Errorf("the runner-up is %+v, and the leader has the long runs %v", r.Estimate, times(cells["B"]).Long)
+	leader := times(cells["B"])
+	if r := stats.Paired(times(cells["C"]), leader); r.High/r.Low > 1.1*1.1 || leader.Long == nil {
+		t.Errorf("the runner-up is %+v, and the leader has the long runs %v", r.Estimate, leader.Long)
 	}
 }
 
@@ -240,5 +241,20 @@ func TestAQuickSampleOnBothSidesOfASlowCallNarrowsTheirRatioInFewRounds(t *testi
 	}
 	if rounds > 10*15 { // samples in one piece need about 30
 		t.Errorf("it takes %d rounds on average", rounds/10)
+	}
+}
+
+func TestTheLeadersDistanceFromTheFloorIsNarrowed(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	w.add("g", "F", 1, behaviour{call: 1e-4, scatter: 0.4})
+	w.add("g", "A", 1, behaviour{call: 1e-3})
+	w.add("g", "B", 1, behaviour{call: 1e-2})
+	w.add("h", "C", 1, behaviour{call: 1.9}) // which takes the whole budget
+	w.declare()
+	w.problems[0].Variants[0].Role = results.Floor
+	cells := w.mustMeasure(12)
+	if r := stats.Paired(times(cells["A"]), times(cells["F"])); r.High/r.Low > 1.1*1.1 {
+		t.Errorf("it is %+v", r.Estimate)
 	}
 }
