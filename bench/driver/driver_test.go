@@ -210,6 +210,25 @@ func TestAMessageComesBackAsItWasSent(t *testing.T) {
 	}
 }
 
+func TestAnInspectedTaskThatAllocatesGetsItsPaceOnAnAgedHeap(t *testing.T) {
+	for bytes, isAged := range map[int]bool{0: false, 64: true} {
+		var before, atSecondCall runtime.MemStats
+		calls := 0
+		task := Task{Inputs: 1, Run: func(int, int) {
+			if kept = make([]byte, bytes); calls == 1 {
+				runtime.ReadMemStats(&atSecondCall)
+			}
+			calls++
+		}}
+		runtime.ReadMemStats(&before)
+		r := Request{Way: Whole, Count: 1, Laps: 1, Turns: 1, Inspect: true, Steady: time.Microsecond}
+		sampleOf(t, r, 1, func(b *testing.B) { Time(b, func() Task { return task }) })
+		if touched := atSecondCall.TotalAlloc - before.TotalAlloc; (touched >= 8<<20) != isAged {
+			t.Errorf("with %d bytes a call, %d were allocated before its second", bytes, touched)
+		}
+	}
+}
+
 func TestAnInspectedTaskGoesOnPastASlowFirstCall(t *testing.T) {
 	const steady = 4 * time.Millisecond
 	for _, inputs := range []int{1, 5} {

@@ -83,12 +83,16 @@ func (p *pass) settle(s *sample) *sample {
 	if p.Inputs > 1 {
 		peak = max(peak, p.laterPeak())
 	}
+	// Until a young heap has all its pages, a call that allocates can take seven times as long.
+	const youngHeap = 8 << 20
+	heap := youngHeap * min(s.report.Bytes, 1)
 	// A first call may pay for what no later one does, however long it takes.
 	mayMislead := notableShare*float64(s.report.Timed) < float64(p.firstCall)
 	for ; mayMislead || s.report.Wall < s.Steady/2 && s.Count < mostCalls; mayMislead = false {
 		next := s.Request
 		growth := float64(s.Steady) / float64(max(s.report.Wall, 1))
 		next.Count = int(min(math.Ceil(growth*float64(s.Count)), mostCalls))
+		next.Heap, heap = heap, 0
 		s.Inspect = false // only the last is worth that
 		s.finish()
 		p.b.StartTimer()

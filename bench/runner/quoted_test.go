@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"puzzlebench/bench/results"
+	"puzzlebench/bench/runner/worker"
 	"puzzlebench/bench/stats"
 )
 
@@ -256,5 +257,34 @@ func TestTheLeadersDistanceFromTheFloorIsNarrowed(t *testing.T) {
 	cells := w.mustMeasure(12)
 	if r := stats.Paired(times(cells["A"]), times(cells["F"])); r.High/r.Low > 1.1*1.1 {
 		t.Errorf("it is %+v", r.Estimate)
+	}
+}
+
+func TestALongRunIsLongThoughThePilotReadFarTooSlow(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	w.add("g", "A", 1, behaviour{call: 1e-4, bytes: 1 << 19})
+	w.add("g", "B", 1, behaviour{call: 1e-2})
+	w.slowdown = func(float64) float64 {
+		if job := w.jobs[len(w.jobs)-1]; job.Name == "A" && job.Request.Inspect {
+			return 8
+		}
+		return 1
+	}
+	w.declare()
+	w.mustMeasure(12)
+	if !slices.ContainsFunc(w.jobs, func(j worker.Job) bool { return j.Name == "A" && j.Request.Count > 9000 }) {
+		t.Error("no run of the leader lasted a second")
+	}
+}
+
+func TestAVariantThatLeavesGarbageWarmsUpForAsLongAsASample(t *testing.T) {
+	for bytes, isLong := range map[float64]bool{0: false, 1 << 19: true} {
+		w := newWorld(t)
+		w.add("g", "A", 1, behaviour{call: 1e-4, bytes: bytes})
+		w.declare()
+		if w.mustMeasure(12); (w.step("A").Warmups > 100) != isLong {
+			t.Errorf("with %v bytes a call, it warms up for %d", bytes, w.step("A").Warmups)
+		}
 	}
 }

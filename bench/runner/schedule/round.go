@@ -123,8 +123,11 @@ func (s *step) quickest() float64 {
 // longCount is the iterations of a long run. The driver is given the count itself, so there
 // it goes by the samples where they tell more than the pilot, which may have met a slow moment.
 func (s *step) longCount(paused bool) int {
-	call, isDriven := s.Pilot.Call, paused || s.Pilot.Inputs > 0
-	if median := stats.Median(s.times.Values); isDriven && median < call && median > call/Tuning.Near {
+	call := s.Pilot.Call
+	switch median := stats.Median(s.times.Values); {
+	case s.Pilot.Inputs > 0 && median > 0: // a task's time is the driver's own, so it can be believed however small
+		call = median + max(s.Pilot.Call-s.Pilot.Timed, 0)
+	case paused && median < call && median > call/Tuning.Near:
 		call = median
 	}
 	return int(min(math.Ceil(Tuning.LongRun/call), MostIterations))
