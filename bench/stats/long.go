@@ -105,3 +105,14 @@ func LevelDisputed(s *results.Samples) bool {
 	long := slices.Collect(maps.Values(s.Long))
 	return slices.Min(long) > high || slices.Max(long) < low
 }
+
+// losesItsLead reports whether a case is ahead of another in its samples, while all of its long runs contradict those,
+// and are slower than the other. One such run may be an accident, but then another must show that.
+func losesItsLead(leader, other *results.Cell) bool {
+	own, others := leader.Unit(results.TimeUnit), other.Unit(results.TimeUnit)
+	if !LevelDisputed(own) || !hasValues(others) || Median(own.Values) >= Median(others.Values) {
+		return false
+	}
+	toBeat := append(slices.Collect(maps.Values(others.Long)), Median(others.Values))
+	return slices.Min(slices.Collect(maps.Values(own.Long))) > slices.Max(toBeat)
+}

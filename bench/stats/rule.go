@@ -164,6 +164,8 @@ func obstacleOf(a, base *results.Cell, unit string) Reason {
 		return IgnoresN
 	case either(results.Unchecked) && hidesACount(a, base, unit):
 		return LongRunDisagrees
+	case !isOneBenchmark(a, base) && unit == results.TimeUnit && (losesItsLead(a, base) || losesItsLead(base, a)):
+		return LongRunDisagrees
 	case !isOneBenchmark(a, base):
 		return ""
 	case either(results.DependsOnN) && a.Iterations != base.Iterations:

@@ -258,6 +258,30 @@ func TestALeaderThatHadNoLongRunIsNamed(t *testing.T) {
 	}
 }
 
+func TestALeadThatItsLongRunsContradictIsInDoubt(t *testing.T) {
+	for _, test := range []struct {
+		own, other []float64
+		want       LeadKind
+	}{
+		{[]float64{450}, nil, InDoubt},
+		{[]float64{450}, []float64{200}, InDoubt},
+		{[]float64{150}, nil, Clear},
+		{[]float64{450, 100}, nil, Clear},
+		{[]float64{450}, []float64{900}, Clear},
+	} {
+		run := newProblemRun("a", "b")
+		cells := run.add("Random", "", 10, 100, 200)
+		for i, long := range [][]float64{test.own, test.other} {
+			for round, nanoseconds := range long {
+				cells[i].Samples[0].AddLong(1e-9*nanoseconds, 20+round)
+			}
+		}
+		if got := analyse(t, run.File).Questions[0].Lead().Kind; got != test.want {
+			t.Errorf("%+v is %s", test, got)
+		}
+	}
+}
+
 func TestAPrintedIntervalIsLittleWiderThanTheTrueOne(t *testing.T) {
 	for margin, printed := range map[float64]float64{1.095: 1.105, 1.11: 1.15} {
 		for value := 1.25; value < 890; value *= 1.037 {
