@@ -288,3 +288,19 @@ func TestAVariantThatLeavesGarbageWarmsUpForAsLongAsASample(t *testing.T) {
 		}
 	}
 }
+
+func TestALongRunsBytesAreHeldAgainstTheSampleWithItsInputs(t *testing.T) {
+	for b, isDisputed := range map[behaviour]bool{
+		{call: 1e-5, bytes: 100, firstDraw: 1.5}:                                false,
+		{call: 1e-5, bytes: 100, firstDraw: 1.5, period: 20_000, slab: 4 << 20}: true,
+	} {
+		w := newWorld(t)
+		w.procs, w.options.WholeCurves = 2, true
+		w.add("g", "A", 1, b)
+		w.add("g", "B", 1, behaviour{call: 1e-3, scatter: 0.5})
+		w.declare()
+		if cells := w.mustMeasure(30); (cells["A"].Iterations > 10_000 || cells["A"].Cautions != nil) != isDisputed {
+			t.Errorf("%+v ends with %d calls and %v", b, cells["A"].Iterations, cells["A"].Cautions)
+		}
+	}
+}

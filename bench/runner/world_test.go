@@ -42,6 +42,8 @@ type behaviour struct {
 	hangs     bool
 	resident  uint64
 	peak      int
+	// firstDraw multiplies its bytes on the inputs of the first round.
+	firstDraw float64
 	// afterOthers multiplies its time in a process in which others have run. Its first call makes firstAllocations.
 	afterOthers      float64
 	firstAllocations int
@@ -204,6 +206,9 @@ func (p *process) asGoTestDoes(benchtime string) (count, timed, bytes float64) {
 func (w *world) sample(job worker.Job, b behaviour) (result worker.Result) {
 	r, nth := job.Request, w.started[job.Dir+job.Name]
 	wobble := math.Sin(float64(nth*nth*(len(job.Name)+len(job.Dir))) + float64(job.Name[0]))
+	if r.Draw == 1 {
+		b.bytes *= cmp.Or(b.firstDraw, 1)
+	}
 	p := &process{behaviour: b, speed: 1 + 0.002*wobble, wall: 0.002, cpu: 0.002}
 	if job.Procs > 1 {
 		p.speed *= 1 + b.scatter*wobble

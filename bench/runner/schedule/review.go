@@ -103,8 +103,24 @@ func (s *Schedule) isLevelDisputed(st *step) bool {
 // hasOtherBytes reports whether a case's long runs allocate more than its samples, or fewer by more than stray bytes.
 func (s *step) hasOtherBytes() bool {
 	bytes := s.cell.Ensure(bytesUnit)
+	if s.Pilot.Inputs > 0 && repeatsFirstSamples(bytes) {
+		return false
+	}
 	excess := stats.Median(bytes.Values) - longMedian(bytes)
 	return stats.LevelDisputed(bytes) && (excess < 0 || excess*float64(s.Iterations) > Tuning.StrayBytes)
+}
+
+// repeatsFirstSamples reports whether each long run gave what one of the first samples did. A problem's long runs have
+// the inputs of those, and its bytes follow its inputs, so the other samples are no measure for them.
+func repeatsFirstSamples(s *results.Samples) bool {
+	first := s.Values[:min(len(s.Values), stats.MostLongRuns)]
+	for _, long := range s.Long {
+		isEqual := func(value float64) bool { return max(value, long) <= Tuning.Allocations*min(value, long) }
+		if !slices.ContainsFunc(first, isEqual) {
+			return false
+		}
+	}
+	return true
 }
 
 func longMedian(s *results.Samples) float64 { return stats.Median(slices.Collect(maps.Values(s.Long))) }
