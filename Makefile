@@ -27,11 +27,11 @@ bench: build ## Measure the puzzles and write the report (7 to 13 minutes)
 quick: build ## The same as a preview (45 seconds)
 	@$(BIN) run --quick $(ARGS)
 
-switches: build ## Measure some cases under Go's switches, for that study (5 minutes, and the builds)
+switches: build ## Measure some cases under Go's switches, for that study (7 minutes)
 	@mkdir -p $(PGO)
 	@$(GO) test -run '^$$' -benchtime 300ms -o $(PGO)/bench.test -cpuprofile $(PGO)/cpu.pprof ./bench >/dev/null \
 		-bench '/=(hardest|farthest|random)/(index|dp|memo-table|string|star|swar)/(y=100000|digits=(4|6|10000))$$'
-	@$(BIN) run --filter '$(SWITCHED)' --out reports/out/switches --rounds 24 --benchtime 120ms --budget 15m --layouts 24 \
+	@$(BIN) run --filter '$(SWITCHED)' --out reports/out/switches --rounds 24 --benchtime 80ms --budget 15m --layouts 24 \
 		--with 'GOGC: GOGC=400' --with 'v3: GOAMD64=v3' --with 'no-checks: -gcflags=puzzlebench/...=-B' \
 		--with 'PGO: -pgo=$(PGO)/cpu.pprof' --with 'old-GC: GOEXPERIMENT=nogreenteagc' \
 		--with 'one-core: GOMAXPROCS=1' --with 'keep-pages: GODEBUG=madvdontneed=0' \
