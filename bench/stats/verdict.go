@@ -120,3 +120,12 @@ func (rule Rule) tolerates(low, high float64) bool {
 	least, most := rule.tolerance()
 	return rule.Within > 0 && low >= least && high <= most
 }
+
+// Reorder corrects a ranking by medians. Heavy drift can put those in an order that the paired rounds refute.
+func Reorder[Case any](ranking []Case, verdict func(a, base Case) Verdict) {
+	for i := 1; i < len(ranking); i++ {
+		for j := i; j > 0 && verdict(ranking[j], ranking[j-1]) == Better; j-- {
+			ranking[j], ranking[j-1] = ranking[j-1], ranking[j]
+		}
+	}
+}

@@ -183,12 +183,7 @@ func (q *Question) rank(size float64, unit Unit) []*Point {
 	slices.SortStableFunc(points, func(a, b *Point) int {
 		return direction * cmp.Compare(a.Values[unit.Name].Value, b.Values[unit.Name].Value)
 	})
-	// Heavy drift can put medians in an order that the paired rounds refute.
-	for i := 1; i < len(points); i++ {
-		for j := i; j > 0 && RatioOf(points[j], points[j-1], unit).Verdict == stats.Better; j-- {
-			points[j], points[j-1] = points[j-1], points[j]
-		}
-	}
+	stats.Reorder(points, func(a, base *Point) stats.Verdict { return RatioOf(a, base, unit).Verdict })
 	return points
 }
 

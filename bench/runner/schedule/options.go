@@ -49,7 +49,8 @@ func (o *option) rank(checkFirst bool) [3]float64 {
 // assess works out a group's options.
 func (s *Schedule) assess(g *group) {
 	g.options = nil
-	live := g.live()
+	live, rule := g.live(), s.ruleOf(g)
+	g.rank(rule)
 	if doubted := keep(g.liveOnAnyCores(), (*step).awaitsReferee); len(doubted) > 0 {
 		g.offer(option{purpose: Refereeing, members: doubted, level: least(doubted, (*step).refereeRuns)})
 		return
@@ -66,7 +67,6 @@ func (s *Schedule) assess(g *group) {
 		g.offer(o)
 		return
 	}
-	rule := s.ruleOf(g)
 	wants := s.wantsOf(g, rule)
 	s.offerChecking(g, wants)
 	if s.settings.Rounds == 0 {

@@ -18,8 +18,8 @@ type mention struct {
 }
 
 func (g *group) mentions() (all []mention) {
-	for _, quote := range g.Quotes {
-		ranked := g.rankingOf(quote)
+	for i, quote := range g.Quotes {
+		ranked := g.rankings[i]
 		for place := 1; place < len(ranked); place++ {
 			st, isSecond, isLast := ranked[place], place == 1, place == len(ranked)-1
 			isClose := quote.Close && st.typical() < Tuning.Near*ranked[0].typical()
@@ -30,18 +30,26 @@ func (g *group) mentions() (all []mention) {
 	return all
 }
 
-// rankingOf leaves out what a report would: a case with a caution that keeps it from leading.
-func (g *group) rankingOf(quote results.Quote) []*step {
-	return quickestFirst(keep(g.live(), func(st *step) bool {
-		return slices.Contains(quote.Ranked, st.Name) && results.MayLead(st.cell)
-	}))
+// rank orders the cases of each quote as a report will. That leaves out one with a caution that keeps it from leading.
+func (g *group) rank(rule stats.Rule) {
+	g.rankings = nil
+	for _, quote := range g.Quotes {
+		ranked := quickestFirst(keep(g.live(), func(st *step) bool {
+			return slices.Contains(quote.Ranked, st.Name) && results.MayLead(st.cell)
+		}))
+		stats.Reorder(ranked, func(a, base *step) stats.Verdict { return rule.Compare(a.cell, base.cell).Verdict })
+		g.rankings = append(g.rankings, ranked)
+	}
 }
 
 // isNamedLeader reports whether a sentence or a map will call a case the fastest.
 func (g *group) isNamedLeader(st *step) bool {
-	return slices.ContainsFunc(g.Quotes, func(quote results.Quote) bool {
-		return quote.NamesLeader() && slices.Index(g.rankingOf(quote), st) == 0
-	})
+	for i, quote := range g.Quotes {
+		if quote.NamesLeader() && slices.Index(g.rankings[i], st) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // want asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.

@@ -58,6 +58,8 @@ type group struct {
 	steps []*step
 	// options are the rounds that it could run next, as of its latest.
 	options []option
+	// rankings are those of its quotes, as of the same round.
+	rankings [][]*step
 }
 
 // step is a planned case, and what has been measured of it.
