@@ -304,3 +304,14 @@ func TestALongRunsBytesAreHeldAgainstTheSampleWithItsInputs(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreviewGoesIntoNoOvertime(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves, w.options.Quick = 2, true, true
+	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.9})
+	w.add("g", "B", 1, behaviour{call: 0.5, scatter: 0.5})
+	w.declare()
+	if w.mustMeasure(10); w.clock > 11 {
+		t.Errorf("it took %.0f s", w.clock)
+	}
+}

@@ -268,8 +268,9 @@ func (s *session) left() float64 {
 }
 
 // reserved is the seconds that quoted ratios still get, however long the whole curves of problems have taken.
+// A preview gets none, since it is there to be quick.
 func (s *session) reserved() float64 {
-	if !s.options.WholeCurves || len(s.Run.Problems) == 0 {
+	if !s.options.WholeCurves || s.options.Quick || len(s.Run.Problems) == 0 {
 		return 0
 	}
 	return max(tuning.ForRatios*s.options.BudgetSeconds-s.narrowed, 0)
