@@ -39,7 +39,7 @@ func bars(q *analysis.Question, unit analysis.Unit, title string) *chart.Chart {
 	}
 	c.Footer = footer(shown, unit.Name, asBars)
 	if isPaired(q) && unit == analysis.Time {
-		c.Notes = append(c.Notes, pairedNote)
+		c.Notes, c.Footer = append(c.Notes, pairedNote), overruledMedians(q)+c.Footer
 	}
 	switch {
 	case len(leaders) > 1:

@@ -27,9 +27,21 @@ func (s *Set) time(q *analysis.Question) *chart.Chart {
 	c := s.lines(q, analysis.Time, q.TimeHeadline(), plain(results.TimeUnit))
 	markCrossovers(c, q)
 	if isPaired(q) {
-		c.Notes = append(c.Notes, pairedNote)
+		c.Notes, c.Footer = append(c.Notes, pairedNote), overruledMedians(q)+c.Footer
 	}
 	return c
+}
+
+// overruledMedians explains a ranking that the times on its chart would seem to contradict. It is empty if they do not.
+func overruledMedians(q *analysis.Question) string {
+	for i, behind := range q.Ranking[1:] {
+		ahead := q.Ranking[i]
+		if ahead.Time().Value > behind.Time().Value && ahead.Text(results.TimeUnit) != behind.Text(results.TimeUnit) {
+			return "Timed side by side, " + words.Name(ahead.Series.Label) + " beats " +
+				words.Name(behind.Series.Label) + ", although its median is higher. "
+		}
+	}
+	return ""
 }
 
 const pairedNote = "Ratios are taken round by round, so they can differ from the quotient of two times."

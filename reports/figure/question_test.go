@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"puzzlebench/bench/results"
+	"puzzlebench/reports/analysis"
 	"puzzlebench/reports/chart"
 )
 
@@ -102,6 +104,35 @@ func TestOnlyDeclaredRivalsHaveABarSingledOut(t *testing.T) {
 		c := find(t, savedSet(t, text), "f-ranking")
 		if (c.Bars[0].Style != c.Bars[1].Style) != declared || strings.Contains(c.Footer, "Blue") != declared {
 			t.Error(spell(key, c))
+		}
+	}
+}
+
+func TestAChartSaysWhenItsLeaderHasNotTheLowestMedian(t *testing.T) {
+	for laterRounds, isOverruled := range map[int]bool{0: false, 20: true} {
+		file := &results.File{}
+		for _, size := range []string{"10", "100"} {
+			a, b := &results.Samples{Unit: results.TimeUnit}, &results.Samples{Unit: results.TimeUnit}
+			for round := 1; round <= 10; round++ {
+				a.Add(1.2+float64(round)/1000, round, 0)
+				b.Add(1, round, 0)
+			}
+			for round := range laterRounds { // only b goes on, while the machine is slow
+				b.Add(2, 11+round, 0)
+			}
+			file.Cells = append(file.Cells,
+				&results.Cell{Name: "F/impl=a/n=" + size, Samples: []*results.Samples{a}},
+				&results.Cell{Name: "F/impl=b/n=" + size, Samples: []*results.Samples{b}})
+		}
+		report, err := analysis.Analyse([]*results.File{file}, results.Layout{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"f-time", "f-ranking"} {
+			footer := find(t, NewSet(report), name).Footer
+			if strings.Contains(footer, "b beats a, although its median is higher") != isOverruled {
+				t.Errorf("after %d later rounds, %s says %q", laterRounds, name, footer)
+			}
 		}
 	}
 }
