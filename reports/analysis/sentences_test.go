@@ -258,3 +258,12 @@ func TestOnlyASlightLeadAtTheSmallestSizesLosesTheTitle(t *testing.T) {
 		}
 	}
 }
+
+func TestASizeOfOneIsSingularWhereItsNounIsKnown(t *testing.T) {
+	for key, want := range map[string]string{"digits": "1 digit", "queries": "queries = 1", "n": "n = 1"} {
+		g := &Group{Problem: &results.Problem{Element: "digit"}}
+		if g.SizeKey = key; g.Where(1) != want {
+			t.Errorf("got %q, want %q", g.Where(1), want)
+		}
+	}
+}

@@ -49,6 +49,8 @@ func (g *Group) Where(x float64) string {
 		return g.SizeKey + " = " + words.Exact(x) + "%"
 	case g.SizeUnit() != "":
 		return g.SizeKey + " = " + words.Tick(x, g.SizeUnit())
+	case g.Problem != nil && g.SizeKey == g.Problem.Element+"s" && x == 1:
+		return "1 " + g.Problem.Element
 	case g.Problem != nil && strings.HasSuffix(g.SizeKey, "s") && x != 1: // its key is a plural noun
 		return words.Exact(x) + " " + g.SizeKey
 	default:
