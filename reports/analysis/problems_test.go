@@ -321,3 +321,15 @@ func TestALaddersTimesStepsAndTotalsAgreeHoweverTheMachineDrifts(t *testing.T) {
 		}
 	}
 }
+
+func TestABenchmarksLeaderThatHadNoLongRunIsNamedUnlessItsNameIsAGuess(t *testing.T) {
+	for prefix, isNamed := range map[string]bool{"F/impl=": true, "F": false} {
+		file := &results.File{Run: &results.Run{Plan: &results.Plan{}}, Finished: true, Cells: []*results.Cell{
+			{Name: prefix + "A", Samples: steady(100)}, {Name: prefix + "B", Samples: steady(200)},
+		}}
+		warnings := strings.Join(analyse(t, file).Warnings, "\n")
+		if strings.Contains(warnings, prefix+"A leads, but had no long run") != isNamed {
+			t.Errorf("%sA: %q", prefix, warnings)
+		}
+	}
+}

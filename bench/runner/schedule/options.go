@@ -22,6 +22,8 @@ type option struct {
 	controlled bool
 	// paused is set if its long runs take turns.
 	paused bool
+	// forLeader is set for the long run that one case takes alone, if there is no time for those of all.
+	forLeader bool
 	// farApart is set if no layout could explain any of the differences that it serves.
 	farApart bool
 	// pieces has, by class, the processes that a sample is made of.
@@ -35,7 +37,7 @@ func (o *option) rank(checkFirst bool) [3]float64 {
 	switch {
 	case o.purpose.isOwed(): // level by level, so that every group's samples are spread over the run
 		return [3]float64{owed, purpose, float64(o.level)}
-	case o.claim == ofRatio, o.purpose == Checking && checkFirst:
+	case o.claim == ofRatio, o.purpose == Checking && checkFirst && !o.forLeader:
 		return [3]float64{forRatios, purpose, -gain}
 	case o.claim == ofVerdict:
 		return [3]float64{forVerdicts, purpose, -gain}
@@ -68,7 +70,7 @@ func (s *Schedule) assess(g *group) {
 		return
 	}
 	wants := s.wantsOf(g, rule)
-	s.offerChecking(g, wants)
+	s.offerChecking(g, wants, rule)
 	if s.settings.Rounds == 0 {
 		s.offerSharpening(g, wants, rule)
 	}
@@ -101,23 +103,22 @@ func (g *group) offer(o option) {
 }
 
 // offerChecking offers the long runs that verdicts and leaders wait for. Failing those, every case is offered one.
-func (s *Schedule) offerChecking(g *group, wants []want) {
-	offer := func(members []*step, doubt float64, c claim) {
+func (s *Schedule) offerChecking(g *group, wants []want, rule stats.Rule) {
+	offer := func(members []*step, o option) {
 		members = keep(members, func(st *step) bool {
 			return !st.Fixed && !st.isLong() && st.count() >= stats.FewestSamples && st.checks() < stats.MostLongRuns
 		})
 		if len(members) == 0 {
 			return
 		}
-		g.offer(option{
-			purpose: Checking, members: members, doubt: doubt, claim: c,
-			level:  least(members, (*step).checks), // the first layouts are the aligned ones
-			paused: len(keep(members, (*step).mayPauseLong)) == len(members),
-		})
+		o.purpose, o.members = Checking, members
+		o.level = least(members, (*step).checks) // the first layouts are the aligned ones
+		o.paused = len(keep(members, (*step).mayPauseLong)) == len(members)
+		g.offer(o)
 	}
 	// Two cases with no long run in common cannot be checked against each other, so none is spared for having had one.
 	for _, batch := range batchesOf(wants, stats.LongRun) {
-		offer(batch.members, 1, batch.claim)
+		offer(batch.members, option{doubt: 1, claim: batch.claim})
 	}
 	if s.settings.Rounds > 0 {
 		return
@@ -131,12 +132,16 @@ func (s *Schedule) offerChecking(g *group, wants []want) {
 	// A cost that the samples miss would make a false winner, however far ahead it seems.
 	for _, leader := range keep(live, g.isNamedLeader) {
 		if isUnchecked(leader) || isDisputed(leader) {
-			offer([]*step{leader}, 1, ofRatio)
+			offer([]*step{leader}, option{doubt: 1, claim: ofRatio})
 		}
 	}
-	offer(keep(live, isDisputed), 1, disputes)
+	offer(keep(live, isDisputed), option{doubt: 1, claim: disputes})
 	if len(g.options) == 0 {
-		offer(keep(live, isUnchecked), 0, ofTable)
+		offer(keep(live, isUnchecked), option{})
+	}
+	// Any other winner is worth as much as a pair with no verdict, so pairs that stay in doubt cannot take all the time.
+	if leader := g.plainLeader(rule); leader != nil && (isUnchecked(leader) || isDisputed(leader)) {
+		offer([]*step{leader}, option{doubt: weigh(Tuning.MostDoubt), forLeader: true})
 	}
 }
 

@@ -52,6 +52,19 @@ func (g *group) isNamedLeader(st *step) bool {
 	return false
 }
 
+// plainLeader returns the quickest of some ordinary benchmarks, if a headline may stand at their size.
+// It is nil until the samples show that lead.
+func (g *group) plainLeader(rule stats.Rule) *step {
+	ranked := quickestFirst(g.live())
+	if len(g.Quotes) > 0 || g.comparesBuilds() || !g.endsACurve || len(ranked) < 2 {
+		return nil
+	}
+	if rule.Compare(ranked[0].cell, ranked[1].cell).Verdict != stats.Better && !stats.LevelDisputed(ranked[0].times) {
+		return nil
+	}
+	return ranked[0]
+}
+
 // want asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.
 // A tie counts as a ratio until it is shown to be close.
 func (m mention) want(rule stats.Rule) want {

@@ -201,12 +201,7 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 
 // slowest returns the step with the slowest call, of those that may be given up. A curve loses only its end.
 func (s *Schedule) slowest() (slowest *step, owner *group) {
-	ends := map[int]float64{}
-	for _, g := range s.groups {
-		for _, st := range g.live() {
-			ends[st.Curve] = max(ends[st.Curve], st.Size)
-		}
-	}
+	ends := s.curveEnds()
 	for _, g := range s.groups {
 		for _, st := range g.steps {
 			// One that has most of its samples would save little, and many would have to go.

@@ -60,6 +60,8 @@ type group struct {
 	options []option
 	// rankings are those of its quotes, as of the same round.
 	rankings [][]*step
+	// endsACurve is set if one of its cases has no larger size.
+	endsACurve bool
 }
 
 // step is a planned case, and what has been measured of it.
@@ -112,10 +114,23 @@ func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedul
 		}
 		s.groups = append(s.groups, g)
 	}
+	ends := s.curveEnds()
 	for _, g := range s.groups {
+		g.endsACurve = slices.ContainsFunc(g.live(), func(st *step) bool { return st.Size >= ends[st.Curve] })
 		s.assess(g)
 	}
 	return s
+}
+
+// curveEnds returns the largest size that each curve still has.
+func (s *Schedule) curveEnds() map[int]float64 {
+	ends := map[int]float64{}
+	for _, g := range s.groups {
+		for _, st := range g.live() {
+			ends[st.Curve] = max(ends[st.Curve], st.Size)
+		}
+	}
+	return ends
 }
 
 func (g *group) comparesBuilds() bool { return g.steps[0].Build != "" }
@@ -153,7 +168,7 @@ func (s *Schedule) Next(left Spare) (Round, bool) {
 			if o.purpose.isOwed() || o.seconds <= allowed {
 				options = append(options, &g.options[i])
 			}
-			if o.purpose == Checking {
+			if o.purpose == Checking && !o.forLeader {
 				longRuns += o.seconds
 			}
 		}
