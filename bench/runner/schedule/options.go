@@ -26,8 +26,7 @@ type option struct {
 	forLeader bool
 	// farApart is set if no layout could explain any of the differences that it serves.
 	farApart bool
-	// pieces has, by class, the processes that a sample is made of.
-	pieces map[int]int
+	cuts     cuts
 }
 
 // rank is lowest for the option to run first.
@@ -64,7 +63,7 @@ func (s *Schedule) assess(g *group) {
 		})
 		o := option{purpose: Filling, members: members, level: least(lacking, (*step).count), controlled: true}
 		if s.settings.WholeCurves && s.settings.Rounds == 0 { // under a budget, the pilot has not allowed for pieces
-			o.pieces = g.piecesOf(members)
+			o.cuts = g.cutsOf(members)
 		}
 		g.offer(o)
 		return
@@ -89,7 +88,7 @@ func (g *group) offer(o option) {
 		return
 	}
 	for _, st := range o.members {
-		switch pieces := float64(max(o.pieces[st.Class], 1)); {
+		switch pieces := float64(o.cuts.piecesOf(st)); {
 		case o.purpose == Checking:
 			o.seconds += st.Pilot.Start + Tuning.Margin*Tuning.LongRun
 		case o.controlled:
@@ -203,7 +202,7 @@ func (s *Schedule) offerSharpening(g *group, wants []want, rule stats.Rule) {
 			o.controlled = !b.farApart && (o.level < rule.Layouts || rule.Floor > rule.Within)
 			o.members = keep(live,
 				func(st *step) bool { return slices.Contains(b.members, st) || st.Control && o.controlled })
-			o.pieces = g.piecesOf(o.members)
+			o.cuts = g.cutsOf(o.members)
 		}
 		// One more round takes about 1/level off the square of an interval's width.
 		o.doubt = b.doubt / float64(max(o.level, stats.FewestSamples))

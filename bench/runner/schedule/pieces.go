@@ -6,12 +6,17 @@ import "math"
 // as noisy as the quick side, and each round to make up for that costs another slow call. So the quick side's sample
 // is taken in pieces, as many before the slow call as after it, and is their mean.
 
-// piecesOf says, by class, in how many pieces a round with these members takes a sample. It is 0 for a single one.
+// cuts has the number of pieces for each class that is cut.
+type cuts map[int]int
+
+func (c cuts) piecesOf(st *step) int { return max(c[st.Class], 1) }
+
+// cutsOf says how a round with these members takes its samples.
 //
 // With equal noise on both sides, a ratio narrows fastest if each is measured as often as 1/√(its cost).
 // Close rivals are cut alike, so that they still meet the same noise.
-func (g *group) piecesOf(members []*step) map[int]int {
-	seconds, pieces := map[int]float64{}, map[int]int{}
+func (g *group) cutsOf(members []*step) cuts {
+	seconds, pieces := map[int]float64{}, cuts{}
 	isMember := map[*step]bool{}
 	for _, st := range members {
 		seconds[st.Class], isMember[st] = seconds[st.Class]+st.Seconds(), true

@@ -36,10 +36,12 @@ func (s *Schedule) Review(r Round, spare Spare) Revision {
 			revision.caution(st, results.EmptyLoop, text)
 		}
 	}
-	if disputed := s.disputed(g); slices.ContainsFunc(disputed, g.isNamedLeader) {
-		s.lengthenSamples(g, disputed, spare.ForRatios, &revision)
-	} else if len(disputed) > 0 {
-		s.lengthenSamples(g, disputed, left, &revision)
+	if disputed := s.disputed(g); len(disputed) > 0 {
+		allowed := left
+		if slices.ContainsFunc(disputed, g.isNamedLeader) {
+			allowed = spare.ForRatios
+		}
+		s.lengthenSamples(g, disputed, allowed, &revision)
 	}
 	// A case's first sample is its dearest, so the pace is not believed until all have one, or half the time is gone.
 	if r.Level > 0 || left < s.settings.BudgetSeconds/2 {

@@ -54,14 +54,14 @@ type Part struct {
 	Timed float64
 
 	step *step
-	// pieces is how many processes its sample is made of, or 0 for one.
+	// pieces is how many processes its sample is made of.
 	pieces int
 }
 
 // Seconds is what one such process should cost.
 func (p Part) Seconds() float64 { return p.Pilot.Start + float64(p.Warmup+p.Count)*p.Pilot.Call }
 
-func (p Part) allSeconds() float64 { return float64(max(p.pieces, 1)) * p.Seconds() }
+func (p Part) allSeconds() float64 { return float64(p.pieces) * p.Seconds() }
 
 // Pauses reports whether a part takes turns with its close rivals.
 func (r Round) Pauses(p Part) bool {
@@ -86,7 +86,7 @@ func (s *Schedule) round(o *option) Round {
 	r.Phase = random.Float64()
 	for _, st := range o.members {
 		part := Part{Step: st.Step, Count: st.Iterations, Warmup: st.Warmups, Timed: st.Pilot.Timed, step: st}
-		part.pieces = o.pieces[st.Class]
+		part.pieces = o.cuts.piecesOf(st)
 		if !st.Fixed {
 			pool := max(st.Pilot.Inputs, 1) // a task takes whole passes
 			passes := math.Round(min(float64(st.Iterations)*length, MostIterations) / float64(pool))
