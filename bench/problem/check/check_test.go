@@ -54,9 +54,12 @@ type world struct {
 	answer uint64
 
 	called map[string]bool
+	// longest is the most seconds that an order has given a variant.
+	longest float64
 }
 
 func (w *world) ask(order harness.Order) (answer reply, _ error) {
+	w.longest = max(w.longest, order.Seconds)
 	for _, size := range order.Sizes {
 		if w.largest > 0 && size > w.largest {
 			answer.death = results.Outcome{Kind: results.OutOfMemory, Reason: "memory limit: too much"}
@@ -267,6 +270,14 @@ func TestPools(t *testing.T) {
 		if fmt.Sprint(got) != test.want {
 			t.Errorf("%s: got %v, want %s", name, got, test.want)
 		}
+	}
+}
+
+func TestAWorkloadThatAsksForSeveralInputsGetsTheTimeToMeetThem(t *testing.T) {
+	plain, uneven := world{variants: []behaviour{linear, linear}}, world{variants: []behaviour{linear, linear}}
+	plain.run(t, "sizes=1000")
+	if uneven.run(t, "sizes=1000 inputs=16"); uneven.longest < 10*plain.longest {
+		t.Errorf("a variant gets %v s, against %v s otherwise", uneven.longest, plain.longest)
 	}
 }
 

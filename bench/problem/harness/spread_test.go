@@ -2,6 +2,7 @@ package harness
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 )
@@ -21,5 +22,22 @@ func TestASpreadComesFromDearInputsAndNotFromAccidents(t *testing.T) {
 	found := f.examine().Variants
 	if dear, unlucky := found["a"].Spread, found["b"].Spread; dear < 3 || unlucky > 2 {
 		t.Errorf("the spreads are %.1f and %.1f", dear, unlucky)
+	}
+}
+
+func TestAFewCallsOrTinyOnesShowNoSpread(t *testing.T) {
+	for name, test := range map[string]struct {
+		times      []float64
+		haveSpread bool
+	}{
+		"uneven":   {slices.Repeat([]float64{1e-3, 3e-3}, 4), true},
+		"too few":  {slices.Repeat([]float64{1e-3, 3e-3}, 3), false},
+		"too tiny": {slices.Repeat([]float64{10e-9, 30e-9}, 4), false},
+	} {
+		l := &lane{Finding: &Finding{}, times: test.times}
+		c := &checker{session: &session{binding: &Binding{}}, lanes: []*lane{l}}
+		if c.measureSpreads(); (l.Spread > 0.1) != test.haveSpread {
+			t.Errorf("%s: the spread is %.2f", name, l.Spread)
+		}
 	}
 }
