@@ -98,12 +98,21 @@ func LevelDisputed(s *results.Samples) bool {
 		return false
 	}
 	low, high := slices.Min(s.Values)/tuning.quickerLong, slices.Max(s.Values)*tuning.slowerLong
+	if WereRetaken(s) { // a rare cost has shown, so a few samples that meet it must not vouch for a median that does not
+		high = min(high, Median(s.Values)*tuning.slowerThanRetaken)
+	}
 	if s.Unit != results.TimeUnit { // bytes do not follow the machine's speed
 		e := SideOf(s).Summary
 		low, high = min(e.Low, e.Value/(1+DefaultWithin)), max(e.High, e.Value*(1+DefaultWithin))
 	}
 	long := slices.Collect(maps.Values(s.Long))
 	return slices.Min(long) > high || slices.Max(long) < low
+}
+
+// WereRetaken reports whether a case's samples were given up after a long run, and started again.
+func WereRetaken(s *results.Samples) bool {
+	return len(s.Long) > 0 && (len(s.Values) == 0 ||
+		len(s.Rounds) > 0 && slices.Min(slices.Collect(maps.Keys(s.Long))) < slices.Min(s.Rounds))
 }
 
 // losesItsLead reports whether a case is ahead of another in its samples, while all of its long runs contradict those,
