@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"testing"
 
 	"puzzlebench/bench/results"
@@ -23,6 +24,62 @@ func TestLongerSamplesOfWhichOnlyAFewMeetARareCostMakeNoWinner(t *testing.T) {
 			if c.Verdict == stats.Better || budget == 60 && c.Verdict != stats.Worse {
 				t.Errorf("one in %d, in %v s: %s at %.2f", period, budget, c.Verdict, c.Value)
 			}
+		}
+	}
+}
+
+// addHopelessPairs adds groups whose doubt no budget removes.
+func (w *world) addHopelessPairs() {
+	w.procs = 2
+	for i := range 20 {
+		w.add(fmt.Sprint(i/2), fmt.Sprintf("%cNoisy", 'A'+i), 0, behaviour{call: 1e-5, scatter: 0.5, plain: true})
+	}
+}
+
+func winsUnwarned(a, rival *results.Cell) bool {
+	return stats.RuleOf(results.Settings{}).Compare(a, rival).Verdict == stats.Better && a.Cautions == nil
+}
+
+func TestHopelessPairsDoNotKeepABenchmarksLeaderFromItsLongRun(t *testing.T) {
+	for name, late := range map[string]behaviour{
+		"rare":    {call: 1e-5, period: 20_000, rare: 1.8},
+		"growing": {call: 1e-5, growth: 2e-9},
+	} {
+		w := newWorld(t)
+		w.addHopelessPairs()
+		w.add("g", "Late", 0, late)
+		w.add("g", "Steady", 0, behaviour{call: 4e-5})
+		if cells := w.mustMeasure(30); winsUnwarned(cells["Late"], cells["Steady"]) {
+			t.Errorf("with a %s cost it leads", name)
+		}
+	}
+}
+
+func TestALeaderAtASmallerSizeGetsItsLongRunToo(t *testing.T) {
+	w := newWorld(t)
+	w.addHopelessPairs()
+	w.add("small", "Y1", 1, flushing(400_000))
+	w.add("small", "Z1", 1, behaviour{call: 4e-7})
+	w.add("large", "Y2", 2, behaviour{call: 2e-6})
+	w.add("large", "Z2", 2, behaviour{call: 1e-6})
+	if cells := w.mustMeasure(30); winsUnwarned(cells["Y1"], cells["Z1"]) {
+		t.Error("it leads")
+	}
+}
+
+func TestARareCostAtTheLargestSizeIsLookedForAtAllOthers(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	for size := 1.0; size <= 3; size++ {
+		w.add(fmt.Sprint(size), fmt.Sprint("A", size), size, flushing(400_000))
+		w.add(fmt.Sprint(size), fmt.Sprint("B", size), size, behaviour{call: 4e-7})
+	}
+	w.add("slow", "C", 1, behaviour{call: 1.9}) // which takes the whole budget
+	w.declare()
+	cells := w.mustMeasure(12)
+	for _, size := range []string{"1", "2", "3"} {
+		if winsUnwarned(cells["A"+size], cells["B"+size]) {
+			t.Errorf("it leads at %s", size)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -316,26 +315,6 @@ func TestACaseThatNeedsAnEarlierOneGetsACaution(t *testing.T) {
 		w.add("h", "Later", 0, behaviour{call: 1e-6, afterOthers: factor})
 		if got := results.HasCaution(w.mustMeasure(60)["Later"], results.DependsOnSibling); got != want {
 			t.Errorf("at %v times as long after the other, the caution is %v", factor, got)
-		}
-	}
-}
-
-func TestHopelessPairsDoNotKeepABenchmarksLeaderFromItsLongRun(t *testing.T) {
-	for name, late := range map[string]behaviour{
-		"rare":    {call: 1e-5, period: 20_000, rare: 1.8},
-		"growing": {call: 1e-5, growth: 2e-9},
-	} {
-		w := newWorld(t)
-		w.procs = 2
-		w.add("g", "Late", 0, late)
-		w.add("g", "Steady", 0, behaviour{call: 4e-5})
-		for i := range 20 {
-			w.add(fmt.Sprint(i/2), fmt.Sprintf("%cNoisy", 'A'+i), 0, behaviour{call: 1e-5, scatter: 0.5, plain: true})
-		}
-		cells := w.mustMeasure(30)
-		c := stats.RuleOf(results.Settings{}).Compare(cells["Late"], cells["Steady"])
-		if c.Verdict == stats.Better && cells["Late"].Cautions == nil {
-			t.Errorf("with a %s cost it leads, at %.2f", name, c.Value)
 		}
 	}
 }

@@ -129,9 +129,11 @@ func (s *Schedule) offerChecking(g *group, wants []want, rule stats.Rule) {
 	isUnchecked := func(st *step) bool { return st.longRuns() == 0 }
 	isDisputed := func(st *step) bool { return st.longRuns() == 1 && s.isLevelDisputed(st) }
 	// A cost that the samples miss would make a false winner, however far ahead it seems.
-	for _, leader := range keep(live, g.isNamedLeader) {
-		if isUnchecked(leader) || isDisputed(leader) {
-			offer([]*step{leader}, option{doubt: 1, claim: ofRatio})
+	// If only one size of a curve were corrected for it, the others would make a false crossover.
+	for _, st := range live {
+		isSuspect := !g.comparesBuilds() && slices.ContainsFunc(s.curves[st.Curve], (*step).wasOverturned)
+		if (g.isNamedLeader(st) || isSuspect) && (isUnchecked(st) || isDisputed(st)) {
+			offer([]*step{st}, option{doubt: 1, claim: ofRatio})
 		}
 	}
 	offer(keep(live, isDisputed), option{doubt: 1, claim: disputes})
@@ -140,13 +142,22 @@ func (s *Schedule) offerChecking(g *group, wants []want, rule stats.Rule) {
 	}
 	// Any other winner is worth as much as a pair with no verdict, so pairs that stay in doubt cannot take all the time.
 	if leader := g.plainLeader(rule); leader != nil && (isUnchecked(leader) || isDisputed(leader)) {
-		offer([]*step{leader}, option{doubt: weigh(Tuning.MostDoubt), forLeader: true})
+		doubt := weigh(Tuning.MostDoubt)
+		if !s.endsItsCurve(leader) { // where no headline stands
+			doubt /= 2
+		}
+		offer([]*step{leader}, option{doubt: doubt, forLeader: true})
 	}
 }
 
 // longRuns counts a step's whole long runs, and checks those that took turns too.
 func (s *step) longRuns() int { return len(s.times.Long) }
 func (s *step) checks() int   { return s.longRuns() + len(s.times.PausedLong) }
+
+// wasOverturned reports whether long runs have shown a step's first samples to be wrong.
+func (s *step) wasOverturned() bool {
+	return stats.WereRetaken(s.times) || results.HasCaution(s.cell, results.Unchecked)
+}
 
 // mayPauseLong reports whether a paused step has had its whole long run, and that lay among its samples.
 func (s *step) mayPauseLong() bool {

@@ -52,17 +52,17 @@ func (g *group) isNamedLeader(st *step) bool {
 	return false
 }
 
-// plainLeader returns the quickest of some ordinary benchmarks, if a headline may stand at their size.
-// It is nil until the samples show that lead.
+// plainLeader returns the quickest of a group that has no quotes, once the samples show it ahead of the slowest.
 func (g *group) plainLeader(rule stats.Rule) *step {
 	ranked := quickestFirst(g.live())
-	if len(g.Quotes) > 0 || g.comparesBuilds() || !g.endsACurve || len(ranked) < 2 {
+	if len(g.Quotes) > 0 || g.comparesBuilds() || len(ranked) < 2 {
 		return nil
 	}
-	if rule.Compare(ranked[0].cell, ranked[1].cell).Verdict != stats.Better && !stats.LevelDisputed(ranked[0].times) {
+	leader, slowest := ranked[0], ranked[len(ranked)-1]
+	if rule.Compare(leader.cell, slowest.cell).Verdict != stats.Better && !stats.LevelDisputed(leader.times) {
 		return nil
 	}
-	return ranked[0]
+	return leader
 }
 
 // want asks for a ratio that is fit to quote and, where a leader is named, for a verdict against each rival.

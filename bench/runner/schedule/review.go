@@ -42,6 +42,7 @@ func (s *Schedule) Review(r Round, spare Spare) Revision {
 			allowed = spare.ForRatios
 		}
 		s.lengthenSamples(g, disputed, allowed, &revision)
+		s.assessAll() // their other sizes are now suspect
 	}
 	// A case's first sample is its dearest, so the pace is not believed until all have one, or half the time is gone.
 	if r.Level > 0 || left < s.settings.BudgetSeconds/2 {
@@ -203,11 +204,10 @@ func (s *Schedule) shed(left float64, revision *Revision) {
 
 // slowest returns the step with the slowest call, of those that may be given up. A curve loses only its end.
 func (s *Schedule) slowest() (slowest *step, owner *group) {
-	ends := s.curveEnds()
 	for _, g := range s.groups {
 		for _, st := range g.steps {
 			// One that has most of its samples would save little, and many would have to go.
-			mayGo := st.owing() > 0 && 2*st.count() <= st.Rounds && !st.Keep && st.Size >= ends[st.Curve]
+			mayGo := st.owing() > 0 && 2*st.count() <= st.Rounds && !st.Keep && s.endsItsCurve(st)
 			if mayGo && (slowest == nil || st.Pilot.Call > slowest.Pilot.Call) {
 				slowest, owner = st, g
 			}

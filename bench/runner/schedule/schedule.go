@@ -35,6 +35,8 @@ type Schedule struct {
 	rule     stats.Rule
 	groups   []*group
 	rounds   int
+	// curves are the groups' steps again, by the number of their curve.
+	curves map[int][]*step
 	// The cost of a quick case is mostly that of its process, so its plan errs otherwise than a slow one's.
 	quick, slow tally
 }
@@ -60,8 +62,6 @@ type group struct {
 	options []option
 	// rankings are those of its quotes, as of the same round.
 	rankings [][]*step
-	// endsACurve is set if one of its cases has no larger size.
-	endsACurve bool
 }
 
 // step is a planned case, and what has been measured of it.
@@ -100,6 +100,7 @@ func keep(steps []*step, wanted func(*step) bool) []*step {
 // New takes up a plan from what has been recorded of it.
 func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedule {
 	s := &Schedule{settings: settings, rounds: recorded.Rounds, rule: stats.RuleOf(settings.Settings)}
+	s.curves = map[int][]*step{}
 	cells := map[results.Key]*results.Cell{}
 	for _, cell := range recorded.Cells {
 		cells[results.KeyOf(cell)] = cell
@@ -107,30 +108,27 @@ func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedul
 	for _, i := range rand.New(rand.NewPCG(settings.Seed, 0)).Perm(len(plan.Groups)) {
 		g := &group{PlannedGroup: plan.Groups[i], index: i}
 		for _, planned := range g.Steps {
-			g.steps = append(g.steps, takeUp(planned, cells))
+			st := takeUp(planned, cells)
+			g.steps, s.curves[st.Curve] = append(g.steps, st), append(s.curves[st.Curve], st)
 		}
 		if g.comparesBuilds() { // its verdicts will be corrected for the whole table
 			s.rule.Family += len(g.steps) - 1
 		}
 		s.groups = append(s.groups, g)
 	}
-	ends := s.curveEnds()
-	for _, g := range s.groups {
-		g.endsACurve = slices.ContainsFunc(g.live(), func(st *step) bool { return st.Size >= ends[st.Curve] })
-		s.assess(g)
-	}
+	s.assessAll()
 	return s
 }
 
-// curveEnds returns the largest size that each curve still has.
-func (s *Schedule) curveEnds() map[int]float64 {
-	ends := map[int]float64{}
+func (s *Schedule) assessAll() {
 	for _, g := range s.groups {
-		for _, st := range g.live() {
-			ends[st.Curve] = max(ends[st.Curve], st.Size)
-		}
+		s.assess(g)
 	}
-	return ends
+}
+
+// endsItsCurve reports whether no larger size of a step is still measured.
+func (s *Schedule) endsItsCurve(st *step) bool {
+	return !slices.ContainsFunc(s.curves[st.Curve], func(other *step) bool { return !other.ended && other.Size > st.Size })
 }
 
 func (g *group) comparesBuilds() bool { return g.steps[0].Build != "" }
