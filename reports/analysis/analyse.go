@@ -65,7 +65,7 @@ func Analyse(files []*results.File, layout results.Layout) (*Report, error) {
 	if len(files) == 1 && HasBuilds(files[0]) {
 		r.Changes = CompareBuilds(files[0])
 	}
-	r.Notes, r.Warnings = r.notes(), append(warningsOf(files...), r.uncheckedLeaders()...)
+	r.Notes, r.Warnings = r.notes(), append(warningsOf(files...), r.longRunWarnings()...)
 	return r, nil
 }
 

@@ -40,6 +40,9 @@ func (r *Report) notes() []string {
 		if HasBuilds(file) {
 			notes = append(notes, BuildNotes(file.Run)...)
 		}
+		if note := longRunNote(file); note != "" {
+			notes = append(notes, prefix+note)
+		}
 		if noise := TypicalNoise(file).String(); noise != "" {
 			notes = append(notes, prefix+noise)
 		}

@@ -244,20 +244,6 @@ func TestACautionKeepsAVariantOutOfTheRankingOnOneCoreToo(t *testing.T) {
 	}
 }
 
-func TestALeaderThatHadNoLongRunIsNamed(t *testing.T) {
-	for _, hadOne := range []bool{false, true} {
-		run := newProblemRun("a", "b")
-		run.Run.Plan, run.Finished = &results.Plan{}, true
-		if cells := run.add("Random", "", 10, 100, 200); hadOne {
-			cells[0].Samples[0].AddLong(100e-9, 17)
-		}
-		warnings := strings.Join(analyse(t, run.File).Warnings, "\n")
-		if strings.Contains(warnings, "variant=a/n=10 leads, but had no long run") == hadOne {
-			t.Errorf("with a long run %v: %q", hadOne, warnings)
-		}
-	}
-}
-
 func TestALeadThatItsLongRunsContradictIsInDoubt(t *testing.T) {
 	for _, test := range []struct {
 		own, other []float64
@@ -318,18 +304,6 @@ func TestALaddersTimesStepsAndTotalsAgreeHoweverTheMachineDrifts(t *testing.T) {
 				t.Fatalf("%s is a step of %v, by its times of %v, and by its totals of %v",
 					r.Label, r.Step.Value, byTimes, byTotals)
 			}
-		}
-	}
-}
-
-func TestABenchmarksLeaderThatHadNoLongRunIsNamedUnlessItsNameIsAGuess(t *testing.T) {
-	for prefix, isNamed := range map[string]bool{"F/impl=": true, "F": false} {
-		file := &results.File{Run: &results.Run{Plan: &results.Plan{}}, Finished: true, Cells: []*results.Cell{
-			{Name: prefix + "A", Samples: steady(100)}, {Name: prefix + "B", Samples: steady(200)},
-		}}
-		warnings := strings.Join(analyse(t, file).Warnings, "\n")
-		if strings.Contains(warnings, prefix+"A leads, but had no long run") != isNamed {
-			t.Errorf("%sA: %q", prefix, warnings)
 		}
 	}
 }

@@ -142,27 +142,6 @@ func unfinished(file *results.File) []string {
 	return nil
 }
 
-// uncheckedLeaders names the winners whose long runs a short budget has left out.
-func (r *Report) uncheckedLeaders() []string {
-	var unchecked remarks
-	for _, g := range r.Groups {
-		for _, q := range g.Overviews() {
-			if l := q.Lead(); !g.Guessed && l != nil && l.Kind == Clear && lacksLongRun(l.Best) {
-				unchecked.add("", caseName(l.Best.File, l.Best.Cell), " leads, but had no long run, "+
-					"so a rare or growing cost is not ruled out; raise --budget")
-			}
-		}
-	}
-	return unchecked.sentences()
-}
-
-// lacksLongRun is false where the user asked for a preview, or chose the samples. A case with a caution is named by that.
-func lacksLongRun(p *Point) bool {
-	run, times := p.File.Run, p.Cell.Unit(results.TimeUnit)
-	isOwed := run != nil && run.Plan != nil && !run.Quick && run.Rounds == 0 && run.Benchtime == ""
-	return isOwed && times != nil && len(times.Long) == 0 && len(p.Cell.Cautions) == 0
-}
-
 // unsteady looks at the times for wide spread, outliers and drift.
 func unsteady(file *results.File) []string {
 	const wideSpread, madToDeviation, far, manyOutliers = 0.15, 1.4826, 0.1, 0.02
