@@ -64,6 +64,7 @@ func (p *probe) takeInspection(r reading) {
 			// One call's memory is not yet swept when the next takes its own.
 			p.pilot.Heap, p.pilot.Overshoot = report.Runway, int(min(2*bytes, float64(report.Runway)))
 		}
+		p.fillsHeap = isFewCalls(cycle)
 		p.toCollect = int(min(r.callsToCollect(cycle, share), tuning.LongRun/2/r.withoutFaults()))
 		p.least = max(p.least, p.toCollect)
 	}
@@ -79,6 +80,8 @@ func (r reading) withoutFaults() float64 {
 	return max(r.call-float64(r.Report.Peak)/page*tuning.PageFault, r.call/tuning.Growth)
 }
 
+func isFewCalls(cycle float64) bool { return math.Round(cycle) <= tuning.Growth+1 }
+
 // callsToCollect is the calls in which the median sample holds its share of the collections, given the calls
 // from one to the next and their share of the time.
 func (r reading) callsToCollect(cycle, share float64) float64 {
@@ -90,7 +93,7 @@ func (r reading) callsToCollect(cycle, share float64) float64 {
 	// The median of single calls would be either extreme, where go test gives their mean.
 	case r.Report.Loop == driver.Tasked && cycle <= 1:
 		return tuning.FewestLargeCalls
-	case calls > 1 && calls <= tuning.Growth+1 && mayBeDear:
+	case calls > 1 && isFewCalls(cycle) && mayBeDear:
 		return 2 * cycle
 	case share > tuning.CollectorShare/2:
 		return cycle

@@ -114,7 +114,9 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 	}
 	if inputs := t.pilot.Inputs; inputs > 0 {
 		step.Iterations = (step.Iterations + inputs - 1) / inputs * inputs
-	} else if t.pilot.Heap > 0 && !step.Fixed {
+	}
+	// The driver ages a task's heap, which is enough unless a few calls fill it.
+	if t.pilot.Heap > 0 && !step.Fixed && (t.pilot.Inputs == 0 || t.fillsHeap) {
 		step.LeastWhole = tuning.YoungHeap * min(length, tuning.Sample)
 	}
 	if t.whole != "" {

@@ -26,8 +26,10 @@ type trial struct {
 	whole results.Why
 	// collects is set if it keeps the collector busy, and isSerial if it was seen to start no goroutines.
 	collects, isSerial bool
-	facts              map[string]float64
-	cautions           []results.Caution
+	// fillsHeap is set if a few of its calls lead from one collection to the next.
+	fillsHeap bool
+	facts     map[string]float64
+	cautions  []results.Caution
 	// sample is set if a run of it took so long that it is a sample as it stands.
 	sample *worker.Sample
 }

@@ -310,3 +310,25 @@ func TestASlowFirstCallIsNotTakenForTheVariantsPace(t *testing.T) {
 		}
 	}
 }
+
+func TestAVariantThatFillsTheHeapInAFewCallsOutlastsItsYoungRuntimeThoughThePilotReadSlow(t *testing.T) {
+	const call = 5e-4
+	for bytes, isLong := range map[float64]bool{64 << 10: false, 2 << 20: true} {
+		w := newWorld(t)
+		w.procs = 2
+		w.add("g", "A", 1, behaviour{call: call, bytes: bytes, goroutines: true})
+		w.slowdown = func(float64) float64 {
+			if w.jobs[len(w.jobs)-1].Request.Inspect {
+				return 2.5
+			}
+			return 1
+		}
+		w.declare()
+		w.options.Rounds = 6
+		w.mustMeasure(10)
+		r := w.jobs[len(w.jobs)-1].Request
+		if warm, timed := call*float64(r.Warmup), call*float64(r.Count); (warm > 0.015 && timed > 0.03) != isLong {
+			t.Errorf("with %v bytes a call, it warms up for %v s and is timed for %v s", bytes, warm, timed)
+		}
+	}
+}

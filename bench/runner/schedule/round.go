@@ -100,6 +100,8 @@ func (s *Schedule) round(o *option) Round {
 			part.Timed = st.quickest()
 			call := st.Pilot.Call * part.Timed / st.Pilot.Timed
 			part.Count = max(part.Count, int(length*st.LeastWhole/call))
+			// A young runtime hands large blocks back to the system for about half as long, and calls must take them again.
+			part.Warmup = max(part.Warmup, int(warmth*st.LeastWhole/2/call))
 		}
 		r.Parts = append(r.Parts, part)
 		if st.Control && o.controlled {
