@@ -126,6 +126,10 @@ func (p *pilot) stepOf(t *trial, length, pace float64) *results.Step {
 	if t.pilot.Call < tuning.SlowCall || startsCold {
 		step.Warmups = warmupsOf(step.Iterations)
 	}
+	// Package testing's ramp settles a benchmark's tables in the cache. A task has only its warm-up for that.
+	if t.pilot.Inputs > 0 {
+		step.Warmups = max(step.Warmups, int(min(tuning.WarmCalls, 2*tuning.Sample/pace)))
+	}
 	// A young runtime hands back at once the pages that its heap was given, and the first calls must take them again.
 	if t.pilot.Inputs > 0 && t.pilot.Heap > 0 {
 		step.Warmups = max(step.Warmups, int(tuning.Sample/pace))

@@ -91,7 +91,8 @@ func TestOvertimeEndsEvenIfARatioNeverNarrows(t *testing.T) {
 	w.add("g", "A", 1, behaviour{call: 1e-3, scatter: 0.9})
 	w.add("g", "B", 1, behaviour{call: 1.5, scatter: 0.1})
 	w.declare()
-	if w.mustMeasure(20); w.clock > 12+20*tuning.ForRatios || w.clock < 20*tuning.ForRatios {
+	const owed, oneRound = 12, 2
+	if w.mustMeasure(20); w.clock > owed+oneRound+20*tuning.ForRatios || w.clock < 20*tuning.ForRatios {
 		t.Errorf("the run took %.0f s", w.clock)
 	}
 }

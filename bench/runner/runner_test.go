@@ -332,3 +332,14 @@ func TestAVariantThatFillsTheHeapInAFewCallsOutlastsItsYoungRuntimeThoughThePilo
 		}
 	}
 }
+
+func TestASampleOfFewCallsWarmsUpForSeveralUnlessTheyAreSlow(t *testing.T) {
+	for call, want := range map[float64]int{2e-3: 8, 0.05: 1} {
+		w := newWorld(t)
+		w.add("g", "A", 1, behaviour{call: call})
+		w.declare()
+		if w.mustMeasure(10); w.step("A").Warmups != want {
+			t.Errorf("calls of %v s have %d warm-ups", call, w.step("A").Warmups)
+		}
+	}
+}

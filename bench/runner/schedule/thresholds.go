@@ -12,6 +12,9 @@ type Thresholds struct {
 	AmpleRounds            int
 	// Warmup is the share of a sample that the driver runs first, and Jitter that by which lengths vary.
 	Warmup, Jitter float64
+	// WarmCalls is how many it takes until a table of megabytes has settled in the cache.
+	// The second call can take three times as long as later ones.
+	WarmCalls float64
 	// ShareOfStart is the least that a sample lasts of its set-up, which is paid for every one.
 	ShareOfStart float64
 	// LongRun is go test's own default, and meets any cost that comes twice a second.
@@ -94,6 +97,7 @@ var Tuning = Thresholds{
 	AmpleRounds:    20,
 	Warmup:         1.0 / 6,
 	Jitter:         0.3,
+	WarmCalls:      8,
 	ShareOfStart:   0.25,
 	LongRun:        1,
 	SlowCall:       0.1,
