@@ -223,7 +223,8 @@ func TestAnInputThatDoesNotFitEndsTheCurves(t *testing.T) {
 
 func TestPools(t *testing.T) {
 	taking := func(seconds float64) behaviour { return costing(func(float64) float64 { return seconds }) }
-	tailed := taking(1e-4).except(func(n float64) bool { return n == 9 }, harness.Finding{Spread: 6})
+	isNine := func(n float64) bool { return n == 9 }
+	tailed := taking(1e-4).except(isNine, harness.Finding{Spread: 6})
 	for name, test := range map[string]struct {
 		world
 		size, want string
@@ -244,6 +245,10 @@ func TestPools(t *testing.T) {
 		},
 		"and says if those do not fit": {
 			world{variants: []behaviour{taking(1e-4), tailed}}, "1000000", "[4 4 few-inputs]",
+		},
+		"or hold about one dear input": {
+			world{variants: []behaviour{taking(5e-3), taking(5e-3).except(isNine, harness.Finding{Spread: 7})}},
+			"100", "[64 64 few-inputs]",
 		},
 		"close rivals are not parted": {
 			world{variants: []behaviour{taking(1e-3), taking(2e-4), taking(6.3e-5), taking(6.2e-5)}},

@@ -301,10 +301,10 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 		}
 		add(results.Remembers, t.on.remembers()+remedy)
 	}
-	// With fewer than the square of the spread, most pools hold no dear input at all.
-	if float64(t.pool) < poolSpread*poolSpread*float64(t.inputsForTail()) {
-		add(results.FewInputs, fmt.Sprintf("has rare inputs that cost far more than the rest, and a pool of %d seldom "+
-			"holds one, so its time may be far too low; give those a workload of their own", t.pool))
+	// One input in about the square of the spread is dear. If a pool holds under two, the median one is far from the mean.
+	if float64(t.pool) < 2*poolSpread*poolSpread*float64(t.inputsForTail()) {
+		add(results.FewInputs, fmt.Sprintf("has rare inputs that cost far more than the rest, and a pool of %d holds "+
+			"too few, so its time may be far off; give those a workload of their own", t.pool))
 	}
 	isClose := func(other *timed) bool { return other.on.Name != t.on.Name && other.skims() }
 	if t.skims() && t.pool < fewInputs && !t.Problem.HasQueries() && slices.ContainsFunc(rivals, isClose) {
