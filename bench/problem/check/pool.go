@@ -20,9 +20,8 @@ const (
 	// A variant that needs over longestPass for the pool takes its start, or what the workload asks for in longestAsked.
 	// That is generous, since a pool too short to meet the dear inputs reads far too low, and not merely noisy.
 	longestPass, longestAsked = 0.01, 3
-	// Inputs whose costs have a spread of over wideSpread have a tail, which the median of short pools would leave out.
-	// A pool is then made so long that its mean has poolSpread, as far as longestForTail holds it.
-	wideSpread, poolSpread, longestForTail = 2, 0.3, 0.5
+	// Where the inputs' costs have a tail, a pool is so long that its mean has poolSpread, if longestForTail holds it.
+	poolSpread, longestForTail = 0.3, 0.5
 	// Rivals that take the same inputs lie within near times of each other's speed.
 	near = 8
 	// A call that passes more than unreadPace bytes a second cannot have read its input, as a search does not.
@@ -113,7 +112,7 @@ func (t *timed) inputsForTail() int {
 	for _, p := range t.on.at {
 		spread = max(spread, p.Spread)
 	}
-	if spread <= wideSpread || t.family.Inputs > 1 || !t.survey.Random {
+	if spread <= harness.WideSpread || t.family.Inputs > 1 || !t.survey.Random {
 		return 0
 	}
 	return min(int(spread*spread/poolSpread/poolSpread), problem.MostInputs)

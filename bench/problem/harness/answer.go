@@ -36,6 +36,10 @@ type lane struct {
 	answered []int
 }
 
+func (l *lane) noteTime(input int, seconds float64) {
+	l.times, l.total, l.answered = append(l.times, seconds), l.total+seconds, append(l.answered, input)
+}
+
 // answer is what one call left behind.
 type answer struct {
 	*lane

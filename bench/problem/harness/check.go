@@ -162,7 +162,7 @@ func (c *checker) checkInput(t *trial, isFirst bool) {
 			continue
 		}
 		a, seconds := c.call(l, t)
-		l.times, l.total, l.answered = append(l.times, seconds), l.total+seconds, append(l.answered, t.index)
+		l.noteTime(t.index, seconds)
 		if a.fault == nil {
 			c.noteWrites(a, t)
 		}

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// WideSpread is the spread above which the inputs' costs have a tail, which the median of short pools would leave out.
+const WideSpread = 2
+
 // measureSpreads finds how unevenly the inputs cost, which says how many a pool needs. Queries have long pools anyway.
 // It comes after all answers have been judged, since it makes some calls again.
 func (c *checker) measureSpreads() {
@@ -13,7 +16,26 @@ func (c *checker) measureSpreads() {
 		if len(l.times) >= fewestInputs && l.Fault == nil && c.found.Refusal == nil && !c.hasQueries() {
 			l.Spread = spreadOf(c.confirmedTimes(l))
 		}
+		if l.Spread > WideSpread {
+			l.Spread = spreadOf(c.followTail(l))
+		}
 	}
+}
+
+// followTail times a lane alone on further inputs, and returns all its confirmed times.
+// One dear input uses up a check's time, and the few before it do not tell how rare it is.
+func (c *checker) followTail(l *lane) []float64 {
+	const mostSeconds = 0.3
+	for index, spent := slices.Max(l.answered)+1, 0.0; index < c.Inputs && spent < mostSeconds; index++ {
+		spent += c.seconds(func() {
+			remake := func() { c.makeInput(index) }
+			if remake(); refusalOf(l.Limit) == "" {
+				_, seconds := c.call(l, c.newTrial(remake, nil))
+				l.noteTime(index, seconds)
+			}
+		})
+	}
+	return c.confirmedTimes(l)
 }
 
 // confirmedTimes are those of a lane's calls. One that stands out is repeated, since a dear input is dear

@@ -41,3 +41,22 @@ func TestAFewCallsOrTinyOnesShowNoSpread(t *testing.T) {
 		}
 	}
 }
+
+func TestADearInputThatEndsTheCheckEarlyIsFollowedUp(t *testing.T) {
+	seen := map[uint64]int{}
+	f := bind(func(_ int, rng *rand.Rand) uint64 { return rng.Uint64() },
+		func(id uint64) int {
+			if _, met := seen[id]; !met {
+				seen[id] = len(seen)
+			}
+			if seen[id] == 9 {
+				time.Sleep(110 * time.Millisecond)
+			}
+			return 0
+		},
+		func(uint64) int { return 0 })
+	f.Order.Inputs, f.Order.Seconds = 32, 0.1
+	if found := f.examine().Variants["a"]; found.Inputs <= 10 || found.Spread <= 3 {
+		t.Errorf("the spread is %.1f, from %d inputs", found.Spread, found.Inputs)
+	}
+}
