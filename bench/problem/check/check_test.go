@@ -247,7 +247,7 @@ func TestPools(t *testing.T) {
 			world{variants: []behaviour{taking(1e-4), tailed}}, "1000000", "[4 4 few-inputs]",
 		},
 		"or hold about one dear input": {
-			world{variants: []behaviour{taking(5e-3), taking(5e-3).except(isNine, harness.Finding{Spread: 7})}},
+			world{variants: []behaviour{taking(5e-3), taking(5e-3).except(isNine, harness.Finding{Spread: 5})}},
 			"100", "[64 64 few-inputs]",
 		},
 		"close rivals are not parted": {

@@ -301,7 +301,9 @@ func (t *timed) cautions(order harness.Order, rivals []*timed) (all []results.Ca
 		add(results.Remembers, t.on.remembers()+remedy)
 	}
 	// One input in about the square of the spread is dear. If a pool holds under two, the median one is far from the mean.
-	if float64(t.pool) < 2*poolSpread*poolSpread*float64(t.inputsForTail()) {
+	// The spread rests on a few such inputs itself, so they may be twice as rare.
+	const dearInputs = 4
+	if float64(t.pool) < dearInputs*poolSpread*poolSpread*float64(t.inputsForTail()) {
 		add(results.FewInputs, fmt.Sprintf("has rare inputs that cost far more than the rest, and a pool of %d holds "+
 			"too few, so its time may be far off; give those a workload of their own", t.pool))
 	}
