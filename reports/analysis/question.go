@@ -15,7 +15,9 @@ type Question struct {
 	// Name is the comparison's, and is empty when the group has only one question.
 	Name, Text string
 	// First is set if a summary answers it before all others.
-	First    bool
+	First bool
+	// Further is set if it only draws the series that earlier questions leave over.
+	Further  bool
 	Series   []*Series
 	Baseline *Series
 	// Unit is what the series are ranked by: time, if they have it.
@@ -64,10 +66,13 @@ func (g *Group) questions(baseline string) []*Question {
 	for _, c := range g.contests(rest) {
 		for page, series := range g.pages(c) {
 			name, text := c.name, c.text
-			if page > 0 || name == "" && len(questions) > 0 {
+			isFurther := page > 0 || name == "" && len(questions) > 0
+			if isFurther {
 				name, text = fmt.Sprint("more-", len(questions)), "Further variants"
 			}
-			ask(name, text, series, c.baseline)
+			if q := ask(name, text, series, c.baseline); q != nil {
+				q.Further = isFurther
+			}
 		}
 	}
 	return questions

@@ -143,6 +143,9 @@ func Featured(report *analysis.Report) []*analysis.Question {
 		if g.Problem == nil {
 			return false
 		}
+		if onlyShowsFloors(q) {
+			return true
+		}
 		key := input{g.Problem, g.Workload.Name}
 		if len(g.Problem.Comparisons) > 0 {
 			key.workload = ""
@@ -150,6 +153,12 @@ func Featured(report *analysis.Report) []*analysis.Question {
 		first[key] = cmp.Or(first[key], g)
 		return first[key] != g
 	})
+}
+
+// onlyShowsFloors is true of the question that is there to draw the floors which no comparison names.
+func onlyShowsFloors(q *analysis.Question) bool {
+	isOther := func(s *analysis.Series) bool { return s != q.Baseline && s.Role != results.Floor }
+	return q.Further && !slices.ContainsFunc(q.Series, isOther)
 }
 
 // highlightName is a question's own words, and as much more as tells it from the other featured ones.

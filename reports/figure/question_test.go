@@ -136,3 +136,27 @@ func TestAChartSaysWhenItsLeaderHasNotTheLowestMedian(t *testing.T) {
 		}
 	}
 }
+
+func TestAFloorThatNoQuestionNamesIsDrawnButNotFeatured(t *testing.T) {
+	for role, featured := range map[results.Role]int{results.Floor: 1, results.Ranked: 2} {
+		problem := results.Problem{
+			Function: "P", SizeKey: "n", Baseline: "a", Workloads: []results.Workload{{Name: "W"}},
+			Variants:    []results.Variant{{Name: "a", Role: results.Ranked}, {Name: "b", Role: results.Ranked}},
+			Comparisons: []results.Comparison{{Name: "which", Variants: []string{"a", "b"}, Baseline: "a"}},
+		}
+		problem.Variants = append(problem.Variants, results.Variant{Name: "c", Role: role})
+		file := &results.File{Run: &results.Run{Problems: []results.Problem{problem}}}
+		for _, v := range problem.Variants {
+			c := problem.CaseAt(results.Place{Workload: "W", Variant: v.Name, Size: 10})
+			times := []*results.Samples{{Unit: results.TimeUnit, Values: []float64{1}}}
+			file.Cells = append(file.Cells, &results.Cell{Name: c.Name, Place: c.Place, Samples: times})
+		}
+		report, err := analysis.Analyse([]*results.File{file}, results.Layout{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(report.Questions) != 2 || len(Featured(report)) != featured {
+			t.Errorf("with a %s: %d of %d questions are featured", role, len(Featured(report)), len(report.Questions))
+		}
+	}
+}
