@@ -98,7 +98,8 @@ func LevelDisputed(s *results.Samples) bool {
 		return false
 	}
 	low, high := slices.Min(s.Values)/tuning.quickerLong, slices.Max(s.Values)*tuning.slowerLong
-	if WereRetaken(s) { // a rare cost has shown, so a few samples that meet it must not vouch for a median that does not
+	// Once a rare cost has shown, a few samples that meet it must not vouch for a median that does not.
+	if WereRetaken(s) {
 		high = min(high, Median(s.Values)*tuning.slowerThanRetaken)
 	}
 	if s.Unit != results.TimeUnit { // bytes do not follow the machine's speed

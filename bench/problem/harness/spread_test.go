@@ -55,7 +55,7 @@ func TestADearInputThatEndsTheCheckEarlyIsFollowedUp(t *testing.T) {
 			return 0
 		},
 		func(uint64) int { return 0 })
-	f.Order.Inputs, f.Order.Seconds = 32, 0.1
+	f.Order.Inputs, f.Seconds = 32, 0.1
 	if found := f.examine().Variants["a"]; found.Inputs <= 10 || found.Spread <= 3 {
 		t.Errorf("the spread is %.1f, from %d inputs", found.Spread, found.Inputs)
 	}

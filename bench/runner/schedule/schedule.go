@@ -128,7 +128,8 @@ func (s *Schedule) assessAll() {
 
 // endsItsCurve reports whether no larger size of a step is still measured.
 func (s *Schedule) endsItsCurve(st *step) bool {
-	return !slices.ContainsFunc(s.curves[st.Curve], func(other *step) bool { return !other.ended && other.Size > st.Size })
+	isLarger := func(other *step) bool { return !other.ended && other.Size > st.Size }
+	return !slices.ContainsFunc(s.curves[st.Curve], isLarger)
 }
 
 func (g *group) comparesBuilds() bool { return g.steps[0].Build != "" }
