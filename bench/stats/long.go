@@ -100,7 +100,7 @@ func LevelDisputed(s *results.Samples) bool {
 	low, high := slices.Min(s.Values)/tuning.quickerLong, slices.Max(s.Values)*tuning.slowerLong
 	// Once a rare cost has shown, a few samples that meet it must not vouch for a median that does not.
 	if WereRetaken(s) {
-		high = min(high, Median(s.Values)*tuning.slowerThanRetaken)
+		high = min(high, Median(s.Values)*tuning.slowerLong)
 	}
 	if s.Unit != results.TimeUnit { // bytes do not follow the machine's speed
 		e := SideOf(s).Summary

@@ -59,8 +59,6 @@ type thresholds struct {
 	// slowerLong and quickerLong are how far outside its samples a case's long runs must lie, as nothing pairs the two.
 	// A rare cost makes a long run slower, whereas one that is quicker has more often met a quicker machine.
 	slowerLong, quickerLong float64
-	// slowerThanRetaken is how far they may lie above the median of samples that were lengthened to meet such a cost.
-	slowerThanRetaken float64
 
 	// strayBytes is the share by which the runtime's own few bytes move a count of megabytes from build to build.
 	strayBytes float64
@@ -86,9 +84,6 @@ var tuning = thresholds{
 	longShare:    0.1,
 	slowerLong:   1.1,
 	quickerLong:  2,
-
-	slowerThanRetaken: 1.2,
-
-	strayBytes: 0.0005,
-	farPast:    5,
+	strayBytes:   0.0005,
+	farPast:      5,
 }
