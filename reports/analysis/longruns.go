@@ -29,13 +29,16 @@ func timesOf(cell *results.Cell) *results.Samples {
 
 func lacksLongRun(cell *results.Cell) bool {
 	times := timesOf(cell)
-	return times != nil && len(times.Long) == 0
+	return cell.Outcome.Kind == "" && times != nil && len(times.Long) == 0
 }
 
 // longRunNote is empty if no case lacks one.
 func longRunNote(file *results.File) string {
-	lacking := 0
+	lacking, measured := 0, 0
 	for _, cell := range file.Cells {
+		if cell.Outcome.Kind == "" {
+			measured++
+		}
 		if lacksLongRun(cell) {
 			lacking++
 		}
@@ -44,7 +47,7 @@ func longRunNote(file *results.File) string {
 		return ""
 	}
 	return fmt.Sprintf("%s of %s had no long run, so a rare or growing cost is not ruled out there.",
-		words.Exact(float64(lacking)), words.Count(len(file.Cells), "case"))
+		words.Exact(float64(lacking)), words.Count(measured, "measured case"))
 }
 
 // longRunWarnings names the leaders that had no long run, and the cases whose only one contradicts their samples.

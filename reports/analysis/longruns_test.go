@@ -16,7 +16,7 @@ func TestWhatLongRunsLeftUncheckedIsSaid(t *testing.T) {
 		long float64
 		want []string
 	}{
-		"a leader":  {"F/impl=", []float64{100, 200}, 0, []string{unchecked, "2 of 2 cases had no long run"}},
+		"a leader":  {"F/impl=", []float64{100, 200}, 0, []string{unchecked, "2 of 2 measured cases had no"}},
 		"a guess":   {"F", []float64{100, 200}, 0, []string{unchecked}},
 		"in a tie":  {"F/impl=", []float64{100, 101, 200}, 0, []string{unchecked}},
 		"no leader": {"F/impl=", []float64{100, 101}, 0, []string{"! is ahead, but"}},
@@ -28,7 +28,8 @@ func TestWhatLongRunsLeftUncheckedIsSaid(t *testing.T) {
 			cell := &results.Cell{Name: test.prefix + string(rune('A'+i)), Samples: steady(nanoseconds)}
 			file.Cells = append(file.Cells, cell)
 		}
-		if test.long > 0 {
+		skipped := &results.Cell{Name: test.prefix + "Z", Outcome: results.Skip(results.BeyondLimit, "")}
+		if file.Cells = append(file.Cells, skipped); test.long > 0 {
 			file.Cells[0].Samples[0].AddLong(1e-9*test.long, 17)
 		}
 		report := analyse(t, file)
