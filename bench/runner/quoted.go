@@ -115,7 +115,8 @@ func (p *pilot) markQuoted(plan *results.Plan) {
 // fieldOf takes the size at which each curve ends.
 func (p *pilot) fieldOf(g *results.PlannedGroup, set ranking, ends map[int]float64) (f field) {
 	for _, step := range g.Steps {
-		if c := p.cases[step.Key]; slices.Contains(set.variants, c.Variant) {
+		c := p.cases[step.Key]
+		if slices.Contains(set.variants, c.Variant) && results.MayLead(&results.Cell{Cautions: c.Cautions}) {
 			f = append(f, entrant{c, g, step.Pilot.Timed, step.Size == ends[step.Curve]})
 		}
 	}

@@ -83,3 +83,18 @@ func TestARareCostAtTheLargestSizeIsLookedForAtAllOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHeadlineIsCheckedAtTheLargestSizeWithoutCautions(t *testing.T) {
+	w := newWorld(t)
+	w.procs, w.options.WholeCurves = 2, true
+	for size := 1.0; size <= 2; size++ {
+		w.add(fmt.Sprint(size), fmt.Sprint("A", size), size, behaviour{call: 1e-4})
+		w.add(fmt.Sprint(size), fmt.Sprint("B", size), size, behaviour{call: 1e-3})
+	}
+	w.cases[3].Cautions = []results.Caution{{Kind: results.FewInputs, Text: "has few inputs"}}
+	w.add("slow", "C", 1, behaviour{call: 1.9}) // which takes the whole budget
+	w.declare()
+	if cells := w.mustMeasure(12); times(cells["A1"]).Long == nil {
+		t.Error("its leader had no long run")
+	}
+}
