@@ -62,7 +62,7 @@ func TestALeaderAtASmallerSizeGetsItsLongRunToo(t *testing.T) {
 	w.add("small", "Z1", 1, behaviour{call: 4e-7})
 	w.add("large", "Y2", 2, behaviour{call: 2e-6})
 	w.add("large", "Z2", 2, behaviour{call: 1e-6})
-	if cells := w.mustMeasure(30); winsUnwarned(cells["Y1"], cells["Z1"]) {
+	if cells := w.mustMeasure(45); winsUnwarned(cells["Y1"], cells["Z1"]) {
 		t.Error("it leads")
 	}
 }
@@ -96,5 +96,21 @@ func TestTheHeadlineIsCheckedAtTheLargestSizeWithoutCautions(t *testing.T) {
 	w.declare()
 	if cells := w.mustMeasure(12); times(cells["A1"]).Long == nil {
 		t.Error("its leader had no long run")
+	}
+}
+
+func TestLeadersLeaveMostOfAShortBudgetToThePairsInDoubt(t *testing.T) {
+	w := newWorld(t)
+	w.addHopelessPairs()
+	for i := range 10 {
+		w.add(fmt.Sprint("clear", i), fmt.Sprint("Quick", i), 0, behaviour{call: 1e-5})
+		w.add(fmt.Sprint("clear", i), fmt.Sprint("Slow", i), 0, behaviour{call: 1e-4})
+	}
+	longRuns := 0
+	for _, cell := range w.mustMeasure(30) {
+		longRuns += len(times(cell).Long)
+	}
+	if longRuns < 1 || longRuns > 3 {
+		t.Errorf("there were %d long runs", longRuns)
 	}
 }

@@ -22,20 +22,22 @@ type option struct {
 	controlled bool
 	// paused is set if its long runs take turns.
 	paused bool
-	// forLeader is set for the long run that one case takes alone, if there is no time for those of all.
+	// forLeader is set for the first long run that a leader takes alone, if there is no time for those of all.
 	forLeader bool
 	// farApart is set if no layout could explain any of the differences that it serves.
 	farApart bool
 	cuts     cuts
 }
 
-// rank is lowest for the option to run first.
-func (o *option) rank(checkFirst bool) [3]float64 {
+// rank is lowest for the option to run first. ForLeaders is the seconds that are left of their share.
+func (o *option) rank(checkFirst bool, forLeaders float64) [3]float64 {
 	const owed, forRatios, forVerdicts, forTables, idle = 0, 1, 2, 3, 4
 	purpose, gain := float64(o.purpose), o.doubt/o.seconds
 	switch {
 	case o.purpose.isOwed(): // level by level, so that every group's samples are spread over the run
 		return [3]float64{owed, purpose, float64(o.level)}
+	case o.forLeader && o.seconds > forLeaders:
+		return [3]float64{idle, purpose, -gain}
 	case o.claim == ofRatio, o.purpose == Checking && checkFirst && !o.forLeader:
 		return [3]float64{forRatios, purpose, -gain}
 	case o.claim == ofVerdict:
@@ -140,13 +142,13 @@ func (s *Schedule) offerChecking(g *group, wants []want, rule stats.Rule) {
 	if len(g.options) == 0 {
 		offer(keep(live, isUnchecked), option{})
 	}
-	// Any other winner is worth as much as a pair with no verdict, so pairs that stay in doubt cannot take all the time.
+	// Other winners have a share of the budget, so that pairs which stay in doubt cannot take all of it.
 	if leader := g.plainLeader(rule); leader != nil && (isUnchecked(leader) || isDisputed(leader)) {
 		doubt := weigh(Tuning.MostDoubt)
 		if !s.endsItsCurve(leader) { // where no headline stands
 			doubt /= 2
 		}
-		offer([]*step{leader}, option{doubt: doubt, forLeader: true})
+		offer([]*step{leader}, option{doubt: doubt, forLeader: isUnchecked(leader)})
 	}
 }
 

@@ -27,6 +27,7 @@ type Round struct {
 	group *group
 	// pausesLong is set if it is a long run that takes turns.
 	pausesLong bool
+	forLeader  bool
 }
 
 // Purpose is why a round is wanted.
@@ -75,7 +76,7 @@ func (r Round) IsLong(p Part) bool {
 
 func (s *Schedule) round(o *option) Round {
 	r := Round{Number: s.rounds + 1, Level: o.level, Purpose: o.purpose, group: o.group, pausesLong: o.paused}
-	r.ForRatio = o.claim == ofRatio
+	r.ForRatio, r.forLeader = o.claim == ofRatio, o.forLeader
 	if s.settings.Layouts > 1 {
 		r.Layout = layoutAt(o.level, s.settings.Layouts, o.farApart)
 	}

@@ -37,6 +37,8 @@ type Schedule struct {
 	rounds   int
 	// curves are the groups' steps again, by the number of their curve.
 	curves map[int][]*step
+	// forLeaders is the seconds in which leaders' long runs still go before sharpening.
+	forLeaders float64
 	// The cost of a quick case is mostly that of its process, so its plan errs otherwise than a slow one's.
 	quick, slow tally
 }
@@ -100,7 +102,7 @@ func keep(steps []*step, wanted func(*step) bool) []*step {
 // New takes up a plan from what has been recorded of it.
 func New(plan *results.Plan, settings Settings, recorded *results.File) *Schedule {
 	s := &Schedule{settings: settings, rounds: recorded.Rounds, rule: stats.RuleOf(settings.Settings)}
-	s.curves = map[int][]*step{}
+	s.curves, s.forLeaders = map[int][]*step{}, Tuning.ForLeaders*settings.BudgetSeconds
 	cells := map[results.Key]*results.Cell{}
 	for _, cell := range recorded.Cells {
 		cells[results.KeyOf(cell)] = cell
@@ -178,7 +180,7 @@ func (s *Schedule) Next(left Spare) (Round, bool) {
 	// A long run may overturn the samples, so all come before any sharpening if that leaves half of the time.
 	checkFirst := longRuns <= spare/2
 	best := slices.MinFunc(options, func(a, b *option) int {
-		first, second := a.rank(checkFirst), b.rank(checkFirst)
+		first, second := a.rank(checkFirst, s.forLeaders), b.rank(checkFirst, s.forLeaders)
 		return slices.Compare(first[:], second[:])
 	})
 	return s.round(best), true
@@ -197,6 +199,9 @@ const bytesUnit, allocationsUnit = "B/op", "allocs/op"
 // Record takes the results of a round, in the order of its parts, and how many seconds it took.
 func (s *Schedule) Record(r Round, taken []Result, took float64) {
 	s.rounds = r.Number
+	if r.forLeader {
+		s.forLeaders -= took
+	}
 	planned := 0.0
 	for _, part := range r.Parts {
 		planned += part.allSeconds()

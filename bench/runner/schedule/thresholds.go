@@ -75,6 +75,8 @@ type Thresholds struct {
 	ReportPerCase, MostForReport float64
 	// ForSiblings is the share of the budget for running cases after one another, as go test does.
 	ForSiblings float64
+	// ForLeaders is the share in which the long runs of benchmarks that lead go before sharpening.
+	ForLeaders float64
 	// However long whole curves take, quoted ratios get up to ForRatios of a default budget.
 	ForRatios float64
 	// MostRoundsToQuote is where such a ratio is given up. By then the layouts' own differences are what keeps it wide.
@@ -131,6 +133,7 @@ var Tuning = Thresholds{
 	ReportPerCase:     0.012,
 	MostForReport:     0.2,
 	ForSiblings:       0.03,
+	ForLeaders:        0.1,
 	ForRatios:         3,
 	MostRoundsToQuote: 192,
 	Margin:            1.3,
