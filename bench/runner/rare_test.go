@@ -62,7 +62,7 @@ func TestALeaderAtASmallerSizeGetsItsLongRunToo(t *testing.T) {
 	w.add("small", "Z1", 1, behaviour{call: 4e-7})
 	w.add("large", "Y2", 2, behaviour{call: 2e-6})
 	w.add("large", "Z2", 2, behaviour{call: 1e-6})
-	if cells := w.mustMeasure(45); winsUnwarned(cells["Y1"], cells["Z1"]) {
+	if cells := w.mustMeasure(40); winsUnwarned(cells["Y1"], cells["Z1"]) {
 		t.Error("it leads")
 	}
 }
