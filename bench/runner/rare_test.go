@@ -114,3 +114,20 @@ func TestLeadersLeaveMostOfAShortBudgetToThePairsInDoubt(t *testing.T) {
 		t.Errorf("there were %d long runs", longRuns)
 	}
 }
+
+func TestSamplesAsLongAsALongRunAreNotTakenAgain(t *testing.T) {
+	w := newWorld(t)
+	w.add("g", "A", 1, flushing(400_000))
+	longRuns := 0
+	w.slowdown = func(float64) float64 { // its first two long runs meet a slow machine
+		if w.jobs[len(w.jobs)-1].Request.Count > 1e6 && longRuns < 2 {
+			longRuns++
+			return 1.5
+		}
+		return 1
+	}
+	w.declare()
+	if cells := w.mustMeasure(300); w.clock > 60 || !near(stats.Median(times(cells["A"]).Values), 8e-7, 0.2) {
+		t.Errorf("after %.0f s it has %v", w.clock, times(cells["A"]).Values)
+	}
+}

@@ -147,7 +147,12 @@ func (s *Schedule) disputed(g *group) (steps []*step) {
 			steps = append(steps, p.a, p.base)
 		}
 	}
-	return keep(steps, func(st *step) bool { return !st.isLong() && !st.Fixed })
+	return keep(steps, (*step).canBeLengthened)
+}
+
+// canBeLengthened is false once a sample is about a long run. A task's can be that while its pilot says otherwise.
+func (s *step) canBeLengthened() bool {
+	return !s.Fixed && !s.isLong() && 2*s.Iterations < s.longCount(false)
 }
 
 // lengthenSamples starts some cases again with whole runs that are longer by a factor, or says that there is no time to.
