@@ -110,6 +110,9 @@ func LevelDisputed(s *results.Samples) bool {
 	return slices.Min(long) > high || slices.Max(long) < low
 }
 
+// LongMedian is the median of a case's whole long runs.
+func LongMedian(s *results.Samples) float64 { return Median(slices.Collect(maps.Values(s.Long))) }
+
 // WereRetaken reports whether a case's samples were given up after a long run, and started again.
 func WereRetaken(s *results.Samples) bool {
 	return len(s.Long) > 0 && (len(s.Values) == 0 ||

@@ -2,8 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"puzzlebench/bench/results"
 	"puzzlebench/bench/stats"
@@ -62,8 +60,8 @@ func (r *Report) longRunWarnings() []string {
 		}
 	}
 	for _, p := range r.Points() {
-		if times := timesOf(p.Cell); owesLongRuns(p.File) && stats.LevelDisputed(times) {
-			long := unbounded(stats.Median(slices.Collect(maps.Values(times.Long))), 1)
+		if times := timesOf(p.Cell); stats.LevelDisputed(times) && owesLongRuns(p.File) {
+			long := unbounded(stats.LongMedian(times), 1)
 			found.add("other", caseName(p.File, p.Cell), fmt.Sprintf(
 				" took %s in a long run and %s in its samples, so it may have a rare or growing cost; raise --budget",
 				long.Text(results.TimeUnit), p.Text(results.TimeUnit)))

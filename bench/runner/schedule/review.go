@@ -109,7 +109,7 @@ func (s *step) hasOtherBytes() bool {
 	if s.Pilot.Inputs > 0 && repeatsFirstSamples(bytes) {
 		return false
 	}
-	excess := stats.Median(bytes.Values) - longMedian(bytes)
+	excess := stats.Median(bytes.Values) - stats.LongMedian(bytes)
 	return stats.LevelDisputed(bytes) && (excess < 0 || excess*float64(s.Iterations) > Tuning.StrayBytes)
 }
 
@@ -125,8 +125,6 @@ func repeatsFirstSamples(s *results.Samples) bool {
 	}
 	return true
 }
-
-func longMedian(s *results.Samples) float64 { return stats.Median(slices.Collect(maps.Values(s.Long))) }
 
 // awaitsFreshSample reports whether a long run disagrees with samples that are all older. The machine may have
 // changed its speed since, and the next sample would show that.
@@ -182,7 +180,7 @@ func (s *Schedule) lengthenSamples(g *group, disputed []*step, left float64, rev
 		revision.caution(st, results.Unchecked, fmt.Sprintf(
 			"may not be what go test gives: long runs, at %s and %.0f B a call, disagree with its samples or those of "+
 				"a rival; raise --budget for longer samples",
-			humanize.SIWithDigits(longMedian(st.times), 1, "s"), longMedian(st.cell.Ensure(bytesUnit))))
+			humanize.SIWithDigits(stats.LongMedian(st.times), 1, "s"), stats.LongMedian(st.cell.Ensure(bytesUnit))))
 	}
 }
 
